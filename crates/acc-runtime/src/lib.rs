@@ -1,0 +1,1 @@
+//! The OpenACC run-time library.

@@ -1,0 +1,1 @@
+//! Outlined IR to machine code, through LLVM.

@@ -1,0 +1,1 @@
+//! The intermediate representation, its text form and its verifier.

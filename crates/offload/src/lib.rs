@@ -1,0 +1,1 @@
+//! Schedules and outlines OpenACC regions for a target.

@@ -1,0 +1,1 @@
+//! The run-time library: I/O, strings and the system.

@@ -1,0 +1,1 @@
+//! Preprocessor, prescanner and parser.
