@@ -1,1 +1,21 @@
-//! Files, spans, provenance and diagnostics.
+//! Files, spans, provenance through includes and macros, and diagnostics.
+//!
+//! Every file that is read and every macro expansion takes a range of one shared space of offsets, which a
+//! [`SourceMap`] owns. A [`Span`] is two offsets in that space, so it is small, and still knows where it came from.
+
+mod diagnostic;
+mod map;
+mod provider;
+mod render;
+mod span;
+mod suggest;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
+pub use map::{FileId, Location, SourceFile, SourceMap};
+pub use provider::{Disk, FileProvider, Overlay};
+pub use render::render;
+pub use span::Span;
+pub use suggest::nearest_name;
+
+/// An identifier, in lower case. It is cheap to clone, and dereferences to `str`.
+pub type Name = smol_str::SmolStr;
