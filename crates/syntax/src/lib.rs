@@ -1,1 +1,3 @@
 //! Preprocessor, prescanner and parser.
+
+pub mod ast;

@@ -1,0 +1,36 @@
+//! The syntax tree.
+//!
+//! The parser knows no symbols, so what only they can decide is left open: `f(i)` is an [`ExprKind::Apply`], and a
+//! statement function may appear as an assignment (see [`Body::stmts`]).
+//!
+//! The parser itself checks the order of statements in a specification part, that constructs nest, that the names
+//! on END, ELSE and CASE statements match, and that no label is defined twice in a unit. A statement with a syntax
+//! error is reported and left out.
+
+mod acc;
+mod decl;
+mod expr;
+mod stmt;
+mod unit;
+
+pub use acc::*;
+pub use decl::*;
+pub use expr::*;
+pub use stmt::*;
+pub use unit::*;
+
+use oxfort_source::{Name, Span};
+
+/// A name, in lower case, with its place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ident {
+    pub name: Name,
+    pub span: Span,
+}
+
+/// A statement label, from 1 to 99999, where it is defined or used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    pub value: u32,
+    pub span: Span,
+}
