@@ -1,0 +1,175 @@
+//! Derived types.
+
+use super::{DerivedId, Expr, InterfaceId, Layout, Object, Program, ScopeId, SymbolId, Type};
+use oxfort_source::{Name, Span};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DerivedType {
+    pub name: Name,
+    #[serde(skip)]
+    pub span: Span,
+    pub scope: ScopeId,
+    /// Unique in the whole program and the same in every file: the stem for the names of its table and helpers.
+    pub link_name: String,
+    pub parent: Option<DerivedId>,
+    /// Its own components. In an extended type the first is the parent component, at offset 0, and a designator
+    /// reaches what is inherited through it.
+    pub components: Vec<Component>,
+    /// Every specific binding, inherited ones included, by slot. An override keeps its slot.
+    pub bindings: Vec<Binding>,
+    /// Every generic binding, inherited ones included.
+    pub generics: Vec<GenericBinding>,
+    /// Its own final subroutines, not the parent's.
+    pub finals: Vec<SymbolId>,
+    /// The slot of the binding that intrinsic assignment calls for a scalar component of this type (10.2.1.3).
+    pub assignment: Option<usize>,
+    pub is_sequence: bool,
+    pub is_bind_c: bool,
+    pub is_abstract: bool,
+    pub layout: Layout,
+    pub traits: Traits,
+}
+
+bitflags::bitflags! {
+    /// What a type holds, itself or in its components, without following pointers.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Traits: u8 {
+        const ALLOCATABLE = 1;
+        const POINTER = 1 << 1;
+        /// A component has default initialisation.
+        const INITIALIZED = 1 << 2;
+        /// It is finalisable (7.5.6.1). Allocatable components do not make it so.
+        const FINAL = 1 << 3;
+        const POLYMORPHIC = 1 << 4;
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Component {
+    pub name: Name,
+    #[serde(skip)]
+    pub span: Span,
+    /// Its bounds and length are constant or deferred.
+    pub object: Object,
+    pub offset: u64,
+    /// Where the 8-byte length of a deferred-length character component lies: after all components, as in gfortran.
+    pub len_offset: Option<u64>,
+    /// A constant of the component's type, length and shape (or a scalar, for an array); for a pointer,
+    /// [`ExprKind::Null`](super::ExprKind::Null) or its initial target.
+    pub init: Option<Expr>,
+    pub is_private: bool,
+    /// For a procedure pointer without NOPASS, the position of the passed-object dummy argument.
+    pub pass: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: Name,
+    /// `None` where it is deferred.
+    pub procedure: Option<SymbolId>,
+    pub interface: InterfaceId,
+    /// The position of the passed-object dummy argument.
+    pub pass: Option<usize>,
+    pub non_overridable: bool,
+    /// The scope of the type that declares it, if it is private.
+    pub private_to: Option<ScopeId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GenericBinding {
+    /// A name, or a form such as `operator(+)`, `assignment(=)` or `write(formatted)`.
+    pub name: Name,
+    pub slots: Vec<usize>,
+    pub private_to: Option<ScopeId>,
+}
+
+impl DerivedType {
+    pub fn is_extensible(&self) -> bool {
+        !self.is_sequence && !self.is_bind_c
+    }
+}
+
+impl Program {
+    /// The type and its ancestors, nearest first.
+    pub fn lineage(&self, id: DerivedId) -> impl Iterator<Item = DerivedId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// Whether `id` is `ancestor` or an extension of it.
+    pub fn extends(&self, id: DerivedId, ancestor: DerivedId) -> bool {
+        self.lineage(id).any(|id| self.same_derived(id, ancestor))
+    }
+
+    /// Whether two definitions are one type (7.5.2.4).
+    pub fn same_derived(&self, a: DerivedId, b: DerivedId) -> bool {
+        self.same_derived_assuming(a, b, &mut Vec::new())
+    }
+
+    fn same_derived_assuming(&self, a: DerivedId, b: DerivedId, assumed: &mut Vec<(DerivedId, DerivedId)>) -> bool {
+        if a == b || assumed.contains(&(a, b)) {
+            return true;
+        }
+        let (x, y) = (&self[a], &self[b]);
+        let comparable = (x.is_sequence && y.is_sequence) || (x.is_bind_c && y.is_bind_c);
+        if !comparable || x.name != y.name || x.components.len() != y.components.len() {
+            return false;
+        }
+        assumed.push((a, b));
+        x.components.iter().zip(&y.components).all(|(c, d)| {
+            let (p, q) = (&c.object, &d.object);
+            c.name == d.name
+                && !c.is_private
+                && !d.is_private
+                && (p.attrs, p.constant_len(), p.rank()) == (q.attrs, q.constant_len(), q.rank())
+                && p.array.constant_bounds() == q.array.constant_bounds()
+                && match (p.ty, q.ty) {
+                    (Type::Derived(s), Type::Derived(t)) => self.same_derived_assuming(s, t, assumed),
+                    (Type::Procedure(_), Type::Procedure(_)) => true,
+                    (s, t) => s == t,
+                }
+        })
+    }
+
+    /// Whether two types are the same, kinds and polymorphism included.
+    pub fn same_type(&self, a: Type, b: Type) -> bool {
+        match (a, b) {
+            (Type::Derived(a), Type::Derived(b)) | (Type::Class(a), Type::Class(b)) => self.same_derived(a, b),
+            _ => a == b,
+        }
+    }
+
+    /// Whether an entity declared as `declared` is type compatible with one of type `other` (7.3.3).
+    pub fn accepts(&self, declared: Type, other: Type) -> bool {
+        match (declared, other.derived()) {
+            (Type::Unlimited | Type::Assumed, _) => !other.is_procedure() && other != Type::Boz,
+            (Type::Class(ancestor), Some(id)) => self.extends(id, ancestor),
+            (Type::Derived(a), Some(b)) => self.same_derived(a, b),
+            _ => declared == other,
+        }
+    }
+
+    /// The traits of the declared type. An intrinsic type has none.
+    pub fn traits(&self, ty: Type) -> Traits {
+        ty.derived().map_or(Traits::empty(), |id| self[id].traits)
+    }
+
+    /// The type as a message spells it, such as `real(8)` or `type(point)`.
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Integer(kind) => format!("integer({kind})"),
+            Type::Real(kind) => format!("real({kind})"),
+            Type::Complex(kind) => format!("complex({kind})"),
+            Type::Logical(kind) => format!("logical({kind})"),
+            Type::Character(1) => "character".into(),
+            Type::Character(kind) => format!("character(kind={kind})"),
+            Type::Derived(id) => format!("type({})", self[id].name),
+            Type::Class(id) => format!("class({})", self[id].name),
+            Type::Unlimited => "class(*)".into(),
+            Type::Assumed => "type(*)".into(),
+            Type::Procedure(_) => "a procedure".into(),
+            Type::Boz => "a BOZ literal".into(),
+            Type::Null => "null()".into(),
+        }
+    }
+}

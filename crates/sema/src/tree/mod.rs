@@ -1,0 +1,73 @@
+//! The typed tree: a translation unit with its meaning made explicit.
+//!
+//! Conversions, specific procedures, argument association, storage association and layout are all settled here. The
+//! tree holds no temporaries, and a tree that came without errors is valid.
+
+pub mod acc;
+mod call;
+mod derived;
+mod expr;
+mod ids;
+pub mod io;
+mod layout;
+mod scope;
+mod stmt;
+mod storage;
+mod symbol;
+mod types;
+mod walk;
+
+pub use call::*;
+pub use derived::*;
+pub use expr::*;
+pub use ids::*;
+pub use layout::*;
+pub use scope::*;
+pub use stmt::*;
+pub use storage::*;
+pub use symbol::*;
+pub use types::*;
+pub use walk::*;
+
+use cranelift_entity::PrimaryMap;
+use std::ops::{Index, IndexMut};
+
+/// One source file, with the entities that it takes from module files. Index it with any of the ids.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub symbols: PrimaryMap<SymbolId, Symbol>,
+    pub types: PrimaryMap<DerivedId, DerivedType>,
+    pub interfaces: PrimaryMap<InterfaceId, Interface>,
+    pub blocks: PrimaryMap<BlockId, StorageBlock>,
+    pub scopes: PrimaryMap<ScopeId, Scope>,
+    /// The main program and every subprogram defined in this file. A host comes before its internal procedures.
+    pub bodies: Vec<Body>,
+    /// The modules and submodules defined in this file, in order.
+    pub modules: Vec<Module>,
+}
+
+macro_rules! index_by {
+    ($($id:ty => $field:ident: $entity:ty),*) => {$(
+        impl Index<$id> for Program {
+            type Output = $entity;
+
+            fn index(&self, id: $id) -> &$entity {
+                &self.$field[id]
+            }
+        }
+
+        impl IndexMut<$id> for Program {
+            fn index_mut(&mut self, id: $id) -> &mut $entity {
+                &mut self.$field[id]
+            }
+        }
+    )*};
+}
+
+index_by!(
+    SymbolId => symbols: Symbol,
+    DerivedId => types: DerivedType,
+    InterfaceId => interfaces: Interface,
+    BlockId => blocks: StorageBlock,
+    ScopeId => scopes: Scope
+);

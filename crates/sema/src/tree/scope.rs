@@ -1,0 +1,71 @@
+//! Scopes, modules and the bodies of procedures.
+
+use super::{BlockId, ScopeId, Stmt, SymbolId};
+use indexmap::IndexMap;
+use oxfort_source::{Name, Span};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scope {
+    pub kind: ScopeKind,
+    /// Empty for a construct, and for a unit that has no name.
+    pub name: Name,
+    pub parent: Option<ScopeId>,
+    /// Read from a module file. Such a scope lists no variables or blocks.
+    #[serde(skip, default = "yes")]
+    pub imported: bool,
+    /// Its variables, dummies and results included. Each comes after those that its bounds and length depend on.
+    #[serde(skip)]
+    pub variables: Vec<SymbolId>,
+    /// The COMMON blocks and equivalence sets that it declares.
+    #[serde(skip)]
+    pub blocks: Vec<BlockId>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    /// The parent of all program units. It owns the symbols of the external subprograms.
+    Global,
+    Program,
+    Module,
+    Submodule,
+    BlockData,
+    Subprogram,
+    InterfaceBody,
+    Block,
+    /// Holds associate names, index names, or the dummies of a statement function. The construct binds them itself.
+    Construct,
+}
+
+/// The executable part of the main program or of a subprogram.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// `None` for the main program.
+    pub procedure: Option<SymbolId>,
+    /// The procedures that ENTRY statements define. Where a function has entries, the results of all of them share
+    /// their storage.
+    pub entries: Vec<SymbolId>,
+    pub scope: ScopeId,
+    pub stmts: Vec<Stmt>,
+    /// The first statement of the unit.
+    pub span: Span,
+    /// The END statement.
+    pub end_span: Span,
+}
+
+/// What a module or a submodule offers to other program units.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Module {
+    /// For a submodule, `ancestor@name`.
+    pub name: Name,
+    pub scope: ScopeId,
+    /// What USE can reach, by local name.
+    pub public: IndexMap<Name, SymbolId>,
+    /// What only submodules can reach. Empty unless the module can have submodules.
+    pub private: IndexMap<Name, SymbolId>,
+}
+
