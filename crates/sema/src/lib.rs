@@ -1,1 +1,4 @@
 //! Names, types, constants and constraints: the typed tree.
+
+pub mod constant;
+pub mod intrinsics;
