@@ -1,1 +1,31 @@
 //! The intermediate representation, its text form and its verifier.
+//!
+//! One structured IR serves three [`Stage`]s, each forbidding some nodes. Expressions are pure and scalar;
+//! everything with an effect is a [`Stmt`]. Memory is untyped and is named by [`Place`]s, which keep the
+//! variable and the subscripts that dependence analysis and OpenACC's rules need. Variables are module-wide.
+
+pub mod acc;
+mod builder;
+mod expr;
+mod fold;
+mod module;
+mod op;
+mod stmt;
+pub mod text;
+mod types;
+mod verify;
+pub mod visit;
+
+pub use builder::Builder;
+pub use expr::{Expr, Place, Subscript};
+pub use module::{
+    Alias, Content, Function, Global, Linkage, Location, Module, Param, Piece, Stage, Storage, Symbol, Var, VarId,
+    VarType,
+};
+pub use op::Op;
+pub use stmt::{
+    Accumulator, Arg, Atomic, Block, Call, Case, Dimension, Forall, Label, Loop, Order, ReduceOp, Returned, Source,
+    Stmt, declared_in,
+};
+pub use types::{Record, Type};
+pub use verify::verify;
