@@ -2,3 +2,4 @@
 
 pub mod constant;
 pub mod intrinsics;
+pub mod tree;
