@@ -1,13 +1,24 @@
 //! Intrinsic procedures and modules: their table, the checks on a reference, and folding.
 
+mod arguments;
+mod bind;
+mod constraints;
+mod fold;
+mod reference;
+mod result;
+mod rewrite;
 mod signature;
+mod specific;
+mod storage;
 mod table;
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::reference::{Actual, Context, Kinds, function, subroutine};
 pub use self::signature::{Category, Dummy, Origin, Rules, Signature, Yields};
+pub use self::storage::to_storage;
 pub use self::table::Intrinsic;
 use self::table::TABLE;
 
@@ -83,6 +94,9 @@ pub fn module_procedures(module: &str) -> impl Iterator<Item = (&'static str, In
 /// The Fortran source of an intrinsic module.
 pub fn module_source(name: &str) -> Option<&'static str> {
     Some(match name {
+        "ieee_arithmetic" => include_str!("modules/ieee_arithmetic.f90"),
+        "ieee_exceptions" => include_str!("modules/ieee_exceptions.f90"),
+        "ieee_features" => include_str!("modules/ieee_features.f90"),
         "iso_c_binding" => include_str!("modules/iso_c_binding.f90"),
         "iso_fortran_env" => include_str!("modules/iso_fortran_env.f90"),
         _ => return None,

@@ -470,4 +470,91 @@ intrinsics! {
             lower: INT | VECTOR | OPTIONAL);
         CFProcpointer c_f_procpointer(cptr: DERIVED | SCALAR, fptr: PROCEDURE | INQUIRED);
     }
+
+    Module("ieee_exceptions"), ElementalSubroutine {
+        IeeeGetFlag ieee_get_flag(flag: DERIVED, flag_value: LOGICAL | OUT);
+        IeeeGetHaltingMode ieee_get_halting_mode(flag: DERIVED, halting: LOGICAL | OUT);
+        IeeeSetFlag ieee_set_flag(flag: DERIVED, flag_value: LOGICAL);
+        IeeeSetHaltingMode ieee_set_halting_mode(flag: DERIVED, halting: LOGICAL);
+    }
+
+    Module("ieee_exceptions"), Subroutine {
+        IeeeGetModes ieee_get_modes(modes: DERIVED | SCALAR | OUT);
+        IeeeGetStatus ieee_get_status(status_value: DERIVED | SCALAR | OUT);
+        IeeeSetModes ieee_set_modes(modes: DERIVED | SCALAR);
+        IeeeSetStatus ieee_set_status(status_value: DERIVED | SCALAR);
+    }
+
+    Module("ieee_exceptions"), Inquiry {
+        IeeeSupportFlag ieee_support_flag(flag: DERIVED | SCALAR, x: REAL | INQUIRED | OPTIONAL) -> Logical;
+        IeeeSupportHalting ieee_support_halting(flag: DERIVED | SCALAR) -> Logical;
+    }
+
+    Module("ieee_arithmetic"), Elemental {
+        IeeeClass ieee_class(x: REAL) -> Named("ieee_class_type");
+        IeeeValue ieee_value(x: REAL, class: DERIVED) -> Same;
+        IeeeCopySign ieee_copy_sign(x: REAL, y: REAL) -> Same;
+        IeeeFma ieee_fma(a: REAL, b: REAL | SAME, c: REAL | SAME) -> Same;
+        IeeeInt ieee_int(a: REAL, round: DERIVED, kind: KIND) -> Integer;
+        IeeeIsFinite ieee_is_finite(x: REAL) -> Logical;
+        IeeeIsNan ieee_is_nan(x: REAL) -> Like(Intrinsic::Isnan);
+        IeeeIsNegative ieee_is_negative(x: REAL) -> Logical;
+        IeeeIsNormal ieee_is_normal(x: REAL) -> Logical;
+        IeeeLogb ieee_logb(x: REAL) -> Same;
+        IeeeMax ieee_max(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMaxMag ieee_max_mag(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMaxNum ieee_max_num(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMaxNumMag ieee_max_num_mag(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMin ieee_min(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMinMag ieee_min_mag(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMinNum ieee_min_num(x: REAL, y: REAL | SAME) -> Same;
+        IeeeMinNumMag ieee_min_num_mag(x: REAL, y: REAL | SAME) -> Same;
+        IeeeNextAfter ieee_next_after(x: REAL, y: REAL) -> Same;
+        IeeeNextDown ieee_next_down(x: REAL) -> Same;
+        IeeeNextUp ieee_next_up(x: REAL) -> Same;
+        IeeeQuietEq ieee_quiet_eq(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeQuietGe ieee_quiet_ge(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeQuietGt ieee_quiet_gt(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeQuietLe ieee_quiet_le(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeQuietLt ieee_quiet_lt(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeQuietNe ieee_quiet_ne(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingEq ieee_signaling_eq(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingGe ieee_signaling_ge(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingGt ieee_signaling_gt(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingLe ieee_signaling_le(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingLt ieee_signaling_lt(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeSignalingNe ieee_signaling_ne(a: REAL, b: REAL | SAME) -> Logical;
+        IeeeReal ieee_real(a: INT | REAL, kind: KIND) -> Like(Intrinsic::Real);
+        IeeeRem ieee_rem(x: REAL, y: REAL) -> Same;
+        IeeeRint ieee_rint(x: REAL, round: DERIVED | OPTIONAL) -> Same;
+        IeeeScalb ieee_scalb(x: REAL, i: INT) -> Like(Intrinsic::Scale);
+        IeeeSignbit ieee_signbit(x: REAL) -> Logical;
+        IeeeUnordered ieee_unordered(x: REAL, y: REAL) -> Logical;
+    }
+
+    Module("ieee_arithmetic"), Transformational {
+        IeeeSelectedRealKind ieee_selected_real_kind(p: INDEX | OPTIONAL, r: INDEX | OPTIONAL, radix: INDEX | OPTIONAL)
+            -> Like(Intrinsic::SelectedRealKind);
+    }
+
+    Module("ieee_arithmetic"), Inquiry {
+        IeeeSupportDatatype ieee_support_datatype(x: REAL | INQUIRED | OPTIONAL) -> Logical;
+        IeeeSupportDenormal ieee_support_denormal(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportDivide ieee_support_divide(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportInf ieee_support_inf(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportIo ieee_support_io(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportNan ieee_support_nan(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportSqrt ieee_support_sqrt(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportStandard ieee_support_standard(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportSubnormal ieee_support_subnormal(x: REAL | INQUIRED | OPTIONAL) -> Like(Intrinsic::IeeeSupportDatatype);
+        IeeeSupportRounding ieee_support_rounding(round_value: DERIVED | SCALAR, x: REAL | INQUIRED | OPTIONAL) -> Logical;
+        IeeeSupportUnderflowControl ieee_support_underflow_control(x: REAL | INQUIRED | OPTIONAL) -> Logical;
+    }
+
+    Module("ieee_arithmetic"), Subroutine {
+        IeeeGetRoundingMode ieee_get_rounding_mode(round_value: DERIVED | SCALAR | OUT, radix: INDEX | OPTIONAL);
+        IeeeGetUnderflowMode ieee_get_underflow_mode(gradual: FLAG | OUT);
+        IeeeSetRoundingMode ieee_set_rounding_mode(round_value: DERIVED | SCALAR, radix: INDEX | OPTIONAL);
+        IeeeSetUnderflowMode ieee_set_underflow_mode(gradual: FLAG);
+    }
 }

@@ -42,7 +42,10 @@ pub enum ExprKind {
     /// To this expression's type: between numeric types, between kinds, or between integer and logical.
     Convert(Box<Expr>),
     /// A character value, cut or padded with blanks to the scalar length `len`.
-    Resize { value: Box<Expr>, len: Box<Expr> },
+    Resize {
+        value: Box<Expr>,
+        len: Box<Expr>,
+    },
     /// A function reference or a defined operation.
     Call(Box<Call>),
     Intrinsic(IntrinsicCall),
@@ -51,9 +54,16 @@ pub enum ExprKind {
     /// assigned to its component, or pointer-assigned to a pointer. An allocatable without a value has a `Null`.
     Structure(Vec<Expr>),
     /// A statement function: each scalar local variable is given its value, all values being evaluated first.
-    Let { bindings: Vec<(SymbolId, Expr)>, value: Box<Expr> },
+    Let {
+        bindings: Vec<(SymbolId, Expr)>,
+        value: Box<Expr>,
+    },
     /// `(condition ? then : otherwise)`: only the chosen operand is evaluated.
-    Conditional { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Conditional {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
 }
 
 /// A variable or a named constant, or a part of one.
@@ -100,7 +110,11 @@ impl std::ops::Index<ComponentRef> for Program {
 pub enum Subscript {
     Index(Expr),
     /// An absent bound is the array's own; an absent stride is 1.
-    Triplet { lower: Option<Box<Expr>>, upper: Option<Box<Expr>>, stride: Option<Box<Expr>> },
+    Triplet {
+        lower: Option<Box<Expr>>,
+        upper: Option<Box<Expr>>,
+        stride: Option<Box<Expr>>,
+    },
     Vector(Expr),
 }
 

@@ -68,4 +68,3 @@ pub struct Module {
     /// What only submodules can reach. Empty unless the module can have submodules.
     pub private: IndexMap<Name, SymbolId>,
 }
-

@@ -17,27 +17,58 @@ pub struct Stmt {
 pub enum StmtKind {
     /// Intrinsic assignment. The value has the target's type and kind, or a compatible derived type; its length may
     /// differ, and it may be a scalar. An allocatable target is reallocated as needed. Defined assignment is a `Call`.
-    Assign { target: Expr, value: Expr },
+    Assign {
+        target: Expr,
+        value: Expr,
+    },
     PointerAssign(Box<PointerAssign>),
     Call(Call),
     Intrinsic(IntrinsicCall),
     Allocate(Box<Allocate>),
-    Deallocate { objects: Vec<Expr>, status: Box<Status> },
+    Deallocate {
+        objects: Vec<Expr>,
+        status: Box<Status>,
+    },
     Nullify(Vec<Expr>),
     /// The first arm whose condition holds is run.
-    If { arms: Vec<(Expr, Vec<Stmt>)>, otherwise: Vec<Stmt> },
+    If {
+        arms: Vec<(Expr, Vec<Stmt>)>,
+        otherwise: Vec<Stmt>,
+    },
     Do(Box<Do>),
-    SelectCase { selector: Expr, cases: Vec<Case>, default: Vec<Stmt> },
-    SelectType { selector: Expr, guards: Vec<TypeGuard> },
-    SelectRank { selector: Expr, cases: Vec<RankCase> },
+    SelectCase {
+        selector: Expr,
+        cases: Vec<Case>,
+        default: Vec<Stmt>,
+    },
+    SelectType {
+        selector: Expr,
+        guards: Vec<TypeGuard>,
+    },
+    SelectRank {
+        selector: Expr,
+        cases: Vec<RankCase>,
+    },
     /// Each name is bound to its selector if that is a variable with no vector subscript, else to its value.
-    Associate { names: Vec<(SymbolId, Expr)>, body: Vec<Stmt> },
-    Block { scope: ScopeId, body: Vec<Stmt> },
+    Associate {
+        names: Vec<(SymbolId, Expr)>,
+        body: Vec<Stmt>,
+    },
+    Block {
+        scope: ScopeId,
+        body: Vec<Stmt>,
+    },
     /// A construct other than DO that an EXIT names.
-    Named { id: ConstructId, body: Vec<Stmt> },
+    Named {
+        id: ConstructId,
+        body: Vec<Stmt>,
+    },
     Where(Where),
     /// The body holds assignments, pointer assignments, calls of defined assignment, WHERE and FORALL.
-    Forall { header: Box<ConcurrentHeader>, body: Vec<Stmt> },
+    Forall {
+        header: Box<ConcurrentHeader>,
+        body: Vec<Stmt>,
+    },
     Exit(ConstructId),
     Cycle(ConstructId),
     /// The place that a branch goes to. Only labels that are branched to appear. A branch stays within its own list of
@@ -46,13 +77,20 @@ pub enum StmtKind {
     Goto(Label),
     /// Falls through unless the selector is the position of a label, from 1. Arithmetic IF and assigned GOTO are
     /// turned into IF and SELECT CASE.
-    ComputedGoto { selector: Expr, labels: Vec<Label> },
+    ComputedGoto {
+        selector: Expr,
+        labels: Vec<Label>,
+    },
     /// With the position of an alternate return, from 1, as a default integer.
     Return(Option<Expr>),
     /// Where the procedure of an ENTRY statement starts. It appears only in a body's outermost list.
     Entry(SymbolId),
     /// The code is a default integer or a default character.
-    Stop { is_error: bool, code: Option<Expr>, quiet: Option<Expr> },
+    Stop {
+        is_error: bool,
+        code: Option<Expr>,
+        quiet: Option<Expr>,
+    },
     Pause(Option<Expr>),
     Io(Box<IoStmt>),
     Acc(Box<AccStmt>),
@@ -93,7 +131,10 @@ pub struct Allocation {
 pub enum AllocateSource {
     Declared,
     /// A type-spec. The length is absent for `character(*)`, and for other types.
-    Type { ty: Type, len: Option<Expr> },
+    Type {
+        ty: Type,
+        len: Option<Expr>,
+    },
     Source(Expr),
     Mold(Expr),
 }

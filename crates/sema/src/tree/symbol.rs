@@ -62,11 +62,16 @@ pub enum Storage {
         init: Initializer,
     },
     /// At a byte offset in a COMMON block or a set of equivalenced variables.
-    Block { block: BlockId, offset: u64 },
+    Block {
+        block: BlockId,
+        offset: u64,
+    },
     /// Bound to a selector by ASSOCIATE, SELECT TYPE or SELECT RANK.
     Associate,
     /// A Cray pointee: it lies at the address that the integer variable `pointer` holds.
-    Pointee { pointer: SymbolId },
+    Pointee {
+        pointer: SymbolId,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
