@@ -6,7 +6,7 @@ use std::fmt::Display;
 use crate::program;
 
 /// The exit status after a run-time error, which is gfortran's.
-const STATUS: i32 = 2;
+pub const STATUS: i32 = 2;
 
 /// The statement that called the library.
 #[derive(Clone, Copy)]

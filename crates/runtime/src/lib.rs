@@ -5,6 +5,7 @@
 
 pub mod error;
 pub mod foreign;
+pub mod io;
 pub mod memory;
 pub mod program;
 pub mod strings;

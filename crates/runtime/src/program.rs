@@ -1,11 +1,11 @@
 //! The start and the end of a program: its arguments, STOP, ERROR STOP and PAUSE.
 
 use std::ffi::{CStr, c_char, c_int};
-use std::io::{BufRead, Write};
+use std::io::Write;
 use std::os::unix::ffi::OsStringExt;
 use std::sync::OnceLock;
 
-use crate::foreign;
+use crate::{error, foreign, io};
 
 static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
 
@@ -31,8 +31,9 @@ pub extern "C" fn oxf_program_end() -> ! {
     terminate(b"", 0)
 }
 
-/// Writes `message` to standard error and ends the process.
+/// Writes `message` to standard error, after all earlier output, and ends the process.
 pub fn terminate(message: &[u8], status: i32) -> ! {
+    let status = if io::flush_or_report() || status != 0 { status } else { error::STATUS };
     report(message);
     // SAFETY: `exit` has no precondition.
     unsafe { libc::exit(status) }
@@ -69,10 +70,10 @@ pub extern "C" fn oxf_stop_code(code: c_int, is_error: c_int, quiet: c_int) -> !
 }
 
 fn pause(code: &[u8]) {
+    io::flush_all();
     let advice = b"\nTo resume execution, type go.  Other input will terminate the job.\n";
     report(&[b"PAUSE ", code, advice].concat());
-    let mut answer = Vec::new();
-    if std::io::stdin().lock().read_until(b'\n', &mut answer).is_err() || answer.trim_ascii() != b"go" {
+    if io::extensions::read_input_line().is_none_or(|answer| answer.trim_ascii() != b"go") {
         terminate(b"", 0)
     }
     report(b"RESUMED\n");

@@ -1,0 +1,7 @@
+//! Files, and the statements that connect, position and ask about them.
+
+pub mod channel;
+pub mod inquire;
+pub mod internal;
+pub mod open;
+pub mod position;
