@@ -1,0 +1,44 @@
+//! The description of a namelist group that the library works from.
+
+use oxfort_ir::Expr;
+use oxfort_sema::tree::io::{Member, Method, Specifier};
+
+use super::{Handle, defined_procedure, type_codes};
+use crate::context::Cx;
+use crate::view::View;
+use crate::{designator, string};
+
+pub fn describe(cx: &mut Cx, handle: &Handle, group: &str, members: &[Member]) {
+    let name = string::literal(cx, group.as_bytes());
+    handle.give(cx, Specifier::Nml, &name);
+    for Member { name, variable, method } in members {
+        let view = designator::view(cx, variable);
+        object(cx, handle, 0, name, view.address(), &view, method);
+    }
+}
+
+/// `offset` is an address at depth 0, and otherwise counts from the start of the parent.
+fn object(cx: &mut Cx, handle: &Handle, depth: i32, name: &str, offset: Expr, view: &View, method: &Method) {
+    let name = string::literal(cx, name.as_bytes());
+    let [category, kind] = type_codes(view.ty());
+    let args = [Expr::i32(depth), name.address(), name.length(), offset, category, kind, view.element.size.clone()];
+    handle.call(cx, "oxf_io_namelist_object", args);
+    for (dim, stride) in view.dims.iter().zip(view.strides()) {
+        handle.call(cx, "oxf_io_namelist_dimension", [Expr::i32(depth), dim.lower.clone(), dim.extent.clone(), stride]);
+    }
+    match method {
+        Method::Intrinsic => {}
+        Method::Components(components) => {
+            let first = View::scalar(view.element.clone(), view.place());
+            for (component, method) in components {
+                let component = &cx.program[*component];
+                let part = designator::component(cx, &first, component).view(cx);
+                object(cx, handle, depth + 1, &component.name, Expr::size(component.offset), &part, method);
+            }
+        }
+        Method::Defined(callee, interface) => {
+            let [procedure, table] = defined_procedure(cx, callee, *interface, &view.element);
+            handle.call(cx, "oxf_io_namelist_defined", [Expr::i32(depth), procedure, table]);
+        }
+    }
+}
