@@ -6,6 +6,7 @@
 pub mod error;
 pub mod foreign;
 pub mod io;
+pub mod intrinsics;
 pub mod memory;
 pub mod program;
 pub mod strings;

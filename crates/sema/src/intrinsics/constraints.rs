@@ -5,7 +5,7 @@ use super::reference::{Reference, Result};
 use super::{Intrinsic as I, Origin, Rules};
 use crate::tree::{Attrs, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
 
-/// The number of four-byte integers in the seed of RANDOM_NUMBER.
+/// The number of integers in the seed of RANDOM_NUMBER.
 const SEED_SIZE: i64 = 8;
 
 pub fn check(r: &Reference) -> Result {
@@ -286,8 +286,7 @@ fn random_seed(r: &Reference) -> Result {
     if r.present().filter(|(_, arg)| is_certain(arg)).count() > 1 {
         return Err(r.error("takes at most one argument"));
     }
-    let size = SEED_SIZE * 4 / i64::from(r.cx.kinds.integer);
-    has_elements(r, 1, size).and_then(|()| has_elements(r, 2, size))
+    has_elements(r, 1, SEED_SIZE).and_then(|()| has_elements(r, 2, SEED_SIZE))
 }
 
 fn c_f_pointer(r: &Reference) -> Result {
