@@ -5,8 +5,8 @@
 
 pub mod error;
 pub mod foreign;
-pub mod io;
 pub mod intrinsics;
+pub mod io;
 pub mod memory;
 pub mod program;
 pub mod strings;

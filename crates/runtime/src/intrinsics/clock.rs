@@ -61,7 +61,8 @@ extern "C" fn oxf_date_and_time(
     let now = read(libc::CLOCK_REALTIME);
     let fields = calendar(now.tv_sec, true);
     let [year, month, day, hour, minute, second] =
-        [fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday, fields.tm_hour, fields.tm_min, fields.tm_sec].map(i64::from);
+        [fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday, fields.tm_hour, fields.tm_min, fields.tm_sec]
+            .map(i64::from);
     let (offset, millisecond) = (fields.tm_gmtoff / 60, now.tv_nsec / 1_000_000);
     put_text(date, format!("{year:04}{month:02}{day:02}"));
     put_text(time, format!("{hour:02}{minute:02}{second:02}.{millisecond:03}"));

@@ -76,7 +76,8 @@ extern "C" fn oxf_umask(mask: &i64) -> i64 {
 
 fn describe(file: io::Result<fs::Metadata>, values: &mut [i64; 13]) -> i64 {
     status(file.map(|it| {
-        let identity = [it.dev(), it.ino(), it.mode().into(), it.nlink(), it.uid().into(), it.gid().into(), it.rdev(), it.size()];
+        let identity =
+            [it.dev(), it.ino(), it.mode().into(), it.nlink(), it.uid().into(), it.gid().into(), it.rdev(), it.size()];
         values[..8].copy_from_slice(&identity.map(u64::cast_signed));
         values[8..].copy_from_slice(&[it.atime(), it.mtime(), it.ctime(), it.blksize() as i64, it.blocks() as i64]);
     }))

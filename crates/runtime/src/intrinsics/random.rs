@@ -82,7 +82,11 @@ extern "C" fn oxf_random_bits() -> u64 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn oxf_random_seed(size: Option<&mut i64>, new: Option<&[i64; SEED_SIZE]>, old: Option<&mut [i64; SEED_SIZE]>) {
+extern "C" fn oxf_random_seed(
+    size: Option<&mut i64>,
+    new: Option<&[i64; SEED_SIZE]>,
+    old: Option<&mut [i64; SEED_SIZE]>,
+) {
     match (size, new, old) {
         (None, None, None) => seed(Generator::unpredictable()),
         (_, Some(halves), _) => {

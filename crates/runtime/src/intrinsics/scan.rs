@@ -80,3 +80,12 @@ unsafe extern "C" fn oxf_len_trim4(string: *const u32, length: usize) -> usize {
     // SAFETY: the caller's promise.
     len_trim(unsafe { slice(string, length) })
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_selected_char_kind(name: &super::Text) -> i64 {
+    match name.name().as_encoded_bytes().to_ascii_lowercase().as_slice() {
+        b"ascii" | b"default" => 1,
+        b"iso_10646" => 4,
+        _ => -1,
+    }
+}
