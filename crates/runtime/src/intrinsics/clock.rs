@@ -139,6 +139,7 @@ extern "C" fn oxf_ltime(time: &i64, values: &mut [i64; 9]) {
     *values = in_order(calendar(*time, true));
 }
 
+/// A string that is a function's result is its last argument.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_ctime(time: &i64, result: &mut Text) {
     let (fields, mut text) = (calendar(*time, true), [0; 64]);

@@ -92,3 +92,8 @@ extern "C" fn oxf_stat(name: &Text, values: &mut [i64; 13]) -> i64 {
 extern "C" fn oxf_lstat(name: &Text, values: &mut [i64; 13]) -> i64 {
     describe(fs::symlink_metadata(name.name()), values)
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_fstat(unit: &i64, values: &mut [i64; 13]) -> i64 {
+    describe(fs::metadata(format!("/proc/self/fd/{}", crate::io::extensions::oxf_fnum(unit))), values)
+}

@@ -8,6 +8,7 @@ mod clock;
 mod command;
 mod files;
 mod ieee;
+mod matmul;
 mod process;
 mod random;
 mod scan;

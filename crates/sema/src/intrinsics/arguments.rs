@@ -36,12 +36,9 @@ pub fn check_conforms(reference: &Reference, position: usize, shape: &[Option<i6
     Ok(())
 }
 
-fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
-    let rules = reference.written.dummy(position).rules;
-    if rules.contains(Rules::COARRAY) {
-        return Err(reference.error("is not supported yet: it needs coarrays"));
-    }
-    let needed = match arg.ty {
+/// What a dummy's rules must have to take an argument of this type.
+pub fn needed_for(ty: Type) -> Rules {
+    match ty {
         Type::Integer(_) => Rules::INT,
         Type::Real(_) => Rules::REAL,
         Type::Complex(_) => Rules::COMPLEX,
@@ -51,8 +48,15 @@ fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
         Type::Assumed | Type::Null => Rules::ANY | Rules::INQUIRED,
         Type::Procedure(_) => Rules::PROCEDURE,
         Type::Boz => Rules::BOZ,
-    };
-    if rules.contains(needed) {
+    }
+}
+
+fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
+    let rules = reference.written.dummy(position).rules;
+    if rules.contains(Rules::COARRAY) {
+        return Err(reference.error("is not supported yet: it needs coarrays"));
+    }
+    if rules.contains(needed_for(arg.ty)) {
         return Ok(());
     }
     let found = reference.type_name(arg.ty);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use oxfort_source::{Diagnostic, Span};
 
+use super::arguments::needed_for;
 use super::reference::Result;
 use super::{Actual, Intrinsic, Rules};
 use crate::tree::Expr;
@@ -15,25 +16,25 @@ pub fn choose_form(
     span: Span,
     is_call: bool,
 ) -> Result<(Intrinsic, Vec<Option<Expr>>)> {
-    let mut first_error = None;
-    for form in name.forms().filter(|form| form.is_subroutine() == is_call) {
-        match positions(form, &actuals, span) {
-            Ok(positions) => {
-                let count =
-                    positions.iter().map(|position| position + 1).fold(form.signature().dummies.len(), usize::max);
-                let mut args = vec![None; count];
-                for (position, actual) in positions.into_iter().zip(actuals) {
-                    args[position] = Some(actual.value);
-                }
-                return Ok((form, args));
-            }
-            Err(error) => first_error = first_error.or(Some(error)),
-        }
-    }
-    Err(first_error.unwrap_or_else(|| {
+    let forms = name.forms().filter(|form| form.is_subroutine() == is_call);
+    let attempts = forms.map(|form| Ok((form, positions(form, &actuals, span)?)));
+    let fits = |form: Intrinsic, positions: &[usize]| {
+        actuals.iter().zip(positions).all(|(actual, &i)| form.dummy(i).rules.contains(needed_for(actual.value.ty)))
+    };
+    let best = attempts.min_by_key(|attempt: &Result<(_, Vec<_>)>| match attempt {
+        Ok((form, positions)) => u8::from(!fits(*form, positions)),
+        Err(_) => 2,
+    });
+    let (form, positions) = best.unwrap_or_else(|| {
         let (is, is_not) = if is_call { ("function", "subroutine") } else { ("subroutine", "function") };
-        Diagnostic::error(span, format!("`{}` is an intrinsic {is}, not a {is_not}", name.name()))
-    }))
+        Err(Diagnostic::error(span, format!("`{}` is an intrinsic {is}, not a {is_not}", name.name())))
+    })?;
+    let count = positions.iter().map(|position| position + 1).fold(form.signature().dummies.len(), usize::max);
+    let mut args = vec![None; count];
+    for (position, actual) in positions.into_iter().zip(actuals) {
+        args[position] = Some(actual.value);
+    }
+    Ok((form, args))
 }
 
 pub fn dummy_name(form: Intrinsic, position: usize) -> Cow<'static, str> {

@@ -3,7 +3,7 @@
 use super::arguments::{check_conforms, is_assumed_size};
 use super::reference::{Reference, Result};
 use super::{Intrinsic as I, Origin, Rules};
-use crate::tree::{Attrs, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
+use crate::tree::{Attrs, CharLen, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
 
 /// The number of integers in the seed of RANDOM_NUMBER.
 const SEED_SIZE: i64 = 8;
@@ -76,13 +76,29 @@ pub fn check(r: &Reference) -> Result {
         I::Etime | I::Dtime | I::CallEtime | I::CallDtime => has_elements(r, 0, 2),
         I::Idate | I::Itime => has_elements(r, 0, 3),
         I::Gmtime | I::Ltime => has_elements(r, 1, 9),
-        I::Stat | I::Lstat | I::CallStat | I::CallLstat => has_elements(r, 1, 13),
+        I::Stat | I::Lstat | I::Fstat | I::CallFstat | I::CallStat | I::CallLstat => has_elements(r, 1, 13),
         I::Loc => r.require(program.is_variable(r.arg(0)) || r.arg(0).ty.is_procedure(), 0, "must be a variable"),
         I::CLoc => {
             r.require(is_target(program, r.arg(0)), 0, "must be a pointer or a target")?;
             r.require(!r.arg(0).ty.is_polymorphic(), 0, "cannot be polymorphic")
         }
         I::CFPointer => c_f_pointer(r),
+        I::CFStrpointer | I::CFStrpointerAt => {
+            r.require(
+                program.is_pointer(r.arg(1)) && has_deferred_length(r, 1),
+                1,
+                "must be a pointer of deferred length",
+            )?;
+            r.require(
+                r.optional(2).is_some() || !is_assumed_size(program, r.arg(0)),
+                2,
+                "is needed for an assumed-size array",
+            )
+        }
+        I::Tokenize | I::TokenBounds => r.present().skip(2).try_for_each(|(position, arg)| {
+            r.require(program.is_allocatable(arg), position, "must be allocatable")?;
+            r.require(arg.ty.is_integer() || has_deferred_length(r, position), position, "must have a deferred length")
+        }),
         I::CFProcpointer => r.require(program.is_pointer(r.arg(1)), 1, "must be a procedure pointer"),
         _ => Ok(()),
     }
@@ -98,6 +114,7 @@ fn check_module_types(r: &Reference) -> Result {
         let names: &[&str] = match dummy.name {
             _ if dummy.rules & Rules::ANY != Rules::DERIVED => continue,
             "cptr" if r.written == I::CFPointer => &["c_ptr"],
+            "cstrptr" => &["c_ptr"],
             "cptr" => &["c_funptr"],
             "flag" => &["ieee_flag_type"],
             "class" => &["ieee_class_type"],
@@ -114,6 +131,10 @@ fn check_module_types(r: &Reference) -> Result {
 
 fn is_indirect(program: &Program, expr: &Expr) -> bool {
     program.declaration(expr).is_some_and(Object::is_indirect)
+}
+
+fn has_deferred_length(r: &Reference, position: usize) -> bool {
+    r.cx.program.declaration(r.arg(position)).is_some_and(|object| object.len == Some(CharLen::Deferred))
 }
 
 fn is_target(program: &Program, expr: &Expr) -> bool {

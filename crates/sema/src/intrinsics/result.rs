@@ -87,7 +87,8 @@ fn length(r: &Reference) -> Option<i64> {
         I::Achar | I::Char | I::NewLine => Some(1),
         I::Max | I::Min => r.present().try_fold(0, |longest, (_, arg)| Some(arg.len?.max(longest))),
         I::Repeat => r.arg(0).len?.checked_mul(r.arg(1).as_i64()?),
-        I::Trim | I::CompilerOptions | I::CompilerVersion => None,
+        I::Ctime | I::Fdate => Some(24),
+        I::Trim | I::FCString | I::CompilerOptions | I::CompilerVersion => None,
         I::Transfer => r.arg(1).len,
         _ => r.arg(0).len,
     }

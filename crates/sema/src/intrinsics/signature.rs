@@ -112,7 +112,6 @@ pub enum Yields {
     Double,
     Complex,
     DoubleComplex,
-    /// One character.
     Character,
     /// A derived type of the procedure's module.
     Named(&'static str),

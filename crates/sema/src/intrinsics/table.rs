@@ -268,6 +268,10 @@ intrinsics! {
     Standard, PureSubroutine {
         MoveAlloc move_alloc(from: ANY | OUT | INQUIRED, to: ANY | OUT | INQUIRED, stat: STATUS, errmsg: MESSAGE);
         Split split(string: CHAR | SCALAR, set: CHAR | SAME | SCALAR, pos: INDEX | OUT, back: FLAG | OPTIONAL);
+        Tokenize tokenize(string: CHAR | SCALAR, set: CHAR | SAME | SCALAR, tokens: CHAR | SAME | VECTOR | OUT,
+            separator: CHAR | SAME | VECTOR | OUT | OPTIONAL);
+        TokenBounds tokenize(string: CHAR | SCALAR, set: CHAR | SAME | SCALAR, first: INT | VECTOR | OUT,
+            last: INT | VECTOR | OUT);
     }
 
     Standard, Subroutine {
@@ -397,6 +401,9 @@ intrinsics! {
         Lstat lstat(name: TEXT, values: INT | VECTOR | OUT) -> Integer;
         System system(command: TEXT) -> Integer;
         Umask umask(mask: INDEX) -> Integer;
+        Ctime ctime(time: INDEX) -> Character;
+        Fdate fdate() -> Character;
+        Fstat fstat(unit: INDEX, values: INT | VECTOR | OUT) -> Integer;
         Fnum fnum(unit: INDEX) -> Integer;
         Ftell ftell(unit: INDEX) -> IntegerOf(8);
         Fgetc fgetc(unit: INDEX, c: TEXT | OUT) -> Integer;
@@ -424,8 +431,6 @@ intrinsics! {
         Itime itime(values: INT | VECTOR | OUT);
         Gmtime gmtime(time: INDEX, values: INT | VECTOR | OUT);
         Ltime ltime(time: INDEX, values: INT | VECTOR | OUT);
-        Ctime ctime(time: INDEX, result: TEXT | OUT);
-        Fdate fdate(date: TEXT | OUT);
         // These store the result of the function of the same name in their last argument.
         CallSecond second(time: REAL | SCALAR | OUT);
         CallEtime etime(values: REAL | DEFAULT | VECTOR | OUT, time: REAL | SCALAR | OUT);
@@ -441,6 +446,9 @@ intrinsics! {
         CallUnlink unlink(path: TEXT, status: STATUS);
         CallStat stat(name: TEXT, values: INT | VECTOR | OUT, status: STATUS);
         CallLstat lstat(name: TEXT, values: INT | VECTOR | OUT, status: STATUS);
+        CallFstat fstat(unit: INDEX, values: INT | VECTOR | OUT, status: STATUS);
+        CallCtime ctime(time: INDEX, result: TEXT | OUT);
+        CallFdate fdate(date: TEXT | OUT);
         CallSystem system(command: TEXT, status: STATUS);
         CallUmask umask(mask: INDEX, old: STATUS);
         CallFtell ftell(unit: INDEX, offset: INDEX | OUT);
@@ -463,11 +471,14 @@ intrinsics! {
 
     Module("iso_c_binding"), Transformational {
         CAssociated c_associated(c_ptr_1: DERIVED | SCALAR, c_ptr_2: DERIVED | SAME | SCALAR | OPTIONAL) -> Logical;
+        FCString f_c_string(string: TEXT, asis: FLAG | OPTIONAL) -> Special;
     }
 
     Module("iso_c_binding"), PureSubroutine {
         CFPointer c_f_pointer(cptr: DERIVED | SCALAR, fptr: ANY | OUT | INQUIRED, shape: INT | VECTOR | OPTIONAL,
             lower: INT | VECTOR | OPTIONAL);
+        CFStrpointer c_f_strpointer(cstrarray: CHAR | VECTOR | INQUIRED, fstrptr: TEXT | OUT, nchars: INDEX | OPTIONAL);
+        CFStrpointerAt c_f_strpointer(cstrptr: DERIVED | SCALAR, fstrptr: TEXT | OUT, nchars: INDEX);
         CFProcpointer c_f_procpointer(cptr: DERIVED | SCALAR, fptr: PROCEDURE | INQUIRED);
     }
 

@@ -45,6 +45,11 @@ pub fn transformational(args: &Scalars) -> Folded {
     Ok(match args.r.intrinsic {
         I::CompilerVersion => Constant::string(concat!("Oxfort ", env!("CARGO_PKG_VERSION")).as_bytes()),
         I::CompilerOptions => Constant::string(b""),
+        I::FCString => {
+            let string = args.text(0)?;
+            let kept = if args.flag(1) { string.len() } else { string.len_trim() };
+            Constant::Character(string.slice(0..kept).concat(&Text::from_bytes(&[0])))
+        }
         I::Trim => Constant::Character(args.text(0)?.with_length(args.text(0)?.len_trim())),
         _ => {
             let (string, copies) = (args.text(0)?, usize::try_from(args.integer(1)?).unwrap_or(usize::MAX));

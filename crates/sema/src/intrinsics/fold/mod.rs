@@ -111,7 +111,9 @@ fn elemental(r: &Reference, result: &Expr) -> Folded {
 fn transformational(r: &Reference, result: &Expr) -> Folded {
     let args = Scalars { r, position: 0, ty: result.ty };
     match r.intrinsic {
-        I::Repeat | I::Trim | I::CompilerVersion | I::CompilerOptions => character::transformational(&args),
+        I::Repeat | I::FCString | I::Trim | I::CompilerVersion | I::CompilerOptions => {
+            character::transformational(&args)
+        }
         I::SelectedCharKind | I::SelectedIntKind | I::SelectedLogicalKind | I::SelectedRealKind => {
             args.integer_result(inquiry::selected_kind(&args)?)
         }
