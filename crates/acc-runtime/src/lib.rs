@@ -1,1 +1,5 @@
 //! The OpenACC run-time library.
+
+pub mod api;
+pub mod device;
+pub mod present;

@@ -1,0 +1,49 @@
+//! The host's cores as a device. It shares the program's memory, and completes each operation as it is queued.
+
+use std::ptr;
+
+use super::{Address, Device, Direction, Properties, Queue, kind};
+
+pub struct Host;
+
+impl Device for Host {
+    fn kind(&self) -> i32 {
+        kind::HOST
+    }
+
+    fn shares_memory(&self) -> bool {
+        true
+    }
+
+    fn properties(&self) -> Properties {
+        // SAFETY: `sysconf` has no precondition.
+        let value = |name| usize::try_from(unsafe { libc::sysconf(name) }).unwrap_or(0);
+        Properties {
+            memory: value(libc::_SC_PHYS_PAGES) * value(libc::_SC_PAGESIZE),
+            free_memory: value(libc::_SC_AVPHYS_PAGES) * value(libc::_SC_PAGESIZE),
+            name: c"host",
+            vendor: c"Oxfort",
+            driver: c"threads",
+        }
+    }
+
+    fn allocate(&self, bytes: usize) -> Option<Address> {
+        Some(oxfort_runtime::memory::oxf_allocate(bytes).expose_provenance()).filter(|&address| address != 0)
+    }
+
+    unsafe fn free(&self, address: Address, _: Queue) {
+        // SAFETY: the caller's promise.
+        unsafe { libc::free(ptr::with_exposed_provenance_mut(address)) }
+    }
+
+    unsafe fn copy(&self, to: Address, from: Address, bytes: usize, _: Direction, _: Queue) {
+        // SAFETY: the caller's promise.
+        unsafe { ptr::copy(ptr::with_exposed_provenance::<u8>(from), ptr::with_exposed_provenance_mut(to), bytes) }
+    }
+
+    fn is_idle(&self, _: Option<Queue>) -> bool {
+        true
+    }
+
+    fn wait(&self, _: Option<Queue>, _: Queue) {}
+}
