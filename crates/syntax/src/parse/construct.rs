@@ -1,0 +1,303 @@
+//! Executable constructs. One whose first statement has an error is still read to its end, and then left out.
+
+use oxfort_source::{Diagnostic, Span};
+
+use super::action::{self, image_arguments};
+use super::block::{block, landing};
+use super::classify::{Classified, Construct, Kind, classify};
+use super::cursor::{Cursor, Parsed, fail};
+use super::expr::expr;
+use super::header;
+use super::specification::{Scope, specification_part};
+use super::stream::{Open, Stream};
+use crate::ast::{Arg, Block, Case, Do, Ident, IfArm, ImageKind, Label, RankCase, Stmt, StmtKind, TypeGuard, WhereArm};
+
+/// The first statement of the construct that is being parsed.
+struct Opening<'a> {
+    construct: Construct,
+    name: Option<&'a Ident>,
+    span: Span,
+}
+
+#[derive(Default)]
+struct End {
+    label: Option<Label>,
+    args: Vec<Arg>,
+}
+
+pub(super) fn construct(s: &mut Stream, construct: Construct, first: &Classified, stmts: &mut Block) {
+    let opening = Opening { construct, name: first.name.as_ref(), span: first.start.statement_span() };
+    let label = s.bump();
+    let mut c = first.rest;
+    let mut end_label = None;
+    let kind = match construct {
+        _ if is_single_statement(first) => s.check(single_statement(first)),
+        Construct::Do => do_construct(s, &opening, first.start),
+        _ => s.within(Open::Construct(construct), opening.span, |s| match construct {
+            Construct::If => if_construct(s, &opening, c, &mut end_label),
+            Construct::Select => select(s, &opening, first, &mut end_label),
+            Construct::Where => where_construct(s, &opening, c),
+            Construct::Forall => {
+                let header = s.check(c.whole(header::concurrent_header));
+                let body = masked_block(s, construct);
+                end(s, &opening);
+                Some(StmtKind::Forall { header: Box::new(header?), body })
+            }
+            Construct::Associate => {
+                let associations = s.check(c.whole(header::associations));
+                let (body, _) = body_and_end(s, &opening);
+                Some(StmtKind::Associate { associations: associations?, body })
+            }
+            Construct::Block => {
+                s.check(c.expect_end());
+                let outer_data = std::mem::take(&mut s.gathered.late_data);
+                let (mut decls, mut body) = specification_part(s, Scope::Block);
+                body.extend(body_and_end(s, &opening).0);
+                decls.extend(std::mem::replace(&mut s.gathered.late_data, outer_data));
+                Some(StmtKind::Block { decls, body })
+            }
+            _ => {
+                let kind = if construct == Construct::Critical { ImageKind::Critical } else { ImageKind::ChangeTeam };
+                let args = s.check(c.whole(image_arguments));
+                let (body, end_args) = body_and_end(s, &opening);
+                Some(StmtKind::Image { kind, args: args?, body, end_args })
+            }
+        }),
+    };
+    stmts.extend(kind.map(|kind| Stmt { label, name: first.name.clone(), kind, span: opening.span }));
+    stmts.extend(landing(end_label));
+}
+
+/// Whether this is an IF, WHERE or FORALL statement, which opens nothing.
+fn is_single_statement(statement: &Classified) -> bool {
+    let mut c = statement.rest;
+    match statement.kind {
+        Kind::Opens(Construct::If) if !c.skip_parentheses() => !c.rest().ends_with(b"then"),
+        Kind::Opens(Construct::If) => !(c.keyword("then") && c.at_end()),
+        Kind::Opens(Construct::Where | Construct::Forall) => !(c.skip_parentheses() && c.at_end()),
+        _ => false,
+    }
+}
+
+fn single_statement(statement: &Classified) -> Parsed<StmtKind> {
+    if let Some(name) = &statement.name {
+        return fail(name.span, "only a construct can have a name");
+    }
+    let mut c = statement.rest;
+    let controlled = |mut c: Cursor, allowed: fn(&Classified) -> bool, what: &str| {
+        if c.at_end() {
+            return c.expected(what);
+        }
+        let (start, inner) = (c.position(), classify(c));
+        let kind = match inner.kind {
+            _ if inner.name.is_some() || !(allowed(&inner) || inner.kind == Kind::Unknown) => return c.expected(what),
+            Kind::Opens(_) => single_statement(&inner)?,
+            _ => action::statement(&inner)?,
+        };
+        c.advance(c.rest().len());
+        Ok(vec![Stmt { label: None, name: None, kind, span: c.span_from(start) }])
+    };
+    let is_assignment = |inner: &Classified| inner.kind == Kind::Assignment;
+    match statement.kind {
+        Kind::Opens(Construct::Where) => {
+            let mask = Some(c.parenthesized(expr)?);
+            let body = controlled(c, is_assignment, "an assignment")?;
+            check_masked(&body[0], Construct::Where)?;
+            Ok(StmtKind::Where(vec![WhereArm { mask, body }]))
+        }
+        Kind::Opens(Construct::Forall) => {
+            let header = Box::new(header::concurrent_header(&mut c)?);
+            Ok(StmtKind::Forall { header, body: controlled(c, is_assignment, "an assignment")? })
+        }
+        _ => {
+            let condition = c.parenthesized(expr)?;
+            if c.digit_count() > 0 {
+                let [negative, zero, positive] = c.whole(|c| c.list(Cursor::label))?[..] else {
+                    return fail(c.statement_span(), "an arithmetic IF has three labels");
+                };
+                return Ok(StmtKind::ArithmeticIf { value: condition, negative, zero, positive });
+            }
+            let is_action = |inner: &Classified| match inner.kind {
+                Kind::Opens(Construct::If) => inner.rest.ahead(|c| c.skip_item() && c.digit_count() > 0),
+                kind => matches!(kind, Kind::Assignment | Kind::Action(_)) || is_single_statement(inner),
+            };
+            let body = controlled(c, is_action, "`then` or an action statement")?;
+            Ok(StmtKind::If { arms: vec![IfArm { condition, body }], otherwise: None })
+        }
+    }
+}
+
+/// Takes the construct's END statement. Those that divide it have no place any more, and are reported.
+fn end(s: &mut Stream, opening: &Opening) -> End {
+    let word = opening.construct.word().to_uppercase();
+    while let Some(next) = s.peek().filter(|next| next.kind == Kind::Divides(opening.construct)) {
+        s.reject(&next, &format!("only END {word} can follow the last block of this construct"));
+        block(s);
+    }
+    let Some(mut next) = s.peek().filter(|next| next.kind == Kind::Ends(opening.construct)) else {
+        s.missing_end(opening.span, &format!("END {word}"));
+        return End::default();
+    };
+    let label = s.bump();
+    let has_args = opening.construct == Construct::ChangeTeam;
+    let parsed = next.rest.whole(|c| Ok((c.parse_if(has_args, image_arguments)?, c.optional_name()?)));
+    let Some((args, name)) = s.check(parsed) else { return End { label, args: Vec::new() } };
+    s.check_name(name.as_ref(), opening.name);
+    if let (None, Some(expected)) = (name, opening.name) {
+        let error =
+            Diagnostic::error(next.start.statement_span(), format!("END {word} needs the name `{}`", expected.name));
+        s.report(error.with_label(expected.span, "named here"));
+    }
+    End { label, args: args.unwrap_or_default() }
+}
+
+fn body_and_end(s: &mut Stream, opening: &Opening) -> (Block, Vec<Arg>) {
+    let mut body = block(s);
+    let End { label, args } = end(s, opening);
+    body.extend(landing(label));
+    (body, args)
+}
+
+/// Takes a statement that divides the construct, if one comes next. `parse` reads it up to its name.
+fn divider<T>(
+    s: &mut Stream,
+    opening: &Opening,
+    parse: impl FnOnce(&mut Cursor) -> Parsed<T>,
+) -> Option<(Option<T>, Span)> {
+    let mut c = s.peek().filter(|next| next.kind == Kind::Divides(opening.construct))?.start;
+    s.bump();
+    let parsed = s.check(c.whole(|c| Ok((parse(c)?, c.optional_name()?))));
+    let value = parsed.map(|(value, name)| {
+        s.check_name(name.as_ref(), opening.name);
+        value
+    });
+    Some((value, c.statement_span()))
+}
+
+fn do_construct(s: &mut Stream, opening: &Opening, mut c: Cursor) -> Option<StmtKind> {
+    c.advance("do".len());
+    let terminal = s.check(c.parse_if(c.digit_count() > 0, Cursor::label)).flatten();
+    let control = s.check(c.whole(header::do_control));
+    let body = match terminal {
+        None => s.within(Open::Construct(Construct::Do), opening.span, |s| body_and_end(s, opening).0),
+        Some(terminal) => {
+            s.within(Open::LabelledDo(terminal.value), opening.span, |s| labelled_body(s, opening, terminal))
+        }
+    };
+    Some(StmtKind::Do(Box::new(Do { control: control?, body })))
+}
+
+fn labelled_body(s: &mut Stream, opening: &Opening, terminal: Label) -> Block {
+    let is_terminal = |label: Option<Label>| label.is_some_and(|label| label.value == terminal.value);
+    s.last_label = None;
+    let mut body = block(s);
+    if is_terminal(s.last_label) || s.open.last() == Some(&Open::LabelledDo(0)) {
+        if let Some(name) = opening.name {
+            s.error(name.span, "a DO loop with a name must end in END DO");
+        }
+    } else if let Some(next) = s.peek().filter(|next| next.kind == Kind::Ends(Construct::Do)) {
+        let label = end(s, opening).label;
+        if !is_terminal(label) {
+            let error =
+                Diagnostic::error(next.start.statement_span(), format!("END DO needs the label {}", terminal.value));
+            s.report(error.with_label(terminal.span, "the loop ends at this label"));
+        }
+        body.extend(landing(label));
+    } else {
+        s.missing_end(opening.span, &format!("statement with the label {}", terminal.value));
+    }
+    body
+}
+
+fn if_construct(s: &mut Stream, opening: &Opening, mut c: Cursor, end_label: &mut Option<Label>) -> Option<StmtKind> {
+    let test = |c: &mut Cursor| {
+        let condition = c.parenthesized(expr)?;
+        c.expect_keyword("then").map(|()| condition)
+    };
+    let branch = |c: &mut Cursor| {
+        if c.keyword("else if(") { test(c).map(Some) } else { c.expect_keyword("else").map(|()| None) }
+    };
+    let (mut arms, mut otherwise) = (Vec::new(), None);
+    let mut next = Some(s.check(c.whole(test)).map(Some));
+    while let Some(condition) = next {
+        let body = block(s);
+        match condition {
+            Some(Some(condition)) => arms.push(IfArm { condition, body }),
+            Some(None) => {
+                otherwise = Some(body);
+                break;
+            }
+            None => {}
+        }
+        next = divider(s, opening, branch).map(|(condition, _)| condition);
+    }
+    *end_label = end(s, opening).label;
+    (!arms.is_empty()).then_some(StmtKind::If { arms, otherwise })
+}
+
+fn select(s: &mut Stream, opening: &Opening, first: &Classified, end_label: &mut Option<Label>) -> Option<StmtKind> {
+    let mut c = first.rest;
+    let kind = if first.start.ahead(|c| c.keyword("select case")) {
+        let selector = s.check(c.whole(|c| c.parenthesized(expr)));
+        let cases = branches(s, opening, header::case, |values, body, span| Case { values, body, span });
+        selector.map(|selector| StmtKind::SelectCase { selector, cases })
+    } else if first.start.ahead(|c| c.keyword("select type")) {
+        let selector = s.check(c.whole(header::selector));
+        let guards = branches(s, opening, header::type_guard, |kind, body, span| TypeGuard { kind, body, span });
+        selector.map(|selector| StmtKind::SelectType { selector, guards })
+    } else {
+        let selector = s.check(c.whole(header::selector));
+        let cases = branches(s, opening, header::rank_case, |rank, body, span| RankCase { rank, body, span });
+        selector.map(|selector| StmtKind::SelectRank { selector, cases })
+    };
+    *end_label = end(s, opening).label;
+    kind
+}
+
+fn branches<Guard, Branch>(
+    s: &mut Stream,
+    opening: &Opening,
+    guard: fn(&mut Cursor) -> Parsed<Guard>,
+    branch: fn(Guard, Block, Span) -> Branch,
+) -> Vec<Branch> {
+    if let Some(stray) = block(s).first() {
+        s.error(stray.span, "nothing can stand between a SELECT statement and its first case");
+    }
+    let mut branches = Vec::new();
+    while let Some((guard, span)) = divider(s, opening, guard) {
+        let body = block(s);
+        branches.extend(guard.map(|guard| branch(guard, body, span)));
+    }
+    branches
+}
+
+fn where_construct(s: &mut Stream, opening: &Opening, mut c: Cursor) -> Option<StmtKind> {
+    let elsewhere = |c: &mut Cursor| {
+        c.expect_keyword("else where")?;
+        c.parse_if(c.at("("), |c| c.parenthesized(expr))
+    };
+    let mut arms = Vec::new();
+    let mut next = Some(s.check(c.whole(|c| c.parenthesized(expr))).map(Some));
+    while let Some(mask) = next {
+        let (body, is_last) = (masked_block(s, Construct::Where), mask == Some(None));
+        arms.extend(mask.map(|mask| WhereArm { mask, body }));
+        next = if is_last { None } else { divider(s, opening, elsewhere).map(|(mask, _)| mask) };
+    }
+    end(s, opening);
+    arms.first().is_some_and(|first| first.mask.is_some()).then_some(StmtKind::Where(arms))
+}
+
+/// A block of a WHERE or FORALL construct.
+fn masked_block(s: &mut Stream, construct: Construct) -> Block {
+    let mut body = block(s);
+    body.retain(|stmt| s.check(check_masked(stmt, construct)).is_some());
+    body
+}
+
+fn check_masked(stmt: &Stmt, construct: Construct) -> Parsed<()> {
+    match (&stmt.kind, construct) {
+        (StmtKind::Assignment { .. } | StmtKind::Where(_), _) => Ok(()),
+        (StmtKind::PointerAssignment { .. } | StmtKind::Forall { .. }, Construct::Forall) => Ok(()),
+        _ => fail(stmt.span, format!("this statement cannot be inside {}", construct.word().to_uppercase())),
+    }
+}

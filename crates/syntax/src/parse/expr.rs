@@ -1,0 +1,288 @@
+//! Expressions, by precedence climbing.
+
+use super::cursor::{Cursor, Parsed, fail};
+use super::literal::{dotted_length, literal};
+use super::type_spec::leading_type_spec;
+use crate::ast::{Arg, ArgValue, BinaryOp, Expr, ExprKind, Ident, ImpliedDo, LoopRange, Triplet, UnaryOp};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    Defined,
+    Equivalence,
+    Or,
+    And,
+    Not,
+    Relation,
+    Concatenation,
+    Sum,
+    Product,
+    Power,
+}
+
+enum Operator {
+    Intrinsic(BinaryOp),
+    Defined(Ident),
+}
+
+pub(super) fn expr(c: &mut Cursor) -> Parsed<Expr> {
+    binary(c, Precedence::Defined)
+}
+
+/// Takes an intrinsic binary operator.
+pub(super) fn intrinsic_operator(c: &mut Cursor) -> Option<BinaryOp> {
+    use BinaryOp::*;
+    let spellings: &[(&str, BinaryOp)] = match c.peek() {
+        b'+' => &[("+", Add)],
+        b'-' => &[("-", Sub)],
+        b'*' => &[("**", Pow), ("*", Mul)],
+        b'/' => &[("//", Concat), ("/=", Ne), ("/", Div)],
+        b'=' => &[("==", Eq)],
+        b'<' => &[("<=", Le), ("<", Lt)],
+        b'>' => &[(">=", Ge), (">", Gt)],
+        b'.' => &[
+            (".and.", And),
+            (".or.", Or),
+            (".eq.", Eq),
+            (".ne.", Ne),
+            (".lt.", Lt),
+            (".le.", Le),
+            (".gt.", Gt),
+            (".ge.", Ge),
+            (".eqv.", Eqv),
+            (".neqv.", Neqv),
+        ],
+        _ => &[],
+    };
+    spellings.iter().find(|(spelling, _)| c.eat(spelling)).map(|&(_, op)| op)
+}
+
+/// Takes `.name.`, unless that is an intrinsic operator or a constant.
+pub(super) fn defined_operator(c: &mut Cursor) -> Option<Ident> {
+    let (start, length) = (c.position(), dotted_length(c.rest())?);
+    if [".not.", ".true.", ".false.", ".nil."].iter().any(|word| c.at(word))
+        || c.ahead(|c| intrinsic_operator(c).is_some())
+    {
+        return None;
+    }
+    let name = c.take(length).trim_matches('.').into();
+    Some(Ident { name, span: c.span_from(start) })
+}
+
+/// Takes a binary operator, and gives its precedence and the lowest that its right operand may have.
+fn operator(c: &mut Cursor) -> Option<(Operator, Precedence, Precedence)> {
+    use {BinaryOp as B, Precedence as P};
+    if let Some(name) = defined_operator(c) {
+        let (own, right) = if name.name == "xor" { (P::Equivalence, P::Or) } else { (P::Defined, P::Equivalence) };
+        return Some((Operator::Defined(name), own, right));
+    }
+    let op = intrinsic_operator(c)?;
+    let (own, right) = match op {
+        // The end of an array constructor.
+        B::Div if c.at(")") => return None,
+        B::Pow => (P::Power, P::Power),
+        B::Mul | B::Div => (P::Product, P::Power),
+        B::Add | B::Sub => (P::Sum, P::Product),
+        B::Concat => (P::Concatenation, P::Sum),
+        B::Eq | B::Ne | B::Lt | B::Le | B::Gt | B::Ge => (P::Relation, P::Concatenation),
+        B::And => (P::And, P::Not),
+        B::Or => (P::Or, P::And),
+        B::Eqv | B::Neqv => (P::Equivalence, P::Or),
+    };
+    Some((Operator::Intrinsic(op), own, right))
+}
+
+fn binary(c: &mut Cursor, lowest: Precedence) -> Parsed<Expr> {
+    let start = c.position();
+    let mut left = unary(c, lowest)?;
+    if matches!(left.kind, ExprKind::ImpliedDo(_)) {
+        return Ok(left);
+    }
+    let (mut links, mut previous) = (0, None);
+    while !matches!(c.peek(), b',' | b')' | 0)
+        && let Some((op, own, right)) = c.attempt(|c| operator(c).filter(|(_, own, _)| *own >= lowest))
+    {
+        if own == Precedence::Relation && previous == Some(own) {
+            return fail(c.span_from(start), "comparisons cannot be chained; join them with `.and.`");
+        }
+        c.link(&mut links)?;
+        let rhs = if own == right { c.nested(|c| binary(c, right)) } else { binary(c, right) };
+        let (lhs, rhs) = (Box::new(left), Box::new(rhs?));
+        let kind = match op {
+            Operator::Intrinsic(op) => ExprKind::Binary { op, lhs, rhs },
+            Operator::Defined(op) => ExprKind::DefinedBinary { op, lhs, rhs },
+        };
+        (left, previous) = (Expr { kind, span: c.span_from(start) }, Some(own));
+    }
+    Ok(left)
+}
+
+/// A sign may also follow an operator, as in `a * -b`; it then takes no more than that operator would.
+fn unary(c: &mut Cursor, lowest: Precedence) -> Parsed<Expr> {
+    let start = c.position();
+    let (op, operand) = match c.peek() {
+        b'+' if c.eat("+") => (UnaryOp::Plus, Precedence::Product),
+        b'-' if c.eat("-") => (UnaryOp::Minus, Precedence::Product),
+        b'.' if c.eat(".not.") => (UnaryOp::Not, Precedence::Not),
+        _ => {
+            let Some(op) = defined_operator(c) else { return primary(c) };
+            let operand = Box::new(c.nested(primary)?);
+            return Ok(Expr { kind: ExprKind::DefinedUnary { op, operand }, span: c.span_from(start) });
+        }
+    };
+    let operand = Box::new(c.nested(|c| binary(c, operand.max(lowest)))?);
+    Ok(Expr { kind: ExprKind::Unary { op, operand }, span: c.span_from(start) })
+}
+
+pub(super) fn primary(c: &mut Cursor) -> Parsed<Expr> {
+    let start = c.position();
+    let kind = match literal(c)? {
+        Some(kind) => kind,
+        None if c.at_name() => return designator(c),
+        None if c.eat("(/") => c.nested(|c| array_constructor(c, "/)"))?,
+        None if c.eat("[") => c.nested(|c| array_constructor(c, "]"))?,
+        None if c.at("(") => {
+            let implied_do_allowed = c.implied_do_at == Some(start);
+            c.parenthesized(|c| parenthesized(c, implied_do_allowed))?
+        }
+        None => return c.expected("an expression"),
+    };
+    let mut value = Expr { kind, span: c.span_from(start) };
+    if matches!(value.kind, ExprKind::Character { .. }) && c.at("(") {
+        let args = arguments(c)?;
+        value = Expr { kind: ExprKind::Apply { base: Box::new(value), args }, span: c.span_from(start) };
+    }
+    Ok(value)
+}
+
+/// A name, with any subscripts, arguments, image selectors and components after it.
+pub(super) fn designator(c: &mut Cursor) -> Parsed<Expr> {
+    let start = c.position();
+    let (mut value, mut links) = (Expr::from(c.name()?), 0);
+    while matches!(c.peek(), b'(' | b'[' | b'%') {
+        c.link(&mut links)?;
+        let base = Box::new(value);
+        let kind = if c.eat("%") {
+            ExprKind::Component { base, name: c.name()? }
+        } else if c.eat("[") {
+            let args = c.nested(|c| c.list(argument))?;
+            c.expect("]")?;
+            ExprKind::Coindex { base, args }
+        } else {
+            ExprKind::Apply { base, args: arguments(c)? }
+        };
+        value = Expr { kind, span: c.span_from(start) };
+    }
+    Ok(value)
+}
+
+/// An expression or an implied DO.
+pub(super) fn list_item(c: &mut Cursor) -> Parsed<Expr> {
+    c.implied_do_at = Some(c.position());
+    expr(c)
+}
+
+/// What stands between parentheses: an expression, a conditional, a complex literal or an implied DO.
+fn parenthesized(c: &mut Cursor, implied_do_allowed: bool) -> Parsed<ExprKind> {
+    let item = if implied_do_allowed { list_item } else { expr };
+    let mut items = vec![item(c)?];
+    while c.eat(",") {
+        if implied_do_allowed {
+            let ty = leading_type_spec(c)?;
+            if ty.is_some() || c.ahead(|c| c.skip_name() && c.eat_equals()) {
+                return Ok(ExprKind::ImpliedDo(Box::new(ImpliedDo { items, ty, range: loop_range(c, ",")? })));
+            }
+        } else if items.len() == 2 {
+            return fail(items[0].span.to(c.next_span()), "a list in parentheses is not an expression");
+        }
+        items.push(item(c)?);
+    }
+    if items.len() > 2 || items.iter().any(|item| matches!(item.kind, ExprKind::ImpliedDo(_))) {
+        return c.expected("the control of an implied DO, such as `, i = 1, n`");
+    }
+    let first = Box::new(items.remove(0));
+    match items.pop() {
+        Some(second) => Ok(ExprKind::Complex(first, Box::new(second))),
+        None if c.at("?") => conditional(c, first),
+        None => Ok(ExprKind::Paren(first)),
+    }
+}
+
+fn conditional(c: &mut Cursor, condition: Box<Expr>) -> Parsed<ExprKind> {
+    let arm = |c: &mut Cursor| {
+        let start = c.position();
+        if c.eat(".nil.") { Ok(Expr { kind: ExprKind::Nil, span: c.span_from(start) }) } else { expr(c) }.map(Box::new)
+    };
+    c.expect("?")?;
+    let then = arm(c)?;
+    c.expect(":")?;
+    let start = c.position();
+    let mut otherwise = arm(c)?;
+    if c.at("?") {
+        let kind = c.nested(|c| conditional(c, otherwise))?;
+        otherwise = Box::new(Expr { kind, span: c.span_from(start) });
+    }
+    Ok(ExprKind::Conditional { condition, then, otherwise })
+}
+
+/// `variable = start, end, step`, with `separator` for the commas.
+pub(super) fn loop_range(c: &mut Cursor, separator: &str) -> Parsed<LoopRange> {
+    let variable = c.name()?;
+    c.expect("=")?;
+    let start = expr(c)?;
+    c.expect(separator)?;
+    Ok(LoopRange { variable, start, end: expr(c)?, step: c.after(separator, expr)? })
+}
+
+fn array_constructor(c: &mut Cursor, close: &str) -> Parsed<ExprKind> {
+    let ty = leading_type_spec(c)?.map(Box::new);
+    let items = match (c.at(close), &ty) {
+        (false, _) => c.list(list_item)?,
+        (true, Some(_)) => Vec::new(),
+        (true, None) => return fail(c.next_span(), "an empty array constructor needs a type, as in `[integer ::]`"),
+    };
+    c.expect(close)?;
+    Ok(ExprKind::Array { ty, items })
+}
+
+pub(super) fn arguments(c: &mut Cursor) -> Parsed<Vec<Arg>> {
+    c.tuple_or_empty(argument)
+}
+
+pub(super) fn argument(c: &mut Cursor) -> Parsed<Arg> {
+    let start = c.position();
+    let keyword = c.name_before("=");
+    let value = match c.peek() {
+        b'*' if c.eat("*") => match c.digit_count() {
+            0 => ArgValue::Star { lower: None },
+            _ => ArgValue::Label(c.label()?),
+        },
+        b'@' if c.eat("@") => ArgValue::Multiple(Box::new(subscript(c)?)),
+        b'%' if c.eat("%") => {
+            type Wrap = fn(Expr) -> ArgValue;
+            let table: [(&str, Wrap); 3] =
+                [("val(", ArgValue::ByValue), ("ref(", ArgValue::ByReference), ("loc(", ArgValue::Location)];
+            let Some(wrap) = c.one_of(&table) else { return c.expected("`val`, `ref` or `loc`") };
+            wrap(c.parenthesized(expr)?)
+        }
+        _ => subscript(c)?,
+    };
+    Ok(Arg { keyword, value, span: c.span_from(start) })
+}
+
+fn subscript(c: &mut Cursor) -> Parsed<ArgValue> {
+    let boxed = |c: &mut Cursor| expr(c).map(Box::new);
+    let lower = if c.eat(":") {
+        None
+    } else {
+        let value = expr(c)?;
+        if !c.eat(":") {
+            return Ok(ArgValue::Expr(value));
+        }
+        Some(Box::new(value))
+    };
+    if lower.is_some() && c.eat("*") {
+        return Ok(ArgValue::Star { lower });
+    }
+    let upper = c.parse_if(!matches!(c.peek(), b':' | b',' | b')' | b']'), boxed)?;
+    Ok(ArgValue::Triplet(Triplet { lower, upper, stride: c.after(":", boxed)? }))
+}

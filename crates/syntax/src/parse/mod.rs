@@ -1,0 +1,34 @@
+//! The parser.
+//!
+//! It has two levels. Functions over a [`cursor::Cursor`] parse the inside of one statement, and fail with the first
+//! error. Functions over the [`Stream`] of statements build constructs and units; they report errors and go on.
+
+mod action;
+mod attribute;
+mod block;
+mod classify;
+mod construct;
+mod cursor;
+mod declaration;
+mod definition;
+mod directive;
+mod expr;
+mod header;
+mod io;
+mod literal;
+mod region;
+mod specification;
+mod storage;
+mod stream;
+mod type_spec;
+mod unit;
+
+use oxfort_source::Diagnostics;
+
+use crate::prescan::Source;
+use crate::{Options, ast};
+use stream::Stream;
+
+pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
+    unit::file(&mut Stream::new(source, options, diagnostics))
+}

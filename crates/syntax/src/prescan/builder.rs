@@ -1,0 +1,216 @@
+//! Builds statements from the parts of lines that hold code.
+
+use oxfort_source::{Diagnostic, Diagnostics, Span};
+
+use super::{HOLLERITH, Line, Sentinel, Source, Statement};
+use crate::ast::Label;
+use crate::text::{Text, count_while, is_blank};
+use crate::{Options, SourceForm};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Code,
+    /// With the quote, and where in the text it stands.
+    String(u8, usize),
+    /// With the number of characters still to come.
+    Hollerith(usize),
+}
+
+pub(super) struct Builder<'a> {
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub source: Source,
+    /// Of the statement that is being built.
+    pub sentinel: Sentinel,
+    /// Whether the last line ended in `&`.
+    pub continued: bool,
+    /// The blanks that the last line of fixed form lacked.
+    pub padding: usize,
+    start: usize,
+    context: Context,
+    /// Whether the statement has had an error, and is to be left out.
+    spoilt: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(options: &'a Options, diagnostics: &'a mut Diagnostics) -> Builder<'a> {
+        Builder {
+            options,
+            diagnostics,
+            source: Source { text: Text::default(), statements: Vec::new() },
+            sentinel: Sentinel::None,
+            continued: false,
+            padding: 0,
+            start: 0,
+            context: Context::Code,
+            spoilt: false,
+        }
+    }
+
+    fn current(&self) -> &[u8] {
+        &self.source.text.bytes[self.start..]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.current().is_empty()
+    }
+
+    pub fn in_literal(&self) -> bool {
+        self.context != Context::Code
+    }
+
+    pub fn error(&mut self, error: Diagnostic) {
+        if !std::mem::replace(&mut self.spoilt, true) {
+            self.diagnostics.push(error);
+        }
+    }
+
+    pub fn error_at_end(&mut self, message: &str) {
+        let offset = self.source.text.offsets.last().copied().unwrap_or(0);
+        self.error(Diagnostic::error(Span::new(offset, offset + 1), message));
+    }
+
+    /// Forgets all statements, for there is no sense in parsing a part of a file.
+    pub fn abandon(&mut self) {
+        self.source.statements.clear();
+        (self.spoilt, self.continued) = (true, false);
+    }
+
+    /// Parts two tokens of free form.
+    pub fn blank(&mut self, offset: u32) {
+        if self.current().last().is_some_and(|&last| last != b' ') {
+            self.source.text.push(b' ', offset);
+        }
+    }
+
+    /// Lets a string or Hollerith constant of fixed form run to the last column.
+    pub fn pad(&mut self) {
+        let offset = self.source.text.offsets.last().copied().unwrap_or(0);
+        for _ in 0..std::mem::take(&mut self.padding) {
+            if self.in_literal() {
+                self.literal_byte(b' ', offset);
+            }
+        }
+    }
+
+    /// Takes the code of `line` from `column` on. Returns the column where it ends.
+    pub fn feed(&mut self, line: Line, column: usize) -> usize {
+        let free = self.options.form == SourceForm::Free;
+        let mut escaped = false;
+        self.continued = false;
+        for (column, &byte) in line.bytes.iter().enumerate().skip(column) {
+            let offset = line.offset(column);
+            if free && byte == b'&' {
+                let rest = line.bytes[column + 1..].trim_ascii_start();
+                if rest.is_empty() || (rest[0] == b'!' && !self.in_literal()) {
+                    self.continued = true;
+                    return column + 1;
+                }
+            }
+            match byte {
+                _ if std::mem::take(&mut escaped) => self.source.text.push(byte, offset),
+                _ if self.in_literal() => {
+                    escaped = byte == b'\\' && self.options.backslash && matches!(self.context, Context::String(..));
+                    self.literal_byte(byte, offset);
+                }
+                b'!' => return column,
+                b';' if self.sentinel == Sentinel::None => self.finish(),
+                b'\'' | b'"' => {
+                    self.context = Context::String(byte, self.source.text.len());
+                    self.source.text.push(byte, offset);
+                }
+                b'h' | b'H' => {
+                    let length = hollerith_length(self.current()).filter(|_| self.sentinel == Sentinel::None);
+                    self.source.text.push(b'h', offset);
+                    if let Some(length) = length {
+                        self.source.text.push(HOLLERITH, offset);
+                        self.context = Context::Hollerith(length);
+                    }
+                }
+                b'!'..=b'~' => self.source.text.push(byte.to_ascii_lowercase(), offset),
+                _ if is_blank(byte) && free => self.blank(offset),
+                _ if is_blank(byte) => {}
+                _ => {
+                    let message = format!("the byte 0x{byte:02x} can stand only in a comment or a character literal");
+                    self.error(Diagnostic::error(line.span(column..column + 1), message));
+                }
+            }
+        }
+        line.bytes.len()
+    }
+
+    fn literal_byte(&mut self, byte: u8, offset: u32) {
+        self.source.text.push(byte, offset);
+        self.context = match self.context {
+            Context::String(quote, _) if byte == quote => Context::Code,
+            Context::Hollerith(1) => {
+                self.source.text.push(HOLLERITH, offset);
+                Context::Code
+            }
+            Context::Hollerith(left) => Context::Hollerith(left - 1),
+            context => context,
+        };
+    }
+
+    /// Ends the statement, if one has begun.
+    pub fn finish(&mut self) {
+        self.pad();
+        match std::mem::replace(&mut self.context, Context::Code) {
+            Context::Code => {}
+            _ if self.sentinel == Sentinel::Gcc => self.spoilt = true,
+            Context::Hollerith(_) => self.error_at_end("the statement ends inside a Hollerith constant"),
+            Context::String(_, start) => {
+                let span = self.source.text.span(start..start + 1);
+                self.error(Diagnostic::error(span, "this character literal has no closing quote"));
+            }
+        }
+        let end = self.start + self.current().trim_ascii_end().len();
+        let label = self.take_label();
+        if self.start < end && !self.spoilt {
+            self.source.statements.push(Statement { range: self.start..end, label, sentinel: self.sentinel });
+        } else if let Some(label) = label {
+            self.error(Diagnostic::error(label.span, "a label needs a statement after it"));
+        }
+        self.start = self.source.text.len();
+        (self.sentinel, self.continued, self.spoilt) = (Sentinel::None, false, false);
+    }
+
+    fn take_label(&mut self) -> Option<Label> {
+        let length = count_while(self.current(), |byte| byte.is_ascii_digit());
+        if length == 0 || self.sentinel != Sentinel::None {
+            return None;
+        }
+        let span = self.source.text.span(self.start..self.start + length);
+        let value = self.current()[..length.min(5)].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
+        let next = self.current().get(length).copied();
+        if length > 5 || value == 0 {
+            self.error(Diagnostic::error(span, "a label has one to five digits, which are not all zero"));
+        } else if self.options.form == SourceForm::Free && next.is_some_and(|byte| byte != b' ') {
+            self.error(Diagnostic::error(span, "a label needs a blank after it"));
+        }
+        self.start += length + usize::from(next == Some(b' '));
+        Some(Label { value, span })
+    }
+}
+
+/// The count that `statement` ends in, if an `h` after it would begin a Hollerith constant.
+fn hollerith_length(statement: &[u8]) -> Option<usize> {
+    let digits = statement.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits == 0 {
+        return None;
+    }
+    let (before, count) = statement.split_at(statement.len() - digits);
+    let in_format = || {
+        let keyword =
+            before[count_while(before, |byte| byte.is_ascii_digit() || byte == b' ')..].strip_prefix(b"format");
+        before[0].is_ascii_digit() && keyword.is_some_and(|rest| rest.trim_ascii_start().starts_with(b"("))
+    };
+    let possible = match before.trim_ascii_end().last()? {
+        b'(' | b')' | b'[' | b',' | b'/' | b'=' | b'+' | b'-' | b'.' | b'<' | b'>' => true,
+        // A repeat count or a product, but not `real*8 h`.
+        b'*' => before.iter().any(|byte| b"/=".contains(byte)),
+        b'x' | b':' | b'$' | b'\'' | b'"' | &HOLLERITH => in_format(),
+        _ => false,
+    };
+    std::str::from_utf8(count).ok().filter(|_| possible)?.parse().ok().filter(|&count| count > 0)
+}

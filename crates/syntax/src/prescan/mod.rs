@@ -1,0 +1,149 @@
+//! The prescanner: from lines in either source form to statements in one normal form.
+//!
+//! A statement has no comments or continuation marks, and is in lower case outside its strings. In free form each
+//! run of blanks is one space, and in fixed form there are none.
+
+mod builder;
+mod fixed;
+mod free;
+
+use std::ops::Range;
+
+use oxfort_source::{Diagnostic, Diagnostics, SourceMap, Span};
+
+use crate::ast::Label;
+use crate::options::folder_of;
+use crate::text::{Input, Text, count_while, is_blank, line_marker};
+use crate::{Options, SourceForm};
+use builder::Builder;
+
+/// Stands like a quote around the characters of a Hollerith constant, after its `h`.
+pub(crate) const HOLLERITH: u8 = 1;
+
+pub(crate) struct Source {
+    pub text: Text,
+    pub statements: Vec<Statement>,
+}
+
+pub(crate) struct Statement {
+    /// In [`Source::text`], without the label or sentinel. It is never empty.
+    pub range: Range<usize>,
+    pub label: Option<Label>,
+    pub sentinel: Sentinel,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sentinel {
+    None,
+    /// `!$acc`.
+    Acc,
+    /// `!GCC$`.
+    Gcc,
+}
+
+/// The length of every sentinel, with its comment character.
+const SENTINEL_LENGTH: usize = 5;
+
+pub(crate) fn prescan(map: &mut SourceMap, input: &Input, options: &Options, diagnostics: &mut Diagnostics) -> Source {
+    let mut builder = Builder::new(options, diagnostics);
+    lines(map, input, &mut builder);
+    if builder.continued && options.form == SourceForm::Free {
+        builder.error_at_end("the statement is continued, but the file ends");
+    }
+    builder.finish();
+    builder.source
+}
+
+/// One line of the input, without its line ending.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    input: &'a Input,
+    start: usize,
+    bytes: &'a [u8],
+}
+
+impl Line<'_> {
+    fn offset(&self, column: usize) -> u32 {
+        self.input.offset(self.start + column)
+    }
+
+    fn span(&self, columns: Range<usize>) -> Span {
+        Span::new(self.offset(columns.start), self.offset(columns.end - 1) + 1)
+    }
+
+    /// The sentinel of the comment that begins at `column`.
+    fn sentinel(&self, column: usize, options: &Options) -> Sentinel {
+        match self.bytes.get(column + 1..column + SENTINEL_LENGTH) {
+            Some(word) if options.openacc && word.eq_ignore_ascii_case(b"$acc") => Sentinel::Acc,
+            Some(word) if word.eq_ignore_ascii_case(b"gcc$") => Sentinel::Gcc,
+            _ => Sentinel::None,
+        }
+    }
+}
+
+/// Returns false if an include failed, after which nothing more is read.
+fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
+    let options = builder.options;
+    let all = input.bytes();
+    // Editors on DOS ended files with control-Z.
+    let all = all.trim_ascii_end().strip_suffix(b"\x1a").unwrap_or(all);
+    let mut next = 0;
+    while next < all.len() {
+        let start = next;
+        let end = memchr::memchr(b'\n', &all[start..]).map_or(all.len(), |length| start + length);
+        next = end + 1;
+        let bytes = &all[start..end];
+        let line = Line { input, start, bytes: bytes.strip_suffix(b"\r").unwrap_or(bytes) };
+        if let (Some(directive), Input::File { id, .. }) = (line.bytes.strip_prefix(b"#"), input) {
+            match line_marker(directive.strip_prefix(b"line").unwrap_or(directive)) {
+                Some((number, name)) => map.add_line_marker(*id, next, name, number),
+                None => builder.diagnostics.push(unexpected_directive(line.span(0..line.bytes.len()), options)),
+            }
+        } else if let Some(name) = include_line(line.bytes, options).filter(|_| !builder.in_literal()) {
+            let at = line.span(count_while(line.bytes, is_blank)..line.bytes.len());
+            let main = map.files().first().map_or(at, |file| Span::new(file.base, file.base));
+            let first_dirs = [folder_of(map, at), folder_of(map, main)];
+            match options.load_include(map, name, &first_dirs, at) {
+                Ok(file) if lines(map, &Input::file(map, file), builder) => {}
+                Ok(_) => return false,
+                Err(error) => {
+                    builder.diagnostics.push(*error);
+                    builder.abandon();
+                    return false;
+                }
+            }
+        } else if options.form == SourceForm::Free {
+            free::line(line, builder);
+        } else {
+            fixed::line(line, builder);
+        }
+    }
+    true
+}
+
+fn unexpected_directive(span: Span, options: &Options) -> Diagnostic {
+    let help = if options.preprocess {
+        "a file that INCLUDE names is not preprocessed; use `#include`"
+    } else {
+        "pass `-cpp`, or give the file an upper-case extension such as `.F90`"
+    };
+    Diagnostic::warning(span, "this preprocessor directive has no effect").with_help(help)
+}
+
+/// The file's name, if the line is an INCLUDE line.
+fn include_line<'a>(line: &'a [u8], options: &Options) -> Option<&'a [u8]> {
+    let fixed = options.form == SourceForm::Fixed;
+    let indent = count_while(line, is_blank);
+    if fixed && indent == 5 && !line[..5].contains(&b'\t') {
+        return None;
+    }
+    let last_column = options.fixed_line_length.filter(|_| fixed).unwrap_or(usize::MAX);
+    let mut rest = line[..line.len().min(last_column)].trim_ascii_start();
+    for letter in b"include" {
+        let (_, tail) = rest.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(letter))?;
+        rest = if fixed { tail.trim_ascii_start() } else { tail };
+    }
+    let (&quote, rest) = rest.trim_ascii_start().split_first().filter(|(quote, _)| b"'\"".contains(quote))?;
+    let (name, rest) = rest.split_at(memchr::memchr(quote, rest)?);
+    matches!(rest[1..].trim_ascii_start().first(), None | Some(b'!')).then_some(name)
+}
