@@ -1,1 +1,60 @@
-//! Typed tree to high IR.
+//! Typed tree to high IR, with gfortran's ABI (see `docs/abi.md`).
+//!
+//! Lowering is local: it looks at one statement at a time, and leaves overlap, placement of temporaries and
+//! parallelism to the passes. Its vocabulary, from the bottom up:
+//!
+//! - [`element::Element`]: a type with its run-time length or dynamic type;
+//! - [`view::View`]: a scalar or an array in memory; [`holder::Holder`]: a pointer or an allocatable;
+//! - [`value::Value`]: a scalar, or an array as a shape and an element function.
+//!
+//! Each statement is lowered in a block of its own, so its temporaries and deferred clean-ups end with it.
+
+// Lowering of intrinsics, I/O and OpenACC is still to use all of the core.
+#![allow(dead_code)]
+
+mod acc;
+mod assign;
+mod call;
+mod constant;
+mod constructor;
+mod context;
+mod derived;
+mod descriptor;
+mod designator;
+mod element;
+mod expr;
+mod holder;
+mod intrinsics;
+mod io;
+mod memory;
+mod overlap;
+mod procedure;
+mod statics;
+mod stmt;
+mod string;
+mod value;
+mod view;
+
+use oxfort_ir::Module;
+use oxfort_sema::tree::Program;
+use oxfort_source::{Diagnostic, SourceMap};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Any procedure may be active more than once, so no local variable is made static for its size.
+    pub recursive: bool,
+    /// DO CONCURRENT runs in parallel.
+    pub stdpar: bool,
+    /// Subscripts and substrings are checked at run time.
+    pub check_bounds: bool,
+    /// Each statement is marked with its position, for debuggers.
+    pub positions: bool,
+}
+
+/// Lowers a program that `sema` accepted. The errors name what is not supported.
+pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Result<Module, Vec<Diagnostic>> {
+    let mut cx = context::Cx::new(program, sources, options);
+    statics::define_all(&mut cx);
+    procedure::define_all(&mut cx);
+    cx.finish()
+}

@@ -1,0 +1,146 @@
+//! Elemental procedures with array arguments (15.9).
+
+use oxfort_ir::{Expr, Order, Returned};
+use oxfort_sema::tree::{self, Arg, Attrs, ExprKind, Intent, InterfaceId};
+
+use super::argument::{self, Actual, Arguments};
+use super::{destination, emit, result};
+use crate::context::Cx;
+use crate::derived::{self, Finalize};
+use crate::element::{Element, number_type};
+use crate::value::{Array, Scalar, Value, common_extents};
+use crate::view::View;
+use crate::{assign, expr, memory, overlap};
+
+/// An actual argument, evaluated as far as it can be before the elements are visited.
+enum Operand {
+    Absent,
+    Stored(Actual),
+    Computed(Array),
+}
+
+struct Operands {
+    interface: InterfaceId,
+    operands: Vec<Operand>,
+}
+
+impl Operands {
+    /// `is_changed` tells whether the calls may change an argument's value while it is still needed.
+    fn evaluate(cx: &mut Cx, call: &tree::Call, is_changed: impl Fn(&tree::Expr, &tree::Object) -> bool) -> Operands {
+        let program = cx.program;
+        let operand = |(arg, dummy): (&Arg, &Option<tree::SymbolId>)| {
+            let (Some(actual), Some(dummy)) = (arg.expr(), dummy.map(|dummy| program.object(dummy))) else {
+                return Operand::Absent;
+            };
+            if actual.kind == ExprKind::Null {
+                return Operand::Absent;
+            }
+            if actual.rank() > 0 && !program.is_variable(actual) && !is_changed(actual, dummy) {
+                return Operand::Computed(expr::array(cx, actual));
+            }
+            let mut stored = argument::evaluate(cx, actual, dummy.has(Attrs::OPTIONAL));
+            if program.is_variable(actual) && stored.present.is_none() && is_changed(actual, dummy) {
+                stored.view = memory::copy(cx, &Value::load(stored.view));
+            } else if stored.view.rank() == 0 {
+                stored.view = stored.view.pinned(&mut cx.ir);
+            }
+            Operand::Stored(stored)
+        };
+        let operands = call.args.iter().zip(&program[call.interface].dummies).map(operand).collect();
+        Operands { interface: call.interface, operands }
+    }
+
+    /// An array that may be absent gives the shape only if no other does.
+    fn extents(&self) -> Vec<Expr> {
+        let shapes = |sure: bool| -> Vec<_> {
+            let shape = |operand: &Operand| match operand {
+                Operand::Stored(actual) if actual.present.is_none() == sure => actual.view.extents(),
+                Operand::Computed(array) if sure => array.extents.clone(),
+                _ => Vec::new(),
+            };
+            self.operands.iter().map(shape).filter(|shape| !shape.is_empty()).collect()
+        };
+        let sure = shapes(true);
+        if !sure.is_empty() {
+            return common_extents(sure.iter().map(Vec::as_slice));
+        }
+        let larger = |a: Vec<Expr>, b: Vec<Expr>| a.into_iter().zip(b).map(|(a, b)| a.max(b)).collect();
+        shapes(false).into_iter().reduce(larger).unwrap_or_default()
+    }
+
+    /// The arguments for one element; without `indices`, stand-ins that have only the right lengths.
+    fn arguments<'p>(&self, cx: &mut Cx<'p>, indices: Option<&[Expr]>) -> Arguments<'p> {
+        let mut arguments = Arguments::new(&cx.program[self.interface]);
+        for operand in &self.operands {
+            let (view, present) = match (operand, indices) {
+                (Operand::Absent, _) => {
+                    arguments.push(cx, &Arg::Absent);
+                    continue;
+                }
+                (Operand::Stored(actual), Some(indices)) => (actual.view.at(indices), actual.present.clone()),
+                (Operand::Stored(actual), None) if actual.view.rank() == 0 => {
+                    (actual.view.clone(), actual.present.clone())
+                }
+                (Operand::Stored(actual), None) => {
+                    (memory::temporary(cx, &actual.view.element, &[]), actual.present.clone())
+                }
+                (Operand::Computed(array), Some(indices)) => {
+                    let element = array.at(cx, indices);
+                    (memory::spill(cx, element), None)
+                }
+                (Operand::Computed(array), None) => (memory::temporary(cx, &array.element, &[]), None),
+            };
+            arguments.push_actual(cx, Actual { view, present, is_definable: true });
+        }
+        arguments
+    }
+}
+
+pub(super) fn function(cx: &mut Cx, call: &tree::Call) -> Array {
+    let destination = destination(cx, &call.callee);
+    let operands = Operands::evaluate(cx, call, |actual, _| actual.is_scalar() && number_type(actual.ty).is_some());
+    let object = cx.program.result(call.interface).expect("a function has a result");
+    let element = match &object.len {
+        Some(len) if len.constant().is_none() => {
+            let stand_ins = operands.arguments(cx, None);
+            result::characteristics(cx, &stand_ins).0
+        }
+        _ => Element::of(cx.program, object.ty, object.constant_len().map(Expr::i64)),
+    };
+    let array = Array::computed(cx, element, operands.extents(), move |cx, indices| {
+        let arguments = operands.arguments(cx, Some(indices));
+        result::call_function(cx, &destination, arguments).value(cx).into_scalar()
+    });
+    if cx.program[call.interface].is_pure { array } else { Array::stored(in_order(cx, &array)) }
+}
+
+/// An impure function is called once for each element, in array element order.
+fn in_order(cx: &mut Cx, array: &Array) -> View {
+    let results = memory::temporary(cx, &array.element, &array.extents);
+    cx.for_each(&array.extents, Order::Sequential, |cx, indices| {
+        let result = array.at(cx, indices);
+        assign::construct(cx, &results.at(indices), &result.into());
+    });
+    cx.defer(|cx| derived::destroy(cx, &results, &Finalize::NO));
+    results
+}
+
+pub(super) fn subroutine(cx: &mut Cx, call: &tree::Call, mask: Option<&Array>) {
+    let program = cx.program;
+    let is_input = |dummy: &tree::Object| dummy.intent == Some(Intent::In) || dummy.has(Attrs::VALUE);
+    let pairs = call.args.iter().zip(&program[call.interface].dummies);
+    let outputs: Vec<_> = pairs
+        .filter_map(|(arg, &dummy)| arg.expr().filter(|_| dummy.is_some_and(|dummy| !is_input(program.object(dummy)))))
+        .collect();
+    let destination = destination(cx, &call.callee);
+    let operands = Operands::evaluate(cx, call, |actual, dummy| {
+        is_input(dummy) && outputs.iter().any(|&output| output != actual && overlap::may_read(program, actual, output))
+    });
+    let mask = mask.map(|mask| memory::copy(cx, &mask.clone().into()));
+    cx.for_each(&operands.extents(), Order::Sequential, |cx, indices| {
+        cx.when(mask.map_or(Expr::bool(true), |mask| Scalar::load(mask.at(indices)).condition()), |cx| {
+            let arguments = operands.arguments(cx, Some(indices));
+            emit(cx, &destination, arguments, Vec::new(), Returned::Nothing);
+        });
+    });
+}

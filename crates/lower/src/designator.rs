@@ -1,0 +1,259 @@
+//! Variables and their parts.
+
+use oxfort_ir::{Expr, Subscript};
+use oxfort_sema::tree::{self, Base, Component, Designator, ExprKind, Object, Part, SymbolId, Type};
+
+use crate::context::{Binding, Cx};
+use crate::derived::table;
+use crate::element::Element;
+use crate::holder::{Holder, Length};
+use crate::value::{Scalar, Value};
+use crate::view::{Dim, Selector, Step, View, span};
+use crate::{call, expr, memory, statics};
+
+/// What a name, a designator or a function reference stands for.
+#[derive(Clone, Debug)]
+pub enum Entity {
+    /// A value with no storage, such as a FORALL index or a dummy procedure.
+    Number(Type, Expr),
+    View(View),
+    Holder(Holder),
+}
+
+impl Entity {
+    /// The data, in memory.
+    pub fn view(self, cx: &mut Cx) -> View {
+        match self {
+            Entity::Number(ty, value) => memory::spill(cx, Scalar::Number(ty, value)),
+            Entity::View(view) => view,
+            Entity::Holder(holder) => holder.view(cx),
+        }
+    }
+
+    pub fn value(self, cx: &mut Cx) -> Value {
+        match self {
+            Entity::Number(ty, value) => Scalar::Number(ty, value).into(),
+            Entity::Holder(holder) if holder.ty.is_procedure() => Scalar::Number(holder.ty, holder.address()).into(),
+            stored => Value::load(stored.view(cx)),
+        }
+    }
+}
+
+/// What a variable or a named constant stands for here.
+pub fn binding(cx: &mut Cx, symbol: SymbolId) -> Binding {
+    if !cx.bindings.contains_key(&symbol) {
+        let entity = statics::entity(cx, symbol);
+        cx.bind(symbol, entity);
+    }
+    cx.bindings[&symbol].clone()
+}
+
+/// What any expression stands for. One that is neither a designator nor a pointer is put into memory if need be.
+pub fn entity(cx: &mut Cx, expr: &tree::Expr) -> Entity {
+    match &expr.kind {
+        ExprKind::Designator(designator) => walk(cx, designator),
+        ExprKind::Call(reference) if cx.program.declaration(expr).is_some_and(Object::is_indirect) => {
+            call::function(cx, reference)
+        }
+        _ => match expr::value(cx, expr) {
+            Value::Scalar(Scalar::Number(ty, value)) => Entity::Number(ty, value),
+            value => Entity::View(memory::materialize(cx, &value)),
+        },
+    }
+}
+
+/// The storage of a variable, which may have a vector subscript; or of the value of any other expression.
+pub fn view(cx: &mut Cx, expr: &tree::Expr) -> View {
+    entity(cx, expr).view(cx)
+}
+
+/// The pointer, allocatable or assumed-rank dummy argument that `expr` is known to be.
+pub fn holder(cx: &mut Cx, expr: &tree::Expr) -> Holder {
+    match entity(cx, expr) {
+        Entity::Holder(holder) => holder,
+        _ => unreachable!("the expression is a pointer or allocatable"),
+    }
+}
+
+/// Whether an optional dummy argument is present, if `expr` is one or is a section of one.
+pub fn presence(cx: &mut Cx, expr: &tree::Expr) -> Option<Expr> {
+    binding(cx, expr.base_symbol()?).present
+}
+
+/// An actual argument for an optional dummy argument that is neither a pointer nor allocatable, and whether it is
+/// present, unless it always is (15.5.2.13). The view is safe to use either way.
+pub fn optional(cx: &mut Cx, expr: &tree::Expr) -> (View, Option<Expr>) {
+    let present = expr.as_symbol().and_then(|symbol| binding(cx, symbol).present);
+    let entity = entity(cx, expr);
+    let exists = match (&entity, present) {
+        (Entity::Holder(holder), Some(present)) => present.select(holder.exists(), Expr::bool(false)),
+        (Entity::Holder(holder), None) => holder.exists(),
+        (_, Some(present)) => present,
+        (_, None) => return (entity.view(cx), None),
+    };
+    let exists = cx.ir.fix(exists);
+    let view = entity.view(cx);
+    let absent = table::stand_in(cx, view.ty());
+    (view.guarded(&exists, &absent).pinned(&mut cx.ir), Some(exists))
+}
+
+/// The table of an expression's dynamic type. It is null for a `class(*)` pointer or allocatable with no data.
+pub fn dynamic_table(cx: &mut Cx, expr: &tree::Expr) -> Expr {
+    if !expr.ty.is_polymorphic() {
+        return table::of_type(cx, expr.ty);
+    }
+    match entity(cx, expr) {
+        Entity::Holder(holder) => holder.dynamic_table(cx),
+        entity => {
+            let element = entity.view(cx).element;
+            table::of_element(cx, &element)
+        }
+    }
+}
+
+/// The constant bounds of a component or a static object.
+pub fn constant_dims(object: &Object) -> Vec<Dim> {
+    let bounds = object.array.constant_bounds().unwrap_or_default();
+    bounds.into_iter().map(|(lower, upper)| Dim::between(Expr::i64(lower), Expr::i64(upper))).collect()
+}
+
+/// The type of an object whose length is constant.
+pub fn constant_element(cx: &Cx, object: &Object) -> Element {
+    Element::of(cx.program, object.ty, object.constant_len().map(Expr::i64))
+}
+
+/// A component of a structure. Of an array, the component must be a scalar and not a pointer or allocatable.
+pub fn component(cx: &Cx, structure: &View, component: &Component) -> Entity {
+    let object = &component.object;
+    if structure.rank() > 0 {
+        return Entity::View(structure.clone().part(Step::Field(component.offset), constant_element(cx, object)));
+    }
+    let place = structure.place().field(component.offset);
+    if !object.is_indirect() {
+        return Entity::View(View::contiguous(constant_element(cx, object), place, constant_dims(object)));
+    }
+    let len = match (component.len_offset, object.constant_len()) {
+        (Some(offset), _) => Length::Deferred(structure.place().field(offset)),
+        (None, Some(len)) => Length::Fixed(Expr::i64(len)),
+        (None, None) => Length::None,
+    };
+    Entity::Holder(Holder::new(object, place, len))
+}
+
+fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
+    let program = cx.program;
+    let (mut entity, mut name) = match &designator.base {
+        Base::Symbol(symbol) => (binding(cx, *symbol).entity, program[*symbol].name.as_str()),
+        Base::Value(value) => (entity(cx, value), "a constant"),
+    };
+    let mut parts = designator.parts.iter();
+    while let Some(part) = parts.next() {
+        let view = entity.view(cx);
+        entity = Entity::View(match part {
+            Part::Component(reference) => {
+                let declared = &program[*reference];
+                name = &declared.name;
+                entity = component(cx, &view, declared);
+                if view.rank() == 0 || declared.object.array.is_scalar() {
+                    continue;
+                }
+                let Some(Part::Subscripts(subscripts)) = parts.next() else { unreachable!("one part has a rank") };
+                component_element(cx, entity, &declared.object, subscripts)
+            }
+            Part::Subscripts(subscripts) => {
+                let selectors = subscripts.iter().zip(&view.dims).map(|(s, dim)| selector(cx, s, dim)).collect();
+                let selectors = checked(cx, selectors, &view.dims, name);
+                view.select(selectors)
+            }
+            Part::Substring { start, end } => {
+                let start = start.as_ref().map_or(Expr::i64(1), |start| expr::index(cx, start));
+                let end = end.as_ref().map_or(view.length(), |end| expr::index(cx, end));
+                let len = cx.ir.fix(span(start.clone(), end.clone()));
+                if cx.options.check_bounds {
+                    let outside = start.clone().lt(Expr::i64(1)) | end.clone().gt(view.length());
+                    let message = format!("the substring {{}}:{{}} is outside '{name}', whose length is {{}}");
+                    let values = [start.clone(), end, view.length()];
+                    cx.when(outside & len.clone().gt(Expr::i64(0)), |cx| cx.fail(&message, &values));
+                }
+                view.substring(start, len)
+            }
+            Part::Real | Part::Imaginary => {
+                let ty = Type::Real(view.ty().kind().expect("the type is complex"));
+                let offset = if *part == Part::Real { 0 } else { program.type_layout(ty).size };
+                view.part(Step::Field(offset), Element::number(ty))
+            }
+        });
+    }
+    entity
+}
+
+/// `array(:)%component(subscripts)`, given the start of the component in each element.
+fn component_element(cx: &mut Cx, starts: Entity, object: &Object, subscripts: &[tree::Subscript]) -> View {
+    let starts = starts.view(cx);
+    let mut stride = starts.element.size.clone();
+    let mut steps = Vec::new();
+    for (subscript, dim) in subscripts.iter().zip(constant_dims(object)) {
+        let tree::Subscript::Index(index) = subscript else { unreachable!("one part has a rank") };
+        steps.push(Subscript { index: expr::index(cx, index), lower: dim.lower, stride: stride.clone() });
+        stride = stride * dim.extent;
+    }
+    let element = starts.element.clone();
+    starts.part(Step::Element(steps), element)
+}
+
+fn selector(cx: &mut Cx, subscript: &tree::Subscript, dim: &Dim) -> Selector {
+    match subscript {
+        tree::Subscript::Index(index) => Selector::Index(expr::index(cx, index)),
+        tree::Subscript::Triplet { lower: None, upper: None, stride: None } => Selector::All,
+        tree::Subscript::Triplet { lower, upper, stride } => {
+            let first = lower.as_ref().map_or(dim.lower.clone(), |lower| expr::index(cx, lower));
+            let last = upper.as_ref().map_or(dim.upper(), |upper| expr::index(cx, upper));
+            let step = stride.as_ref().map_or(Expr::i64(1), |stride| expr::index(cx, stride));
+            let extent = cx.ir.fix(trips(first.clone(), last, step.clone()));
+            Selector::Range { first, extent, step }
+        }
+        tree::Subscript::Vector(values) => {
+            // A conversion to the index type is made as each subscript is read.
+            let values = match &values.kind {
+                ExprKind::Convert(narrow) if narrow.ty.is_integer() => expr::value(cx, narrow),
+                _ => expr::value(cx, values),
+            };
+            Selector::Vector(memory::materialize(cx, &values))
+        }
+    }
+}
+
+/// How many values `first, last, step` takes. All are `I64`.
+pub fn trips(first: Expr, last: Expr, step: Expr) -> Expr {
+    match step.as_int() {
+        Some(1) => span(first, last),
+        _ => ((last - first + step.clone()) / step).max(Expr::i64(0)),
+    }
+}
+
+/// Under `-fcheck=bounds`, stops the program unless the selected elements exist.
+fn checked(cx: &mut Cx, selectors: Vec<Selector>, dims: &[Dim], name: &str) -> Vec<Selector> {
+    if !cx.options.check_bounds {
+        return selectors;
+    }
+    for (number, (selector, dim)) in (1..).zip(selectors.iter().zip(dims)) {
+        let check = |cx: &mut Cx, index: Expr| {
+            let above = dim.extent.clone().ge(Expr::i64(0)) & index.clone().gt(dim.upper());
+            let message = format!("subscript {number} of '{name}' is {{}}, outside its bounds {{}}:{{}}");
+            let values = [index.clone(), dim.lower.clone(), dim.upper()];
+            cx.when(index.lt(dim.lower.clone()) | above, |cx| cx.fail(&message, &values));
+        };
+        match selector {
+            Selector::All => {}
+            Selector::Index(index) => check(cx, index.clone()),
+            Selector::Range { first, extent, step } => cx.when(extent.clone().gt(Expr::i64(0)), |cx| {
+                check(cx, first.clone());
+                check(cx, first.clone() + (extent.clone() - Expr::i64(1)) * step.clone());
+            }),
+            Selector::Vector(values) => cx.for_each(&values.extents(), oxfort_ir::Order::Sequential, |cx, at| {
+                check(cx, Scalar::load(values.at(at)).index());
+            }),
+        }
+    }
+    selectors
+}

@@ -1,0 +1,78 @@
+//! The type of a scalar or of an array's elements, with what is known of it only at run time.
+
+use oxfort_ir::{self as ir, Builder, Expr};
+use oxfort_sema::tree::{Program, Type};
+
+use crate::derived::table::Table;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Element {
+    /// The declared type.
+    pub ty: Type,
+    /// The `I64` length of a character type, never negative. `class(*)` has one too, which is 1 for other types.
+    pub len: Option<Expr>,
+    /// The address of the dynamic type's table, if the type is polymorphic.
+    pub table: Option<Expr>,
+    /// Bytes, as an `I64`.
+    pub size: Expr,
+}
+
+/// The type that holds a numeric or logical value, or the address of a procedure.
+pub fn number_type(ty: Type) -> Option<ir::Type> {
+    match ty {
+        Type::Integer(kind) | Type::Logical(kind) => Some(ir::Type::integer(kind)),
+        Type::Real(kind) => Some(ir::Type::real(kind)),
+        Type::Complex(kind) => Some(ir::Type::complex(kind)),
+        Type::Boz => Some(ir::Type::I128),
+        Type::Procedure(_) | Type::Null => Some(ir::Type::Ptr),
+        _ => None,
+    }
+}
+
+/// [`number_type`], where the type is known to have one.
+pub fn ir_type(ty: Type) -> ir::Type {
+    number_type(ty).expect("the type is numeric or logical")
+}
+
+impl Element {
+    /// A numeric or logical type.
+    pub fn number(ty: Type) -> Element {
+        Element { ty, len: None, table: None, size: Expr::size(ir_type(ty).size()) }
+    }
+
+    pub fn character(kind: u8, len: Expr) -> Element {
+        let size = len.clone() * Expr::size(kind.into());
+        Element { ty: Type::Character(kind), len: Some(len), table: None, size }
+    }
+
+    /// `class(t)`, or `class(*)` with its length.
+    pub fn polymorphic(ty: Type, table: Expr, len: Option<Expr>) -> Element {
+        let size = Table(table.clone()).size() * len.clone().unwrap_or(Expr::i64(1));
+        Element { ty, len, table: Some(table), size }
+    }
+
+    /// The declared type itself, without polymorphism. Only a character type uses `len`.
+    pub fn of(program: &Program, ty: Type, len: Option<Expr>) -> Element {
+        match ty {
+            Type::Character(kind) => Element::character(kind, len.unwrap_or(Expr::i64(0))),
+            _ => Element { ty: ty.declared(), len: None, table: None, size: Expr::size(program.type_layout(ty).size) },
+        }
+    }
+
+    /// The length of a character type.
+    pub fn length(&self) -> Expr {
+        self.len.clone().expect("the type is character")
+    }
+
+    /// Evaluates the length and the dynamic type now.
+    pub fn fixed(&self, ir: &mut Builder) -> Element {
+        let len = self.len.clone().map(|len| ir.fix(len));
+        match (self.ty, len) {
+            (Type::Character(kind), Some(len)) => Element::character(kind, len),
+            (ty, len) => match self.table.clone() {
+                Some(table) => Element::polymorphic(ty, ir.fix(table), len),
+                None => Element { ty, len, table: None, size: ir.fix(self.size.clone()) },
+            },
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Puts values into memory. Temporaries last to the end of the current block, which is usually the statement.
+
+use oxfort_ir::{self as ir, Block, Expr, Order, Place, VarId};
+
+use crate::context::Cx;
+use crate::derived::{self, Finalize};
+use crate::element::{Element, number_type};
+use crate::value::{Scalar, Value};
+use crate::view::{Dim, View, product};
+use crate::{assign, descriptor};
+
+/// Up to this many bytes, a temporary of constant size is a plain variable.
+const SMALL: i128 = 512;
+
+/// `bytes` bytes with no value yet.
+pub fn buffer(cx: &mut Cx, bytes: Expr) -> Place {
+    match bytes.as_int() {
+        Some(size @ 0..=SMALL) => cx.ir.bytes(size.max(1) as u64, 16).into(),
+        _ => cx.ir.temporary(bytes).into(),
+    }
+}
+
+/// A contiguous array, or with no extents a scalar, with no value yet.
+pub fn temporary(cx: &mut Cx, element: &Element, extents: &[Expr]) -> View {
+    let element = element.fixed(&mut cx.ir);
+    let extents: Vec<_> = extents.iter().map(|extent| cx.ir.fix(extent.clone())).collect();
+    let place = match number_type(element.ty) {
+        Some(ty) if extents.is_empty() => cx.ir.scalar(ty).into(),
+        _ => buffer(cx, product(extents.iter().cloned()) * element.size.clone()),
+    };
+    View::of_extents(element, place, &extents)
+}
+
+/// A contiguous copy of `value`, allocatable components included, that nothing else refers to.
+pub fn copy(cx: &mut Cx, value: &Value) -> View {
+    let view = temporary(cx, &value.element(), value.extents());
+    assign::construct(cx, &view, value);
+    cx.defer(|cx| derived::destroy(cx, &view, &Finalize::NO));
+    view
+}
+
+/// `value` in memory, with strides: where it is already, or else in a temporary.
+pub fn materialize(cx: &mut Cx, value: &Value) -> View {
+    value.view().cloned().unwrap_or_else(|| copy(cx, value))
+}
+
+/// `scalar` in memory.
+pub fn spill(cx: &mut Cx, scalar: Scalar) -> View {
+    materialize(cx, &scalar.into())
+}
+
+/// `value` in contiguous memory, to be read. It is copied only if it turns out not to be contiguous.
+pub fn contiguous(cx: &mut Cx, value: &Value) -> View {
+    let view = materialize(cx, value);
+    pack(cx, &view, Need::Contiguous, Access::Read).0
+}
+
+/// The variable `view` in contiguous memory. If that takes a copy, it is copied back at the end of the block.
+pub fn contiguous_variable(cx: &mut Cx, view: &View) -> View {
+    let (packed, copy_back) = pack(cx, view, Need::Contiguous, Access::Update);
+    cx.ir.defer(copy_back);
+    packed
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Contiguous,
+    /// Strides that are whole numbers of elements.
+    ElementStrides,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Update,
+}
+
+/// `view` itself if it meets `need` at run time, else a shallow copy; and the statements that copy it back.
+pub fn pack(cx: &mut Cx, view: &View, need: Need, access: Access) -> (View, Block) {
+    let suits = |view: &View| match need {
+        Need::ElementStrides if !view.has_vector_subscript() => descriptor::has_element_strides(view),
+        _ => view.is_contiguous(),
+    };
+    if suits(view).as_int() == Some(1) {
+        return (view.clone(), Block::new());
+    }
+    let view = view.pinned(&mut cx.ir);
+    let suits = cx.ir.fix(suits(&view));
+    let place = buffer(cx, suits.clone().select(Expr::i64(0), view.bytes()));
+    let copy = View::contiguous(view.element.clone(), place, view.dims.clone());
+    cx.when(!suits.clone(), |cx| move_bits(cx, &copy, &view));
+    let copy_back = match access {
+        Access::Read => Block::new(),
+        Access::Update => cx.block(|cx| cx.when(!suits.clone(), |cx| move_bits(cx, &view, &copy))),
+    };
+    let place = cx.ir.fix(suits.clone().select(view.address(), copy.address())).deref();
+    let packed = match need {
+        Need::Contiguous => View::contiguous(view.element.clone(), place, view.dims.clone()),
+        Need::ElementStrides => {
+            let size = &view.element.size;
+            let stride = |(own, dense): (Expr, Expr)| {
+                cx.ir.fix(suits.clone().select(own, dense) / size.clone().max(Expr::i64(1))) * size.clone()
+            };
+            let strides = view.strides().into_iter().zip(copy.strides()).map(stride).collect();
+            View::strided(view.element.clone(), place, view.dims.clone(), strides, false)
+        }
+    };
+    (packed, copy_back)
+}
+
+/// Copies the bytes of each element, between views of one shape that do not overlap.
+pub fn move_bits(cx: &mut Cx, to: &View, from: &View) {
+    let dense = |view: &View| view.is_contiguous().as_int() == Some(1);
+    if to.rank() > 0 && dense(to) && dense(from) && to.element.size == from.element.size {
+        return cx.ir.copy(to.place(), from.place(), to.bytes());
+    }
+    cx.for_each(&to.extents(), Order::Independent, |cx, indices| {
+        let (to, from) = (to.at(indices), from.at(indices));
+        match number_type(to.ty()) {
+            Some(ty) => cx.ir.store(to.place(), from.place().load(ty)),
+            None => cx.ir.copy(to.place(), from.place(), to.element.size),
+        }
+    });
+}
+
+/// New storage on the heap. The program stops if there is no room.
+pub fn allocate(cx: &mut Cx, element: Element, dims: Vec<Dim>) -> View {
+    let bytes = product(dims.iter().map(|dim| dim.extent.clone())) * element.size.clone();
+    let address = cx.ir.call_value("oxf_allocate_or_stop", vec![bytes], ir::Type::Ptr);
+    View::contiguous(element, fresh(cx, address), dims)
+}
+
+/// The storage at `address`, to which nothing else refers yet.
+pub fn fresh(cx: &mut Cx, address: Expr) -> Place {
+    let var = cx.ir.module.reference();
+    cx.ir.emit(ir::Stmt::Bind(var, address));
+    var.into()
+}
+
+/// Bytes on the heap that grow as they are appended to, until the end of the current block.
+#[derive(Clone, Copy)]
+pub struct List {
+    data: VarId,
+    used: VarId,
+    capacity: VarId,
+}
+
+impl List {
+    pub fn new(cx: &mut Cx) -> List {
+        let capacity = Expr::i64(256);
+        let data = cx.ir.call_value("oxf_allocate_or_stop", vec![capacity.clone()], ir::Type::Ptr);
+        let [data, used, capacity] = [data, Expr::i64(0), capacity].map(|value| cx.ir.mutable(value));
+        cx.defer(|cx| cx.ir.call("free", vec![cx.ir.get(data)]));
+        List { data, used, capacity }
+    }
+
+    /// The first byte. It moves when the list grows.
+    pub fn start(self, cx: &Cx) -> Expr {
+        cx.ir.get(self.data)
+    }
+
+    /// The number of bytes.
+    pub fn used(self, cx: &Cx) -> Expr {
+        cx.ir.get(self.used)
+    }
+
+    /// Appends `bytes` bytes with no value yet. The place is good until the next are appended.
+    pub fn append(self, cx: &mut Cx, bytes: Expr) -> Place {
+        let before = cx.ir.fix(self.used(cx));
+        cx.ir.store(self.used, before.clone() + bytes);
+        cx.when(self.used(cx).gt(cx.ir.get(self.capacity)), |cx| {
+            cx.ir.store(self.capacity, self.used(cx) * Expr::i64(2));
+            let moved = cx.ir.call_value("realloc", vec![self.start(cx), cx.ir.get(self.capacity)], ir::Type::Ptr);
+            cx.when(moved.clone().is_null(), |cx| cx.fail("cannot allocate {} bytes", &[cx.ir.get(self.capacity)]));
+            cx.ir.store(self.data, moved);
+        });
+        cx.ir.fix(self.start(cx).offset(before)).deref()
+    }
+}

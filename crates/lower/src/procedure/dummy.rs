@@ -1,0 +1,298 @@
+//! The callee's side of arguments and hidden results.
+
+use oxfort_ir::{self as ir, Expr, Param, Place, Stmt};
+use oxfort_sema::tree::{self, ArraySpec, Attrs, Body, CharLen, Intent, Interface, Object, SymbolId, Type};
+use rustc_hash::FxHashMap;
+
+use super::local::variable;
+use super::specification::{declared_dims, declared_element, evaluate};
+use crate::call::abi::{self, Passing, Returning};
+use crate::call::c_descriptor;
+use crate::context::{Binding, Cx};
+use crate::derived::{self, Finalize, table};
+use crate::descriptor::{Descriptor, Spacing};
+use crate::designator::{self, Entity};
+use crate::element::Element;
+use crate::holder::{Holder, Length};
+use crate::view::{Dim, View};
+
+/// What arrives for a dummy argument.
+#[derive(Clone)]
+pub struct Received {
+    /// What the passed address points to, or the variable that holds the passed value.
+    pub place: Place,
+    pub flag: Option<Expr>,
+    pub len: Option<Expr>,
+}
+
+/// The parameters of a function.
+pub struct Signature<'i> {
+    interface: &'i Interface,
+    pub params: Vec<Param>,
+    received: FxHashMap<SymbolId, Received>,
+}
+
+impl<'i> Signature<'i> {
+    pub fn new(cx: &mut Cx, interface: &'i Interface) -> Signature<'i> {
+        let program = cx.program;
+        let mut signature = Signature { interface, params: Vec::new(), received: FxHashMap::default() };
+        if let Some(result) = interface.result.filter(|_| abi::returning(program, interface) == Returning::Hidden) {
+            let object = program.object(result);
+            signature.add_main(
+                cx,
+                result,
+                if object.array.is_scalar() || object.is_indirect() { Passing::Address } else { Passing::Described },
+            );
+            let len =
+                object.len.as_ref().map(|len| if *len == CharLen::Deferred { ir::Type::Ptr } else { ir::Type::I64 });
+            signature.add_length(cx, result, len);
+        }
+        let dummies = || interface.dummies.iter().flatten().map(|&dummy| (dummy, program.object(dummy)));
+        for (dummy, object) in dummies() {
+            let is_c = abi::uses_c_descriptor(interface, object);
+            signature.add_main(cx, dummy, if is_c { Passing::Described } else { abi::passing(program, object) });
+        }
+        for (dummy, _) in dummies().filter(|(_, object)| abi::has_presence_flag(program, object)) {
+            let flag = signature.add_value(cx, ir::Type::I8).convert(ir::Type::Bool);
+            signature.received.entry(dummy).and_modify(|received| received.flag = Some(flag));
+        }
+        for (dummy, object) in dummies() {
+            signature.add_length(cx, dummy, abi::hidden_length(program, interface, object));
+        }
+        signature
+    }
+
+    fn add_main(&mut self, cx: &mut Cx, symbol: SymbolId, passing: Passing) {
+        let var = match passing {
+            Passing::Value(ty) => {
+                ir::Var { ty: ir::VarType::Scalar(ty), ..variable(cx, symbol, ir::Storage::Automatic) }
+            }
+            Passing::Record(_) => variable(cx, symbol, ir::Storage::Automatic),
+            Passing::Address | Passing::Holder => variable(cx, symbol, ir::Storage::Reference),
+            Passing::Described => ir::Var::new("", ir::VarType::Unsized, ir::Storage::Reference),
+        };
+        let var = cx.ir.module.vars.push(var);
+        self.params.push(match passing {
+            Passing::Value(_) => Param::Value(var),
+            Passing::Record(record) => Param::Record(record, var),
+            _ => Param::Reference(var),
+        });
+        self.received.insert(symbol, Received { place: var.into(), flag: None, len: None });
+    }
+
+    fn add_value(&mut self, cx: &mut Cx, ty: ir::Type) -> Expr {
+        let var = cx.ir.module.scalar(ty);
+        self.params.push(Param::Value(var));
+        cx.ir.get(var)
+    }
+
+    fn add_length(&mut self, cx: &mut Cx, symbol: SymbolId, ty: Option<ir::Type>) {
+        let len = ty.map(|ty| match ty {
+            ir::Type::Ptr => {
+                let var = cx.ir.module.reference();
+                self.params.push(Param::Reference(var));
+                Place::Var(var).address()
+            }
+            _ => self.add_value(cx, ty),
+        });
+        self.received.entry(symbol).and_modify(|received| received.len = len);
+    }
+
+    /// Does what entering the procedure means for a dummy argument.
+    pub fn receive(&mut self, cx: &mut Cx, symbol: SymbolId) {
+        let object = cx.program.object(symbol);
+        let Some(mut received) = self.received.remove(&symbol) else { return bind_foreign(cx, self.interface, symbol) };
+        if abi::uses_c_descriptor(self.interface, object) {
+            received = from_c(cx, object, received.place);
+        }
+        bind_dummy(cx, symbol, received);
+        let Binding { entity, present } = designator::binding(cx, symbol);
+        let present = present.unwrap_or(Expr::bool(true));
+        let is_out = object.intent == Some(Intent::Out);
+        match &entity {
+            Entity::Holder(holder) if is_out && !object.is_pointer() => cx.when(present, |cx| clear_holder(cx, holder)),
+            Entity::View(view) if is_out => cx.when(present, |cx| redefine(cx, view)),
+            Entity::View(view) if matches!(abi::passing(cx.program, object), Passing::Record(_)) => {
+                cx.when(present.clone(), |cx| derived::duplicate(cx, view));
+                cx.defer(|cx| cx.when(present, |cx| derived::destroy(cx, view, &Finalize::NO)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Binds a result that the caller provides, and those of the other entries with it.
+    pub fn receive_result(&mut self, cx: &mut Cx, body: &Body, symbol: SymbolId) {
+        let Some(received) = self.received.remove(&symbol) else { return };
+        let object = cx.program.object(symbol);
+        let entity = if object.is_indirect() {
+            Entity::Holder(received_holder(cx, object, &received))
+        } else if object.array.is_scalar() {
+            Entity::View(View::scalar(declared_element(cx, object, received.len), received.place))
+        } else {
+            let (element, dims) = (declared_element(cx, object, received.len), declared_dims(cx, object));
+            let descriptor = Descriptor(received.place);
+            let data = bind_data(cx, symbol, descriptor.address());
+            let stride = |number| cx.ir.fix(descriptor.stride(Expr::i64(number))) * element.size.clone();
+            let strides = (0..dims.len() as i64).map(stride).collect();
+            Entity::View(View::strided(element, data, dims, strides, false))
+        };
+        super::initialize(cx, &entity);
+        super::results(cx, body).for_each(|result| cx.bind(result, entity.clone()));
+    }
+}
+
+/// INTENT(OUT) finalises an object and gives it its default value (8.5.10).
+fn redefine(cx: &mut Cx, view: &View) {
+    derived::destroy(cx, view, &Finalize::YES);
+    derived::initialize(cx, view);
+}
+
+/// INTENT(OUT), for an allocatable or for assumed rank.
+fn clear_holder(cx: &mut Cx, holder: &Holder) {
+    let has_state =
+        derived::needs_destruction(cx.program, holder.ty) || derived::needs_initialization(cx.program, holder.ty);
+    if holder.rank.is_some() || !has_state {
+        return if holder.is_allocatable {
+            holder.deallocate(cx)
+        } else {
+        };
+    }
+    let case = |rank: usize| {
+        let view = holder.descriptor().view(holder.element(cx), holder.address().pointee(), rank, Spacing::Spans);
+        let body = cx.block(|cx| match holder.is_allocatable {
+            true => derived::destroy(cx, &view, &Finalize::YES),
+            false => redefine(cx, &view),
+        });
+        ir::Case { ranges: vec![(rank as i128, rank as i128)], body }
+    };
+    let cases = (0..=tree::MAX_RANK).map(case).collect();
+    cx.when(holder.exists(), |cx| {
+        cx.ir.emit(Stmt::Switch { value: holder.descriptor().rank(), cases, default: Vec::new() });
+        if holder.is_allocatable {
+            cx.ir.call("free", vec![holder.address()]);
+            holder.nullify(cx);
+        }
+    });
+}
+
+/// A dummy of another entry must not be used, but declarations may mention it: it gets storage that is all zero.
+fn bind_foreign(cx: &mut Cx, interface: &Interface, symbol: SymbolId) {
+    let object = cx.program.object(symbol);
+    let size = tree::Layout::descriptor(object.rank()).size + 16;
+    let place: Place = cx.ir.bytes(size, 16).into();
+    cx.ir.emit(Stmt::Fill { to: place.clone(), byte: Expr::int(ir::Type::I8, 0), bytes: Expr::size(size) });
+    let len = abi::hidden_length(cx.program, interface, object);
+    let len = len.map(|ty| if ty == ir::Type::Ptr { place.clone().address() } else { Expr::i64(0) });
+    bind_dummy(cx, symbol, Received { place, flag: Some(Expr::bool(false)), len });
+}
+
+/// Turns a C descriptor into what a Fortran caller would have passed. Changes go back to it on exit.
+fn from_c(cx: &mut Cx, object: &Object, descriptor: Place) -> Received {
+    let present = match object.has(Attrs::OPTIONAL) {
+        true => cx.ir.fix(!descriptor.clone().address().is_null()),
+        false => Expr::bool(true),
+    };
+    let kind = object.ty.kind().filter(|_| object.ty.is_character());
+    let len = kind.map(|kind| cx.ir.fix(present.clone().select(c_descriptor::length(&descriptor, kind), Expr::i64(0))));
+    if abi::passing(cx.program, object) == Passing::Address {
+        let address = cx.ir.fix(present.select(c_descriptor::address(&descriptor), Expr::null()));
+        return Received { place: address.deref(), flag: None, len };
+    }
+    let rank = if object.array == ArraySpec::AssumedRank { tree::MAX_RANK } else { object.rank() };
+    let holder = Holder::temporary(cx, object, rank, len.clone());
+    cx.when(present.clone(), |cx| c_descriptor::read(cx, &descriptor, &holder));
+    if object.is_indirect() && object.intent != Some(Intent::In) {
+        cx.defer(|cx| cx.when(present.clone(), |cx| c_descriptor::write(cx, &descriptor, &holder, true)));
+    }
+    let len = if let Length::Deferred(place) = holder.len { Some(place.address()) } else { len };
+    Received { place: holder.place, flag: Some(present), len }
+}
+
+fn received_holder(cx: &mut Cx, object: &Object, received: &Received) -> Holder {
+    let len = match (&object.len, &received.len) {
+        (Some(CharLen::Deferred), Some(address)) => Length::Deferred(address.clone().deref()),
+        _ => declared_element(cx, object, received.len.clone()).len.map_or(Length::None, Length::Fixed),
+    };
+    Holder::new(object, received.place.clone(), len)
+}
+
+/// Names the data that a descriptor points to after the dummy, which tells what may alias it.
+fn bind_data(cx: &mut Cx, symbol: SymbolId, address: Expr) -> Place {
+    let var = variable(cx, symbol, ir::Storage::Reference);
+    let var = cx.ir.module.vars.push(var);
+    cx.ir.emit(Stmt::Bind(var, address));
+    var.into()
+}
+
+/// Gives a dummy argument its meaning. Its bounds, strides and length are read once, here.
+pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
+    let object = cx.program.object(symbol);
+    let passing = abi::passing(cx.program, object);
+    let is_procedure = object.ty.is_procedure() && !object.is_pointer();
+    let address =
+        if is_procedure { received.place.clone().load(ir::Type::Ptr) } else { received.place.clone().address() };
+    let present =
+        object.has(Attrs::OPTIONAL).then(|| cx.ir.fix(received.flag.clone().unwrap_or(!address.clone().is_null())));
+    let entity = match (passing, object.ty) {
+        (_, Type::Procedure(interface)) if is_procedure => {
+            if let (Some(result), Some(len)) = (cx.program[interface].result, received.len)
+                && cx.program.object(result).len == Some(CharLen::Assumed)
+            {
+                cx.bind(result, Entity::View(View::string(1, Expr::null().deref(), len)));
+            }
+            Entity::Number(object.ty, address)
+        }
+        (Passing::Holder, _) => Entity::Holder(received_holder(cx, object, &received)),
+        (Passing::Described, _) => {
+            let holder = received_holder(cx, object, &received);
+            match holder.rank {
+                None => Entity::Holder(holder),
+                Some(_) => Entity::View(described(cx, symbol, &holder, present.clone().unwrap_or(Expr::bool(true)))),
+            }
+        }
+        _ => {
+            let element = declared_element(cx, object, received.len);
+            Entity::View(View::contiguous(element, received.place, declared_dims(cx, object)))
+        }
+    };
+    cx.bindings.insert(symbol, Binding { entity, present });
+}
+
+/// An assumed-shape or polymorphic dummy.
+fn described(cx: &mut Cx, symbol: SymbolId, holder: &Holder, present: Expr) -> View {
+    let object = cx.program.object(symbol);
+    let read = |cx: &mut Cx, value: Expr, absent: Expr| match value {
+        Expr::Int(..) => value,
+        _ => cx.ir.fix(present.clone().select(value, absent)),
+    };
+    let zero = || Expr::i64(0);
+    let element = match (holder.element(cx), object.ty) {
+        (Element { ty, len, table: Some(table), .. }, _) => {
+            let absent = if present.as_int().is_some() { Expr::null() } else { table::of_type(cx, ty) };
+            Element::polymorphic(ty, read(cx, table, absent), len.map(|len| read(cx, len, zero())))
+        }
+        (element, Type::Assumed) => Element { size: read(cx, element.size.clone(), zero()), ..element },
+        (element, _) => element,
+    };
+    let data = bind_data(cx, symbol, present.clone().select(holder.address(), Expr::null()));
+    let ArraySpec::AssumedShape(lower) = &object.array else {
+        return View::contiguous(element, data, declared_dims(cx, object));
+    };
+    let descriptor = holder.descriptor();
+    let mut dims = Vec::new();
+    for (number, lower) in (0..).zip(lower) {
+        dims.push(Dim {
+            lower: evaluate(cx, lower),
+            extent: read(cx, descriptor.dim(Expr::i64(number)).extent, zero()),
+        });
+    }
+    if object.has(Attrs::CONTIGUOUS) {
+        return View::contiguous(element, data, dims);
+    }
+    let is_aligned = matches!(object.ty, Type::Integer(_) | Type::Real(_) | Type::Logical(_));
+    let takes_spans = object.ty.is_polymorphic() || (object.has(Attrs::TARGET) && !is_aligned);
+    let unit = if takes_spans { read(cx, descriptor.span(), zero()) } else { element.size.clone() };
+    let stride = |number| read(cx, descriptor.stride(Expr::i64(number)), zero()) * unit.clone();
+    let strides = (0..dims.len() as i64).map(stride).collect();
+    View::strided(element, data, dims, strides, false)
+}

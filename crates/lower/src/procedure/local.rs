@@ -1,0 +1,156 @@
+//! Local variables.
+
+use oxfort_ir::{self as ir, Alias, Expr, Linkage, Place, Stmt, Var, VarType};
+use oxfort_sema::tree::{self, Attrs, BlockKind, CharLen, Object, ScopeId, Storage, SymbolId};
+
+use super::specification::{declared_dims, declared_element};
+use crate::context::Cx;
+use crate::derived::{self, Finalize};
+use crate::designator::{self, Entity};
+use crate::element::number_type;
+use crate::holder::{Holder, Length};
+use crate::statics;
+use crate::view::{View, product};
+
+/// A variable of more bytes than this is kept off the stack. The limit is gfortran's, since old programs count on such
+/// variables keeping their values between calls.
+const STACK_LIMIT: u64 = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    /// The variables of the main program are never finalised.
+    Program,
+    /// The procedure is never active twice, so its variables may be static.
+    OneCallAtATime,
+    Call,
+}
+
+/// The IR's variable for a symbol, still to be added to the module.
+pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
+    let object = cx.program.object(symbol);
+    let ty = match (number_type(object.ty), cx.program.object_layout(object)) {
+        (Some(ty), _) if object.array.is_scalar() && !object.is_indirect() => VarType::Scalar(ty),
+        (_, Some(layout))
+            if object.is_indirect() || !object.ty.is_polymorphic() && object.ty != tree::Type::Assumed =>
+        {
+            VarType::Bytes { size: layout.size, align: layout.align }
+        }
+        _ => VarType::Unsized,
+    };
+    let alias = match object.attrs {
+        attrs if attrs.contains(Attrs::VOLATILE) => Alias::Volatile,
+        attrs if attrs.contains(Attrs::ASYNCHRONOUS) => Alias::Shared,
+        attrs if attrs.contains(Attrs::TARGET) => Alias::Target,
+        _ => Alias::Distinct,
+    };
+    Var { alias, ..Var::new(&cx.program[symbol].name, ty, storage) }
+}
+
+/// Declares the variables of a BLOCK construct, until the end of the current block.
+pub fn declare_scope(cx: &mut Cx, scope: ScopeId) {
+    declare_blocks(cx, scope);
+    cx.program[scope].variables.iter().for_each(|&symbol| declare(cx, symbol, Lifetime::Call));
+}
+
+/// Declares a new instance of a variable, until the end of the current block.
+pub fn declare_local(cx: &mut Cx, symbol: SymbolId) {
+    declare_automatic(cx, symbol, Lifetime::Call);
+}
+
+/// Declares the scope's equivalenced variables that are not saved.
+pub fn declare_blocks(cx: &mut Cx, scope: ScopeId) {
+    let program = cx.program;
+    for block in program[scope].blocks.iter().map(|&block| &program[block]) {
+        if !matches!(block.kind, BlockKind::Local) {
+            continue;
+        }
+        let ty = VarType::Bytes { size: block.size, align: block.align };
+        let storage =
+            provide(cx, Var { alias: Alias::Shared, ..Var::new("", ty, ir::Storage::Automatic) }, Lifetime::Call);
+        for &member in &block.members {
+            let Some(tree::Variable { object, storage: Storage::Block { offset, .. } }) = program[member].variable()
+            else {
+                continue;
+            };
+            let var = Var { alias: Alias::Shared, ..variable(cx, member, ir::Storage::Reference) };
+            let var = cx.ir.module.vars.push(var);
+            cx.ir.emit(Stmt::Bind(var, storage.clone().field(*offset).address()));
+            let entity = statics::fixed_entity(cx, object, var.into(), None);
+            super::initialize(cx, &entity);
+            cx.bind(member, entity);
+        }
+    }
+}
+
+/// Does what entering its scope means for a variable that is neither a dummy nor a result.
+pub fn declare(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
+    let Some(tree::Variable { object, storage }) = cx.program[symbol].variable() else { return };
+    match storage {
+        Storage::Local => declare_automatic(cx, symbol, lifetime),
+        Storage::Pointee { pointer } => {
+            let entity = pointee(cx, object, *pointer);
+            cx.bind(symbol, entity);
+        }
+        _ => {}
+    }
+}
+
+/// A Cray pointee, which follows its pointer from one reference to the next.
+pub fn pointee(cx: &mut Cx, object: &Object, pointer: SymbolId) -> Entity {
+    let address = designator::binding(cx, pointer).entity.value(cx).into_scalar().expr().convert(ir::Type::Ptr);
+    if object.ty.is_procedure() {
+        return Entity::Number(object.ty, address);
+    }
+    Entity::View(View::contiguous(declared_element(cx, object, None), address.deref(), declared_dims(cx, object)))
+}
+
+/// Storage for a variable of constant size.
+fn provide(cx: &mut Cx, mut var: Var, lifetime: Lifetime) -> Place {
+    let (size, align) = var.layout().expect("the size is constant");
+    if size <= STACK_LIMIT {
+        return cx.ir.declare(var).into();
+    }
+    if lifetime == Lifetime::Call {
+        return provide_dynamic(cx, var, Expr::size(size));
+    }
+    let symbol: ir::Symbol = format!("{}.local{}", var.name, cx.ir.module.globals.len()).into();
+    statics::define(cx, symbol.clone(), Linkage::Private, tree::Layout { size, align }, Vec::new());
+    var.storage = ir::Storage::Static(symbol, 0);
+    cx.ir.module.vars.push(var).into()
+}
+
+fn provide_dynamic(cx: &mut Cx, var: Var, bytes: Expr) -> Place {
+    let var = cx.ir.module.vars.push(Var { storage: ir::Storage::Reference, ..var });
+    cx.ir.emit(Stmt::Temporary(var, bytes));
+    var.into()
+}
+
+fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
+    let object = cx.program.object(symbol);
+    let var = variable(cx, symbol, ir::Storage::Automatic);
+    let element = declared_element(cx, object, None);
+    let entity = if object.is_indirect() {
+        let len = match object.len {
+            Some(CharLen::Deferred) => Length::Deferred(cx.ir.scalar(ir::Type::I64).into()),
+            _ => element.len.map_or(Length::None, Length::Fixed),
+        };
+        Entity::Holder(Holder::new(object, cx.ir.declare(var).into(), len))
+    } else {
+        let dims = declared_dims(cx, object);
+        let place = match var.ty {
+            VarType::Unsized => {
+                provide_dynamic(cx, var, product(dims.iter().map(|dim| dim.extent.clone())) * element.size.clone())
+            }
+            _ => provide(cx, var, lifetime),
+        };
+        Entity::View(View::contiguous(element, place, dims))
+    };
+    super::initialize(cx, &entity);
+    match &entity {
+        _ if lifetime == Lifetime::Program => {}
+        Entity::Holder(holder) if holder.is_allocatable => cx.defer(|cx| holder.deallocate(cx)),
+        Entity::View(view) => cx.defer(|cx| derived::destroy(cx, view, &Finalize::YES)),
+        _ => {}
+    }
+    cx.bind(symbol, entity);
+}

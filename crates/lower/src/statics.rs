@@ -1,0 +1,226 @@
+//! Storage that lasts as long as the program: module variables, saved variables and COMMON.
+
+use std::collections::BTreeMap;
+
+use oxfort_ir::{self as ir, Content, Expr, Global, Linkage, Piece, Place, Stmt};
+use oxfort_sema::tree::{
+    self, BlockId, BlockKind, CharLen, Initializer, Layout, Object, PointerBounds, RunData, Storage, SymbolId,
+    SymbolKind,
+};
+
+use crate::context::Cx;
+use crate::designator::{Entity, constant_dims, constant_element};
+use crate::holder::{Holder, Length};
+use crate::view::View;
+use crate::{constant, procedure, stmt};
+
+/// Defines what other files may refer to. The rest is defined when it is first used.
+pub fn define_all(cx: &mut Cx) {
+    let program = cx.program;
+    for (symbol, declared) in &program.symbols {
+        if let Some(tree::Variable { storage: Storage::Static { link_name: Some(_), .. }, .. }) = declared.variable()
+            && !program.is_imported(symbol)
+        {
+            define_variable(cx, symbol);
+        }
+    }
+    let mut commons: BTreeMap<&str, (Layout, Vec<Piece>)> = BTreeMap::new();
+    for (id, block) in &program.blocks {
+        let layout = Layout { size: block.size, align: block.align };
+        match &block.kind {
+            BlockKind::Common { link_name, .. } => {
+                let (merged, all) = commons.entry(link_name).or_insert((Layout { size: 0, align: 16 }, Vec::new()));
+                *merged = Layout { size: merged.size.max(layout.size), align: merged.align.max(layout.align) };
+                all.extend(pieces(cx, &block.init));
+            }
+            BlockKind::Static { link_name } if !program[block.scope].imported => {
+                let linkage = if link_name.is_some() { Linkage::Public } else { Linkage::Private };
+                let pieces = pieces(cx, &block.init);
+                define(cx, block_symbol(cx, id), linkage, layout, pieces);
+            }
+            _ => {}
+        }
+    }
+    for (name, (layout, mut pieces)) in commons {
+        // Where several scopes give the same bytes a value, the first counts.
+        pieces.sort_by_key(|piece| piece.offset);
+        pieces.dedup_by(|next, kept| next.offset < kept.offset + kept.repeat * kept.content.size());
+        let linkage = if pieces.is_empty() { Linkage::Common } else { Linkage::Public };
+        define(cx, name.into(), linkage, layout, pieces);
+    }
+}
+
+/// Big arrays start on a cache line, for the sake of vector loads.
+pub fn define(cx: &mut Cx, symbol: ir::Symbol, linkage: Linkage, layout: Layout, pieces: Vec<Piece>) {
+    let align = if layout.size >= 256 && linkage != Linkage::Common { 64 } else { layout.align };
+    cx.ir.module.globals.push(Global { symbol, linkage, constant: false, size: layout.size, align, pieces });
+}
+
+fn block_symbol(cx: &Cx, id: BlockId) -> ir::Symbol {
+    match &cx.program[id].kind {
+        BlockKind::Common { link_name, .. } | BlockKind::Static { link_name: Some(link_name) } => link_name.into(),
+        _ => format!("equivalence.{}", id.as_u32()).into(),
+    }
+}
+
+/// The linker's name for a static variable, and for its deferred length.
+fn symbols(cx: &Cx, symbol: SymbolId) -> (ir::Symbol, ir::Symbol) {
+    let name = match cx.program[symbol].variable().map(|variable| &variable.storage) {
+        Some(Storage::Static { link_name: Some(name), .. }) => name.clone(),
+        _ => format!("{}.{}", cx.program[symbol].name, symbol.as_u32()),
+    };
+    let length = format!("_F.{}", name.trim_start_matches("__"));
+    (name.into(), length.into())
+}
+
+fn define_variable(cx: &mut Cx, symbol: SymbolId) {
+    let program = cx.program;
+    let Some(tree::Variable { object, storage: Storage::Static { link_name, init } }) = program[symbol].variable()
+    else {
+        return;
+    };
+    let (name, length) = symbols(cx, symbol);
+    if !cx.generated.insert(name.clone()) {
+        return;
+    }
+    let linkage = if link_name.is_some() { Linkage::Public } else { Linkage::Private };
+    let pieces = pieces(cx, init);
+    if object.len == Some(CharLen::Deferred) {
+        let target = init.runs.iter().find_map(|run| match &run.data {
+            RunData::Pointer { target, .. } => target.len,
+            RunData::Bytes(_) => None,
+        });
+        let content = Content::Bytes(target.unwrap_or(0).to_le_bytes().into());
+        define(cx, length, linkage, Layout::ADDRESS, vec![Piece { offset: 0, repeat: 1, content }]);
+    }
+    define(cx, name, linkage, program.object_layout(object).unwrap_or(Layout::EMPTY), pieces);
+}
+
+/// What a named constant or a variable that no scope declares stands for.
+pub fn entity(cx: &mut Cx, symbol: SymbolId) -> Entity {
+    let program = cx.program;
+    let (object, storage) = match &program[symbol].kind {
+        SymbolKind::Constant(tree::NamedConstant { object, value }) => {
+            let view = constant::view(cx, value, object.ty, object.constant_len());
+            return Entity::View(View::contiguous(view.element.clone(), view.place(), constant_dims(object)));
+        }
+        SymbolKind::Variable(tree::Variable { object, storage }) => (object, storage),
+        _ => unreachable!("a designator starts with an object"),
+    };
+    let mut var = procedure::variable(cx, symbol, ir::Storage::Automatic);
+    var.storage = match storage {
+        Storage::Static { .. } => {
+            if !program.is_imported(symbol) {
+                define_variable(cx, symbol);
+            }
+            ir::Storage::Static(symbols(cx, symbol).0, 0)
+        }
+        Storage::Block { block, offset } => {
+            if is_equivalenced(cx, *block) {
+                var.alias = var.alias.max(ir::Alias::Shared);
+            }
+            ir::Storage::Static(block_symbol(cx, *block), *offset)
+        }
+        Storage::Pointee { pointer } => return procedure::pointee(cx, object, *pointer),
+        _ => {
+            cx.unsupported(cx.span, format_args!("this use of '{}' outside its scope", program[symbol].name));
+            return fixed_entity(cx, object, Expr::null().deref(), Some(Expr::null().deref()));
+        }
+    };
+    let place = cx.ir.module.vars.push(var).into();
+    let length = (object.len == Some(CharLen::Deferred)).then(|| {
+        let storage = ir::Storage::Static(symbols(cx, symbol).1, 0);
+        cx.ir.module.vars.push(ir::Var::new("", ir::VarType::Scalar(ir::Type::I64), storage)).into()
+    });
+    fixed_entity(cx, object, place, length)
+}
+
+/// An object whose bounds and length are constant or deferred.
+pub fn fixed_entity(cx: &Cx, object: &Object, place: Place, deferred_length: Option<Place>) -> Entity {
+    if !object.is_indirect() {
+        return Entity::View(View::contiguous(constant_element(cx, object), place, constant_dims(object)));
+    }
+    let len = match (object.constant_len(), deferred_length) {
+        (Some(len), _) => Length::Fixed(Expr::i64(len)),
+        (None, Some(place)) if object.len.is_some() => Length::Deferred(place),
+        _ => Length::None,
+    };
+    Entity::Holder(Holder::new(object, place, len))
+}
+
+/// Whether any two members of a block overlap.
+fn is_equivalenced(cx: &Cx, block: BlockId) -> bool {
+    let mut end = 0;
+    cx.program[block].members.iter().filter_map(|&member| cx.program[member].variable()).any(|variable| {
+        let Storage::Block { offset, .. } = variable.storage else { return false };
+        let size = cx.program.object_layout(&variable.object).map_or(0, |layout| layout.size);
+        std::mem::replace(&mut end, offset + size) > offset
+    })
+}
+
+fn pieces(cx: &mut Cx, init: &Initializer) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for run in &init.runs {
+        match &run.data {
+            RunData::Bytes(bytes) if bytes.is_empty() || run.repeat == 0 => {}
+            RunData::Bytes(bytes) => {
+                pieces.push(Piece {
+                    offset: run.offset,
+                    repeat: run.repeat,
+                    content: Content::Bytes(bytes[..].into()),
+                });
+            }
+            RunData::Pointer { pointer, target } => pieces.extend(initial_target(cx, run.offset, pointer, target)),
+        }
+    }
+    pieces
+}
+
+/// Lowers a pointer assignment in which everything is constant, and turns its stores into data.
+fn initial_target(cx: &mut Cx, offset: u64, pointer: &Object, target: &tree::Expr) -> Vec<Piece> {
+    let place = Expr::null().deref().field(offset);
+    let Entity::Holder(mut holder) = fixed_entity(cx, pointer, place, None) else { return Vec::new() };
+    holder.len = target.len.map_or(Length::None, |len| Length::Fixed(Expr::i64(len)));
+    let mut pieces = Vec::new();
+    for store in cx.block(|cx| stmt::point(cx, &holder, target, &PointerBounds::OfTarget)) {
+        let piece = match &store {
+            Stmt::Store(place, value) => address_of(cx, place).zip(content_of(cx, value)),
+            _ => None,
+        };
+        match piece {
+            Some(((_, offset), content)) => pieces.push(Piece { offset: offset as u64, repeat: 1, content }),
+            None => cx.unsupported(target.span, "this initial target"),
+        }
+    }
+    pieces.sort_by_key(|piece| piece.offset);
+    pieces
+}
+
+fn content_of(cx: &Cx, value: &Expr) -> Option<Content> {
+    match value {
+        Expr::Int(_, word) => Some(Content::Bytes((*word as i64).to_le_bytes().into())),
+        Expr::Symbol(symbol) => Some(Content::Address(symbol.clone(), 0)),
+        Expr::Address(place) => {
+            address_of(cx, place).and_then(|(symbol, offset)| Some(Content::Address(symbol?, offset)))
+        }
+        _ => None,
+    }
+}
+
+/// A constant address, as an offset from a symbol or from null.
+fn address_of(cx: &Cx, place: &Place) -> Option<(Option<ir::Symbol>, i64)> {
+    let moved = |base: &Place, bytes: i64| address_of(cx, base).map(|(symbol, offset)| (symbol, offset + bytes));
+    match place {
+        Place::Var(var) => match &cx.ir.module.vars[*var].storage {
+            ir::Storage::Static(symbol, offset) => Some((Some(symbol.clone()), *offset as i64)),
+            _ => None,
+        },
+        Place::Field(base, offset) => moved(base, *offset as i64),
+        Place::Element(base, subscripts) => {
+            let distance = |s: &ir::Subscript| ((s.index.clone() - s.lower.clone()) * s.stride.clone()).as_int();
+            moved(base, subscripts.iter().map(distance).sum::<Option<i128>>()? as i64)
+        }
+        Place::Deref(address) if **address == Expr::null() => Some((None, 0)),
+        _ => None,
+    }
+}

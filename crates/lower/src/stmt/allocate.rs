@@ -1,0 +1,158 @@
+//! ALLOCATE and DEALLOCATE.
+
+use oxfort_ir::{self as ir, Expr, VarId};
+use oxfort_sema::tree::{self, Allocate, AllocateSource, Allocation, Part, Status, Type};
+
+use crate::context::Cx;
+use crate::derived::{self, Finalize};
+use crate::designator::{self, Entity};
+use crate::element::Element;
+use crate::value::Value;
+use crate::view::{Dim, View, product};
+use crate::{assign, expr, memory, string};
+
+/// The values of STAT= are gfortran's.
+const ALLOCATION_FAILED: i32 = 5014;
+const NOT_ALLOCATED: i32 = 1;
+
+/// Where the errors of one statement go.
+struct Outcome<'s> {
+    status: &'s Status,
+    /// Without STAT=, an error ends the program.
+    code: Option<VarId>,
+}
+
+impl<'s> Outcome<'s> {
+    fn new(cx: &mut Cx, status: &'s Status) -> Outcome<'s> {
+        Outcome { status, code: status.stat.as_ref().map(|_| cx.ir.mutable(Expr::i32(0))) }
+    }
+
+    /// ERRMSG= gets gfortran's words, which programs compare with; `message` is for people.
+    fn fail(&self, cx: &mut Cx, code: i32, errmsg: &str, message: &str, values: &[Expr]) {
+        let Some(variable) = self.code else { return cx.fail(message, values) };
+        cx.ir.store(variable, Expr::i32(code));
+        if let Some(target) = &self.status.errmsg {
+            let (target, text) = (designator::view(cx, target), string::literal(cx, errmsg.as_bytes()));
+            string::assign(cx, &target, &text);
+        }
+    }
+
+    fn finish(self, cx: &mut Cx) {
+        if let (Some(stat), Some(code)) = (&self.status.stat, self.code) {
+            assign::number(cx, stat, cx.ir.get(code));
+        }
+    }
+}
+
+/// The name that a message calls an object by.
+fn name_of<'p>(cx: &Cx<'p>, object: &tree::Expr) -> &'p str {
+    match object.as_designator().and_then(|designator| designator.parts.last()) {
+        Some(Part::Component(component)) => &cx.program[*component].name,
+        _ => object.base_symbol().map_or("", |symbol| &cx.program[symbol].name),
+    }
+}
+
+/// What SOURCE=, MOLD= or a type-spec gives to each object.
+#[derive(Default)]
+struct Model {
+    element: Option<Element>,
+    dims: Vec<Dim>,
+    value: Option<Value>,
+}
+
+fn model(cx: &mut Cx, statement: &Allocate) -> Model {
+    match &statement.source {
+        AllocateSource::Declared | AllocateSource::Type { ty: Type::Character(_), len: None } => Model::default(),
+        AllocateSource::Type { ty, len } => {
+            let len = len.as_ref().map(|len| expr::index(cx, len).max(Expr::i64(0)));
+            Model { element: Some(Element::of(cx.program, *ty, len).fixed(&mut cx.ir)), ..Model::default() }
+        }
+        AllocateSource::Mold(mold) if mold.ty.is_polymorphic() && mold.as_designator().is_some() => {
+            let (table, view) = match designator::entity(cx, mold) {
+                Entity::Holder(holder) => (Some(holder.dynamic_table(cx)), holder.view(cx)),
+                entity => (None, entity.view(cx)),
+            };
+            let element = Element { table: table.or(view.element.table), ..view.element };
+            Model { element: Some(element.fixed(&mut cx.ir)), dims: view.dims, value: None }
+        }
+        AllocateSource::Source(source) | AllocateSource::Mold(source) => {
+            let mut value = expr::value(cx, source).fixed(cx);
+            let is_source = matches!(statement.source, AllocateSource::Source(_));
+            if is_source && statement.items.len() > 1 && !source.is_scalar() {
+                value = Value::load(memory::materialize(cx, &value));
+            }
+            Model { element: Some(value.element()), dims: assign::dims_of(&value), value: is_source.then_some(value) }
+        }
+    }
+}
+
+pub fn allocate(cx: &mut Cx, statement: &Allocate) {
+    let outcome = Outcome::new(cx, &statement.status);
+    let model = model(cx, statement);
+    for item in &statement.items {
+        let no_error = outcome.code.map_or(Expr::bool(true), |code| cx.ir.get(code).equals(Expr::i32(0)));
+        cx.when(no_error, |cx| allocate_one(cx, item, &model, &outcome));
+    }
+    outcome.finish(cx);
+}
+
+fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome) {
+    let name = name_of(cx, &item.object);
+    let holder = designator::holder(cx, &item.object).pinned(cx);
+    let element = match &model.element {
+        Some(given) => assign::element_for(cx, &holder, given),
+        None if holder.ty.is_polymorphic() => Element::of(cx.program, holder.ty, None),
+        None => holder.element(cx),
+    };
+    let dim = |(lower, upper): &(_, _)| Dim::between(expr::index(cx, lower), expr::index(cx, upper));
+    let mut dims: Vec<_> = item.bounds.iter().map(dim).collect();
+    if dims.is_empty() && holder.rank != Some(0) {
+        dims = model.dims.clone();
+    }
+    let dims: Vec<_> = dims.iter().map(|dim| dim.fixed(&mut cx.ir)).collect();
+    let is_allocated = if holder.is_allocatable { holder.exists() } else { Expr::bool(false) };
+    let refuse = |cx: &mut Cx| {
+        let message = format!("'{name}' is already allocated");
+        outcome.fail(cx, ALLOCATION_FAILED, "Attempt to allocate an allocated object", &message, &[]);
+    };
+    cx.if_else(is_allocated, refuse, |cx| {
+        let factors: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).chain([element.size.clone()]).collect();
+        let bytes = cx.ir.fix(byte_count(factors));
+        let address = cx.ir.call_value("oxf_allocate", vec![bytes.clone()], ir::Type::Ptr);
+        let no_room = |cx: &mut Cx| {
+            let message = format!("cannot allocate {{}} bytes for '{name}'");
+            outcome.fail(cx, ALLOCATION_FAILED, "Allocation would exceed memory limit", &message, &[bytes]);
+        };
+        cx.if_else(address.clone().is_null(), no_room, |cx| {
+            let storage = View::contiguous(element, memory::fresh(cx, address), dims);
+            match &model.value {
+                Some(value) => assign::construct(cx, &storage, value),
+                None => derived::initialize(cx, &storage),
+            }
+            holder.associate(cx, &storage);
+        });
+    });
+}
+
+/// The product of `factors`, or more than can be allocated where that would overflow.
+fn byte_count(factors: Vec<Expr>) -> Expr {
+    let constant = factors.iter().try_fold(1_i64, |bytes, factor| bytes.checked_mul(factor.as_int()? as i64));
+    if constant.is_some() || factors.len() == 1 {
+        return product(factors);
+    }
+    let real = |value: f64| Expr::number(ir::Type::F64, value);
+    let estimate = factors.iter().fold(real(1.0), |bytes, factor| bytes * factor.clone().convert(ir::Type::F64));
+    estimate.lt(real(2_f64.powi(62))).select(product(factors), Expr::i64(i64::MAX))
+}
+
+pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
+    let outcome = Outcome::new(cx, status);
+    for object in objects {
+        let message = format!("'{}' is not allocated", name_of(cx, object));
+        let holder = designator::holder(cx, object).pinned(cx);
+        let refuse =
+            |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "Attempt to deallocate an unallocated object", &message, &[]);
+        cx.if_else(holder.exists(), |cx| holder.release(cx, &Finalize::YES), refuse);
+    }
+    outcome.finish(cx);
+}

@@ -1,0 +1,198 @@
+//! DO constructs.
+
+use oxfort_ir::{self as ir, Expr, Loop, Order, Place, VarId};
+use oxfort_sema::tree::{
+    self, ConcurrentHeader, DoControl, EachExpr, EachStmt, Locality, LoopControl, Part, StmtKind, Subscript, SymbolId,
+    Visitor,
+};
+
+use super::list;
+use crate::context::{Cx, Target};
+use crate::designator::{self, Entity};
+use crate::element::ir_type;
+use crate::holder::Holder;
+use crate::value::Value;
+use crate::view::View;
+use crate::{acc, assign, derived, expr, memory, procedure};
+
+pub fn construct(cx: &mut Cx, construct: &tree::Do) {
+    let iteration = |cx: &mut Cx| {
+        list(cx, &construct.body);
+        cx.land(Target::Cycle(construct.id));
+    };
+    match &construct.control {
+        DoControl::Counted(control) => counted(cx, control, iteration),
+        DoControl::Concurrent { header, locality } => concurrent(cx, construct, header, locality, iteration),
+        DoControl::Forever | DoControl::While(_) => {
+            let body = cx.block(|cx| {
+                if let DoControl::While(condition) = &construct.control {
+                    let condition = expr::condition(cx, condition);
+                    cx.when(!condition, |cx| cx.jump(Target::Exit(construct.id)));
+                }
+                iteration(cx);
+            });
+            cx.ir.emit(ir::Stmt::Repeat(body));
+        }
+    }
+    cx.land(Target::Exit(construct.id));
+}
+
+/// The start, the end and the step, in the variable's type. They read variables where they are used.
+fn parameters(cx: &mut Cx, control: &LoopControl) -> [Expr; 3] {
+    let ty = ir_type(cx.program.object(control.variable).ty);
+    let one = if ty.is_integer() { Expr::int(ty, 1) } else { Expr::number(ty, 1.0) };
+    let (first, last) = (expr::number(cx, &control.start), expr::number(cx, &control.end));
+    [first, last, control.step.as_ref().map_or(one, |step| expr::number(cx, step))].map(|value| value.convert(ty))
+}
+
+/// The start, the end and the step of an integer loop, evaluated now, as `I64`.
+pub fn bounds(cx: &mut Cx, control: &LoopControl) -> [Expr; 3] {
+    parameters(cx, control).map(|value| cx.ir.fix(value.convert(ir::Type::I64)))
+}
+
+/// A variable of the IR for a DO variable, which may be a pointer's target or an associate name.
+fn index_variable(cx: &mut Cx, symbol: SymbolId) -> VarId {
+    let view = designator::binding(cx, symbol).entity.view(cx);
+    let ty = ir_type(view.ty());
+    match view.place() {
+        Place::Var(var) if cx.ir.module.vars[var].scalar() == Some(ty) => var,
+        place => {
+            let var = ir::Var::new(&cx.program[symbol].name, ir::VarType::Scalar(ty), ir::Storage::Reference);
+            let var = cx.ir.module.vars.push(ir::Var { alias: ir::Alias::Shared, ..var });
+            cx.ir.emit(ir::Stmt::Bind(var, place.address()));
+            var
+        }
+    }
+}
+
+/// A counted loop around what `body` emits.
+pub fn counted(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
+    let [first, last, step] = parameters(cx, control);
+    let index = index_variable(cx, control.variable);
+    if first.ty().is_integer() {
+        let body = cx.block(body);
+        return cx.ir.emit(Loop::new(index, first, last, step, Order::Sequential, body));
+    }
+    let step = cx.ir.fix(step);
+    let trips = cx.ir.fix(((last - first.clone() + step.clone()) / step.clone()).convert(ir::Type::I64));
+    cx.ir.store(index, first);
+    cx.count(trips, Order::Sequential, |cx, _| {
+        cx.nested(body);
+        cx.ir.store(index, cx.ir.get(index) + step);
+    });
+}
+
+fn concurrent(
+    cx: &mut Cx,
+    construct: &tree::Do,
+    header: &ConcurrentHeader,
+    locality: &[(SymbolId, Locality)],
+    iteration: impl FnOnce(&mut Cx),
+) {
+    let mut controls: Vec<_> = header.indices.iter().collect();
+    sort_innermost_first(&mut controls, &construct.body);
+    let ranges: Vec<_> = controls.iter().map(|control| parameters(cx, control).map(|value| cx.ir.fix(value))).collect();
+    controls.iter().for_each(|control| procedure::declare_local(cx, control.variable));
+    let indices: Vec<_> = controls.iter().map(|control| index_variable(cx, control.variable)).collect();
+    let own: Vec<_> =
+        locality.iter().filter(|(_, kind)| matches!(kind, Locality::Local | Locality::LocalInit)).collect();
+    let symbols: Vec<_> = own.iter().map(|(symbol, _)| *symbol).collect();
+    let mut body = cx.block(|cx| {
+        let mask = header.mask.as_ref().map_or(Expr::bool(true), |mask| expr::condition(cx, mask));
+        cx.when(mask, |cx| {
+            cx.shadowing(&symbols, |cx| {
+                own.iter().for_each(|(symbol, kind)| localize(cx, *symbol, *kind == Locality::LocalInit));
+                iteration(cx);
+            });
+        });
+    });
+    for ((control, index), [first, last, step]) in controls.iter().zip(indices).zip(ranges) {
+        let order = if writes_own_elements(&construct.body, control.variable, &symbols) {
+            Order::Independent
+        } else {
+            Order::Sequential
+        };
+        body = vec![Loop::new(index, first, last, step, order, body).into()];
+    }
+    match body.pop() {
+        Some(ir::Stmt::Loop(nest)) if cx.options.stdpar => acc::concurrent(cx, construct, *nest),
+        nest => cx.ir.extend(nest.into_iter().collect()),
+    }
+}
+
+fn mentions(expr: &tree::Expr, symbol: SymbolId) -> bool {
+    expr.any(|part| part.base_symbol() == Some(symbol))
+}
+
+/// The order of the iterations is ours to choose, so the index that runs along memory goes innermost.
+fn sort_innermost_first(controls: &mut [&LoopControl], body: &[tree::Stmt]) {
+    controls.reverse();
+    controls.sort_by_cached_key(|control| {
+        let (mut uses, mut positions) = (0, 0);
+        EachExpr(|expr: &tree::Expr| {
+            for part in expr.as_designator().iter().flat_map(|designator| &designator.parts) {
+                let Part::Subscripts(subscripts) = part else { continue };
+                for (position, subscript) in subscripts.iter().enumerate() {
+                    if matches!(subscript, Subscript::Index(index) if mentions(index, control.variable)) {
+                        uses += 1;
+                        positions += position;
+                    }
+                }
+            }
+        })
+        .stmts(body);
+        (100 * positions).checked_div(uses).unwrap_or(usize::MAX)
+    });
+}
+
+/// Iterations may share a work array if each defines it before use (11.1.7.5), and then they cannot be interleaved.
+fn writes_own_elements(body: &[tree::Stmt], index: SymbolId, locals: &[SymbolId]) -> bool {
+    let mut own = true;
+    EachStmt(|stmt: &tree::Stmt| {
+        own &= match &stmt.kind {
+            StmtKind::Assign { target, .. } => {
+                let is_scalar = target.as_symbol().is_some()
+                    && target.is_scalar()
+                    && !target.ty.is_character()
+                    && target.ty.is_intrinsic();
+                is_scalar || mentions(target, index) || target.base_symbol().is_some_and(|base| locals.contains(&base))
+            }
+            StmtKind::Call(_)
+            | StmtKind::Intrinsic(_)
+            | StmtKind::Io(_)
+            | StmtKind::PointerAssign(_)
+            | StmtKind::Allocate(_) => false,
+            _ => true,
+        };
+    })
+    .stmts(body);
+    own
+}
+
+/// Gives the current iteration its own copy of a variable.
+fn localize(cx: &mut Cx, symbol: SymbolId, with_value: bool) {
+    let entity = match designator::binding(cx, symbol).entity {
+        Entity::Holder(outer) => {
+            let own = Holder::temporary(cx, cx.program.object(symbol), outer.rank.unwrap_or(0), outer.element(cx).len);
+            if with_value {
+                own.copy_from(cx, &outer)
+            } else {
+                own.clear(cx)
+            }
+            Entity::Holder(own)
+        }
+        outer => {
+            let outer = outer.view(cx);
+            let place = memory::temporary(cx, &outer.element, &outer.extents()).place();
+            let own = View::contiguous(outer.element.clone(), place, outer.dims.clone());
+            if with_value {
+                assign::construct(cx, &own, &Value::load(outer))
+            } else {
+                derived::initialize(cx, &own)
+            }
+            cx.defer(|cx| derived::destroy(cx, &own, &derived::Finalize::NO));
+            Entity::View(own)
+        }
+    };
+    cx.bind(symbol, entity);
+}

@@ -1,0 +1,138 @@
+//! Character values: assignment, concatenation and comparison.
+
+use oxfort_ir::{self as ir, Expr, Op, Order, Place, Stmt};
+use oxfort_sema::tree::{self, BinaryOp, ExprKind};
+
+use crate::context::Cx;
+use crate::element::Element;
+use crate::value::{Scalar, Value, elementwise};
+use crate::view::View;
+use crate::{constant, expr, memory};
+
+const BLANK: i128 = b' ' as i128;
+
+pub fn kind(text: &View) -> u8 {
+    text.ty().kind().expect("the type is character")
+}
+
+/// The character at `index`, which counts from 0.
+pub fn character(text: &View, index: Expr) -> Place {
+    text.place().nth(index, Expr::size(kind(text).into()))
+}
+
+/// The code of the character at `index`, which counts from 0, as an `I64`.
+pub fn code(text: &View, index: Expr) -> Expr {
+    character(text, index).load(ir::Type::integer(kind(text))).cast(Op::ZeroExtend, ir::Type::I64)
+}
+
+/// A default character constant.
+pub fn literal(cx: &mut Cx, text: &[u8]) -> View {
+    View::string(1, constant::bytes(cx, text, 1), Expr::size(text.len() as u64))
+}
+
+/// Copies `from` to `to`, cut or padded with blanks. They may overlap.
+pub fn assign(cx: &mut Cx, to: &View, from: &View) {
+    let (kind, room) = (kind(to), to.length());
+    if room.as_int() == Some(1) && from.length().as_int().is_some_and(|len| len > 0) {
+        return cx.ir.store(character(to, Expr::i64(0)), character(from, Expr::i64(0)).load(ir::Type::integer(kind)));
+    }
+    if room == from.length() {
+        return cx.ir.copy(to.place(), from.place(), to.element.size.clone());
+    }
+    let to = to.pinned(&mut cx.ir);
+    let copied = cx.ir.fix(to.length().min(from.length()));
+    if copied.as_int() != Some(0) {
+        cx.ir.copy(to.place(), from.place(), copied.clone() * Expr::size(kind.into()));
+    }
+    pad(cx, &to, copied);
+}
+
+/// Blanks the characters from `start`, which counts from 0 and is at most the length.
+pub fn pad(cx: &mut Cx, text: &View, start: Expr) {
+    let count = text.length() - start.clone();
+    if count.as_int() == Some(0) {
+        return;
+    }
+    match kind(text) {
+        1 => cx.ir.emit(Stmt::Fill { to: character(text, start), byte: Expr::int(ir::Type::I8, BLANK), bytes: count }),
+        kind => cx.count(count, Order::Independent, |cx, index| {
+            cx.ir.store(character(text, start + index), Expr::int(ir::Type::integer(kind), BLANK));
+        }),
+    }
+}
+
+/// `text` with the length `len`.
+pub fn resized(cx: &mut Cx, text: &View, len: Expr) -> View {
+    let element = Element::character(kind(text), len.clone());
+    if len == text.length() || len.le(text.length()).as_int() == Some(1) {
+        return text.clone().retyped(element);
+    }
+    let copy = memory::temporary(cx, &element, &[]);
+    assign(cx, &copy, text);
+    copy
+}
+
+/// `text` in another kind. A character that the kind lacks becomes a question mark.
+pub fn converted(cx: &mut Cx, text: &View, kind: u8) -> View {
+    let copy = memory::temporary(cx, &Element::character(kind, text.length()), &[]);
+    cx.count(copy.length(), Order::Independent, |cx, index| {
+        let mut code = code(text, index.clone());
+        if kind == 1 {
+            code = code.clone().gt(Expr::i64(255)).select(Expr::i64(b'?'.into()), code);
+        }
+        cx.ir.store(character(&copy, index), code.convert(ir::Type::integer(kind)));
+    });
+    copy
+}
+
+/// Whether `left` stands in `relation` to `right`, the shorter being padded with blanks.
+pub fn compare(cx: &mut Cx, relation: Op, left: &View, right: &View) -> Expr {
+    if [left, right].iter().all(|text| text.length().as_int() == Some(1)) {
+        return code(left, Expr::i64(0)).binary(relation, code(right, Expr::i64(0)));
+    }
+    let name = if kind(left) == 1 { "oxf_compare_string" } else { "oxf_compare_string4" };
+    let args = [left.address(), left.length(), right.address(), right.length()].map(ir::Arg::Value).to_vec();
+    let order = cx.ir.scalar(ir::Type::I32);
+    let result = ir::Returned::Value(ir::Type::I32, order.into());
+    cx.ir.emit(Stmt::Call(Box::new(ir::Call { callee: Expr::symbol(name), args, result, pure: true })));
+    cx.ir.get(order).binary(relation, Expr::i32(0))
+}
+
+/// The operands of a chain of concatenations, from left to right.
+pub fn pieces(cx: &mut Cx, expr: &tree::Expr) -> Vec<Value> {
+    let mut pending = vec![expr];
+    let mut pieces = Vec::new();
+    while let Some(next) = pending.pop() {
+        match &next.kind {
+            ExprKind::Binary(BinaryOp::Concat, left, right) => pending.extend([&**right, left]),
+            _ => pieces.push(expr::value(cx, next).fixed(cx)),
+        }
+    }
+    pieces
+}
+
+/// The type of `pieces` put together.
+pub fn joined_element(cx: &mut Cx, pieces: &[Value]) -> Element {
+    let len = pieces.iter().fold(Expr::i64(0), |len, piece| len + piece.element().length());
+    Element::of(cx.program, pieces[0].element().ty, Some(cx.ir.fix(len)))
+}
+
+/// Writes `pieces` one after the other into `whole`, which has their total length and overlaps none of them.
+pub fn join(cx: &mut Cx, whole: &View, pieces: &[Scalar]) {
+    let mut start = Expr::i64(0);
+    for piece in pieces.iter().map(Scalar::view) {
+        cx.ir.copy(character(whole, start.clone()), piece.place(), piece.element.size.clone());
+        start = cx.ir.fix(start + piece.length());
+    }
+}
+
+/// A chain of concatenations takes one temporary.
+pub fn concatenation(cx: &mut Cx, expr: &tree::Expr) -> Value {
+    let pieces = pieces(cx, expr);
+    let element = joined_element(cx, &pieces);
+    elementwise(cx, element.clone(), pieces, move |cx, pieces| {
+        let whole = memory::temporary(cx, &element, &[]);
+        join(cx, &whole, &pieces);
+        Scalar::Stored(whole)
+    })
+}
