@@ -1,16 +1,113 @@
 //! Intrinsic procedures.
+//!
+//! Array functions become IR rather than library calls, so that they fuse with the expression around them and run on
+//! any target. One that only rearranges elements is an element function; a reduction runs at once, as a loop nest.
 
+mod arguments;
+mod character;
+mod elemental;
+mod inquiry;
+mod list;
+mod matmul;
+mod pointers;
+mod rearrange;
+mod reduction;
+mod scalar;
+mod system;
+mod traversal;
+
+use oxfort_ir::{Expr, Order};
+use oxfort_sema::intrinsics::Intrinsic as I;
 use oxfort_sema::tree::{self, IntrinsicCall};
 
+use self::arguments::Args;
 use crate::context::Cx;
-use crate::value::Value;
+use crate::designator;
+use crate::element::ir_type;
+use crate::value::{Scalar, Value};
 
 /// The value of `expr`, which is the reference `call`.
 pub fn function(cx: &mut Cx, expr: &tree::Expr, call: &IntrinsicCall) -> Value {
-    cx.unsupported(expr.span, format_args!("the intrinsic '{}'", call.intrinsic.name()));
-    crate::expr::placeholder(cx, expr)
+    let (args, ty) = (Args(call), expr.ty);
+    let number = |value: Expr| Scalar::number(ty, value).into();
+    match call.intrinsic {
+        I::Merge => elemental::merge(cx, args),
+        I::Char | I::Ichar | I::Adjustl | I::Adjustr | I::LenTrim | I::Index | I::Scan | I::Verify => {
+            character::elemental(cx, args, ty)
+        }
+        I::Max | I::Min if ty.is_character() => character::extreme(cx, args),
+        intrinsic if intrinsic.is_elemental() => elemental::numeric(cx, args, ty),
+        I::BesselJnRange | I::BesselYnRange => elemental::bessel_range(cx, args, ty),
+        I::Trim => character::trim(cx, args),
+        I::FCString => character::for_c(cx, args),
+        I::Ctime | I::Fdate => Value::load(system::string_function(cx, call, expr)),
+        I::Repeat => character::repeat(cx, args),
+
+        I::Size => number(inquiry::size(cx, args)),
+        I::Lbound | I::Ubound | I::Shape => inquiry::bounds(cx, args, ty),
+        I::Allocated | I::Present | I::Rank | I::Len | I::StorageSize | I::Sizeof | I::IsContiguous => {
+            number(inquiry::property(cx, call.intrinsic, args.get(0)))
+        }
+        I::SameTypeAs | I::ExtendsTypeOf => number(inquiry::dynamic_types(cx, args)),
+        I::SelectedIntKind | I::SelectedLogicalKind | I::SelectedRealKind => number(inquiry::selected_kind(cx, args)),
+        I::NumImages | I::ThisImage | I::ImageIndex => number(Expr::i64(1)),
+        I::TeamNumber => number(Expr::i64(-1)),
+        I::IeeeSupportRounding => number(system::function(cx, I::IeeeSupportRounding, &call.args[..1], ty)),
+
+        I::Associated => number(pointers::associated(cx, args)),
+        I::CAssociated => number(pointers::c_associated(cx, args)),
+        I::Loc => number(pointers::address(cx, args.get(0))),
+        I::CLoc | I::CFunloc => pointers::c_address(cx, args.get(0), ty),
+        I::Malloc => {
+            let bytes = crate::expr::index(cx, args.get(0));
+            number(cx.ir.call_value("malloc", vec![bytes], oxfort_ir::Type::Ptr))
+        }
+
+        I::Transpose => rearrange::transpose(cx, args),
+        I::Spread => rearrange::spread(cx, args),
+        I::Cshift | I::Eoshift => rearrange::shift(cx, args),
+        I::Reshape => rearrange::reshape(cx, args, expr),
+        I::Pack => rearrange::pack(cx, args),
+        I::Unpack => rearrange::unpack(cx, args),
+        I::Transfer => rearrange::transfer(cx, args, expr),
+
+        I::All | I::Any | I::Parity | I::Count => reduction::of_mask(cx, args, ty),
+        I::Sum | I::Product | I::Maxval | I::Minval | I::Iall | I::Iany | I::Iparity | I::Norm2 => {
+            reduction::of_values(cx, args, ty)
+        }
+        I::Maxloc | I::Minloc | I::Findloc => reduction::location(cx, args, ty),
+        I::Reduce => reduction::with_operation(cx, args, expr),
+        I::DotProduct => reduction::dot_product(cx, args, ty),
+        I::Matmul => matmul::product(cx, args, ty),
+
+        intrinsic => number(system::function(cx, intrinsic, &call.args, ty)),
+    }
 }
 
 pub fn subroutine(cx: &mut Cx, call: &IntrinsicCall) {
-    cx.unsupported(cx.span, format_args!("the intrinsic '{}'", call.intrinsic.name()));
+    let args = Args(call);
+    match call.intrinsic {
+        I::Mvbits => elemental::move_bits(cx, args),
+        I::Split => character::split(cx, args),
+        I::Tokenize | I::TokenBounds => character::tokenize(cx, args),
+        I::CFStrpointer | I::CFStrpointerAt => pointers::string_from_c(cx, args),
+        I::MoveAlloc => pointers::move_alloc(cx, args),
+        I::CFPointer | I::CFProcpointer => pointers::from_c(cx, args),
+        I::Free => {
+            let address = crate::expr::index(cx, args.get(0)).convert(oxfort_ir::Type::Ptr);
+            cx.ir.call("free", vec![address]);
+        }
+        I::RandomNumber => {
+            let harvest = designator::view(cx, args.get(0)).pinned(&mut cx.ir);
+            cx.for_each(&harvest.extents(), Order::Sequential, |cx, indices| {
+                let value = scalar::random(&mut cx.ir, ir_type(harvest.ty()));
+                cx.ir.store(harvest.at(indices).place(), value);
+            });
+        }
+        // There is one image, whose value is the result already.
+        I::CoBroadcast | I::CoMax | I::CoMin | I::CoSum | I::CoReduce => {
+            arguments::define(cx, args.named("stat"), Expr::i64(0));
+        }
+        _ => system::subroutine(cx, call),
+    }
 }
