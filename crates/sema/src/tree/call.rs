@@ -19,6 +19,8 @@ pub struct Interface {
     pub is_elemental: bool,
     pub is_recursive: bool,
     pub is_bind_c: bool,
+    /// Its OpenACC `routine` directive.
+    pub routine: Option<super::acc::Routine>,
 }
 
 /// A reference to a function or a subroutine that is not intrinsic.

@@ -30,6 +30,7 @@ pub use types::*;
 pub use walk::*;
 
 use cranelift_entity::PrimaryMap;
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 /// One source file, with the entities that it takes from module files. Index it with any of the ids.
@@ -44,6 +45,8 @@ pub struct Program {
     pub bodies: Vec<Body>,
     /// The modules and submodules defined in this file, in order.
     pub modules: Vec<Module>,
+    /// What the OpenACC `declare` directives of each scope in this file list.
+    pub declares: BTreeMap<ScopeId, Vec<acc::DataItem>>,
 }
 
 macro_rules! index_by {

@@ -281,6 +281,10 @@ bitflags::bitflags! {
         /// A dummy argument that accepts any type, kind and rank (`!GCC$ ATTRIBUTES NO_ARG_CHECK`). It is passed as
         /// a bare address, with no hidden length.
         const NO_ARG_CHECK = 1 << 12;
+        /// It is in an OpenACC `declare` directive.
+        const DECLARED = 1 << 13;
+        /// An allocatable that `declare` gives a device copy for as long as it is allocated.
+        const MIRRORED = 1 << 14;
     }
 }
 
