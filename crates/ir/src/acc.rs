@@ -7,6 +7,10 @@ use smol_str::SmolStr;
 
 use crate::{Block, Dimension, Expr, Location, Place, ReduceOp, Type};
 
+/// The private function, called by nothing in the module, whose `enter data` puts the `declare` variables of the file's
+/// modules on a device. A device with memory of its own runs it when it loads the object.
+pub const MODULE_DATA: &str = ".acc.module_data";
+
 /// Levels of parallelism, from the inside out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -103,6 +107,7 @@ pub enum DataClause {
     Attach,
     Detach,
     Delete,
+    /// Outside `update`, these two stand for the `always` modifiers: after the entry actions, or before the exit ones.
     UpdateSelf,
     UpdateDevice,
     UseDevice,

@@ -21,6 +21,8 @@ pub struct Cx<'p> {
     pub constants: Pool,
     /// The tables and routines that were generated, by symbol.
     pub generated: FxHashSet<ir::Symbol>,
+    /// Whether anything in the file may run in parallel.
+    pub has_regions: bool,
     errors: Vec<Diagnostic>,
 }
 
@@ -40,6 +42,8 @@ pub struct Frame {
     pub alternate_return: Option<ir::VarId>,
     /// Ends the names of internal procedures, of which each ENTRY has its own copies.
     pub suffix: String,
+    /// The compute construct being lowered. The body of an OpenACC routine counts as a parallel one.
+    pub region: Option<ir::acc::ComputeKind>,
 }
 
 impl Frame {
@@ -70,6 +74,7 @@ impl<'p> Cx<'p> {
             frame: Frame::default(),
             constants: Pool::default(),
             generated: FxHashSet::default(),
+            has_regions: crate::acc::has_regions(program, options.stdpar),
             errors: Vec::new(),
         }
     }

@@ -202,6 +202,14 @@ fn component_element(cx: &mut Cx, starts: Entity, object: &Object, subscripts: &
 }
 
 fn selector(cx: &mut Cx, subscript: &tree::Subscript, dim: &Dim) -> Selector {
+    match unevaluated_selector(cx, subscript, dim) {
+        Selector::Range { first, extent, step } => Selector::Range { first, extent: cx.ir.fix(extent), step },
+        selector => selector,
+    }
+}
+
+/// A subscript that reads the array's bounds only where it is used.
+pub fn unevaluated_selector(cx: &mut Cx, subscript: &tree::Subscript, dim: &Dim) -> Selector {
     match subscript {
         tree::Subscript::Index(index) => Selector::Index(expr::index(cx, index)),
         tree::Subscript::Triplet { lower: None, upper: None, stride: None } => Selector::All,
@@ -209,8 +217,7 @@ fn selector(cx: &mut Cx, subscript: &tree::Subscript, dim: &Dim) -> Selector {
             let first = lower.as_ref().map_or(dim.lower.clone(), |lower| expr::index(cx, lower));
             let last = upper.as_ref().map_or(dim.upper(), |upper| expr::index(cx, upper));
             let step = stride.as_ref().map_or(Expr::i64(1), |stride| expr::index(cx, stride));
-            let extent = cx.ir.fix(trips(first.clone(), last, step.clone()));
-            Selector::Range { first, extent, step }
+            Selector::Range { extent: trips(first.clone(), last, step.clone()), first, step }
         }
         tree::Subscript::Vector(values) => {
             // A conversion to the index type is made as each subscript is read.

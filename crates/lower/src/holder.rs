@@ -16,6 +16,8 @@ pub struct Holder {
     /// `None` for assumed rank.
     pub rank: Option<usize>,
     pub is_allocatable: bool,
+    /// Whether OpenACC's `declare` gives its data a device copy.
+    pub is_mirrored: bool,
     pub spacing: Spacing,
     /// The address or the descriptor. The table of a polymorphic type follows, then the length for `class(*)`.
     pub place: Place,
@@ -37,7 +39,7 @@ impl Holder {
         let rank = (object.array != oxfort_sema::tree::ArraySpec::AssumedRank).then(|| object.rank());
         let spacing =
             if is_allocatable || object.has(Attrs::CONTIGUOUS) { Spacing::Contiguous } else { Spacing::Spans };
-        Holder { ty: object.ty, rank, is_allocatable, spacing, place, len }
+        Holder { ty: object.ty, rank, is_allocatable, is_mirrored: object.has(Attrs::MIRRORED), spacing, place, len }
     }
 
     /// A new holder of the compiler's own, which holds nothing. `len` is used unless the length is deferred.
@@ -48,7 +50,7 @@ impl Holder {
             (None, _) => Length::None,
         };
         let size = storage_size(object.ty, Some(rank).filter(|_| !object.array.is_scalar()));
-        Holder::new(object, cx.ir.bytes(size, 8).into(), len)
+        Holder { is_mirrored: false, ..Holder::new(object, cx.ir.bytes(size, 8).into(), len) }
     }
 
     /// The bytes at `place`.
@@ -133,6 +135,7 @@ impl Holder {
             self.descriptor().describe(&mut cx.ir, &view.clone().retyped(Element::of(cx.program, self.ty, None)));
         }
         self.set_element(cx, &view.element);
+        crate::acc::mirror(cx, self, true);
     }
 
     /// Records the dynamic type and the deferred length. A descriptor of assumed rank must have its rank already.
@@ -206,6 +209,7 @@ impl Holder {
     /// Finalises and frees the data, which must exist.
     pub fn release(&self, cx: &mut Cx, finalize: &Finalize) {
         derived::destroy(cx, &self.view(cx), finalize);
+        crate::acc::mirror(cx, self, false);
         cx.ir.call("free", vec![self.address()]);
         self.nullify(cx);
     }

@@ -55,6 +55,7 @@ pub struct Options {
 pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Result<Module, Vec<Diagnostic>> {
     let mut cx = context::Cx::new(program, sources, options);
     statics::define_all(&mut cx);
+    acc::module_data(&mut cx);
     procedure::define_all(&mut cx);
     cx.finish()
 }

@@ -106,6 +106,7 @@ impl<'i> Signature<'i> {
             received = from_c(cx, object, received.place);
         }
         bind_dummy(cx, symbol, received);
+        crate::acc::stand_in_for_absent(cx, symbol);
         let Binding { entity, present } = designator::binding(cx, symbol);
         let present = present.unwrap_or(Expr::bool(true));
         let is_out = object.intent == Some(Intent::Out);

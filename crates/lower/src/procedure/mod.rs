@@ -63,9 +63,15 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
     let no_interface = Interface::default();
     let interface = procedure.map_or(&no_interface, |procedure| &program[procedure.interface]);
     let routine = acc::routine_level(cx, body);
+    cx.frame.region = routine.map(|_| ir::acc::ComputeKind::Parallel);
     let lifetime = match entry {
         None => local::Lifetime::Program,
-        _ if cx.options.recursive || interface.is_recursive || interface.is_pure || host.is_some() => {
+        _ if cx.options.recursive
+            || routine.is_some()
+            || interface.is_recursive
+            || interface.is_pure
+            || host.is_some() =>
+        {
             local::Lifetime::Call
         }
         _ => local::Lifetime::OneCallAtATime,
@@ -86,11 +92,13 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                     _ => local::declare(cx, symbol, lifetime),
                 }
             }
-            if let Some(entry) = entry.filter(|_| entry != body.procedure) {
-                cx.jump(Target::Entry(entry));
-            }
-            stmt::list(cx, &body.stmts);
-            cx.land(Target::Return);
+            acc::with_declared(cx, body.scope, |cx| {
+                if let Some(entry) = entry.filter(|_| entry != body.procedure) {
+                    cx.jump(Target::Entry(entry));
+                }
+                stmt::list(cx, &body.stmts);
+                cx.land(Target::Return);
+            });
             stmt::mark_position(cx, body.end_span);
             if entry.is_none() {
                 cx.ir.call("oxf_program_end", Vec::new());

@@ -2,39 +2,41 @@
 
 use oxfort_ir::{self as ir, Expr, Loop, Order, Place, VarId};
 use oxfort_sema::tree::{
-    self, ConcurrentHeader, DoControl, EachExpr, EachStmt, Locality, LoopControl, Part, StmtKind, Subscript, SymbolId,
-    Visitor,
+    self, Attrs, ConcurrentHeader, DoControl, EachExpr, EachStmt, Intent, Locality, LoopControl, Part, Program,
+    StmtKind, Subscript, SymbolId, Visitor,
 };
 
 use super::list;
 use crate::context::{Cx, Target};
 use crate::designator::{self, Entity};
-use crate::element::ir_type;
+use crate::element::{ir_type, number_type};
 use crate::holder::Holder;
 use crate::value::Value;
 use crate::view::View;
 use crate::{acc, assign, derived, expr, memory, procedure};
 
 pub fn construct(cx: &mut Cx, construct: &tree::Do) {
-    let iteration = |cx: &mut Cx| {
-        list(cx, &construct.body);
-        cx.land(Target::Cycle(construct.id));
-    };
     match &construct.control {
-        DoControl::Counted(control) => counted(cx, control, iteration),
-        DoControl::Concurrent { header, locality } => concurrent(cx, construct, header, locality, iteration),
+        DoControl::Counted(control) => counted(cx, control, |cx| iteration(cx, construct)),
+        DoControl::Concurrent { .. } => acc::concurrent(cx, construct),
         DoControl::Forever | DoControl::While(_) => {
             let body = cx.block(|cx| {
                 if let DoControl::While(condition) = &construct.control {
                     let condition = expr::condition(cx, condition);
                     cx.when(!condition, |cx| cx.jump(Target::Exit(construct.id)));
                 }
-                iteration(cx);
+                iteration(cx, construct);
             });
             cx.ir.emit(ir::Stmt::Repeat(body));
         }
     }
     cx.land(Target::Exit(construct.id));
+}
+
+/// The body of a DO construct, once.
+pub fn iteration(cx: &mut Cx, construct: &tree::Do) {
+    list(cx, &construct.body);
+    cx.land(Target::Cycle(construct.id));
 }
 
 /// The start, the end and the step, in the variable's type. They read variables where they are used.
@@ -65,14 +67,20 @@ fn index_variable(cx: &mut Cx, symbol: SymbolId) -> VarId {
     }
 }
 
+/// A counted loop with no body yet.
+pub fn loop_header(cx: &mut Cx, control: &LoopControl) -> Loop {
+    let [first, last, step] = parameters(cx, control);
+    Loop::new(index_variable(cx, control.variable), first, last, step, Order::Sequential, Vec::new())
+}
+
 /// A counted loop around what `body` emits.
 pub fn counted(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
-    let [first, last, step] = parameters(cx, control);
-    let index = index_variable(cx, control.variable);
-    if first.ty().is_integer() {
+    let header = loop_header(cx, control);
+    if header.first.ty().is_integer() {
         let body = cx.block(body);
-        return cx.ir.emit(Loop::new(index, first, last, step, Order::Sequential, body));
+        return cx.ir.emit(Loop { body, ..header });
     }
+    let Loop { index, first, last, step, .. } = header;
     let step = cx.ir.fix(step);
     let trips = cx.ir.fix(((last - first.clone() + step.clone()) / step.clone()).convert(ir::Type::I64));
     cx.ir.store(index, first);
@@ -82,13 +90,14 @@ pub fn counted(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
     });
 }
 
-fn concurrent(
-    cx: &mut Cx,
-    construct: &tree::Do,
-    header: &ConcurrentHeader,
-    locality: &[(SymbolId, Locality)],
-    iteration: impl FnOnce(&mut Cx),
-) {
+fn concurrent_parts(construct: &tree::Do) -> (&ConcurrentHeader, &[(SymbolId, Locality)]) {
+    let DoControl::Concurrent { header, locality } = &construct.control else { unreachable!("it is concurrent") };
+    (header, locality)
+}
+
+/// The tightly nested loops of DO CONCURRENT around what `iteration` emits. Their bounds are evaluated now.
+pub fn concurrent_nest(cx: &mut Cx, construct: &tree::Do, iteration: impl FnOnce(&mut Cx)) -> Loop {
+    let (header, locality) = concurrent_parts(construct);
     let mut controls: Vec<_> = header.indices.iter().collect();
     sort_innermost_first(&mut controls, &construct.body);
     let ranges: Vec<_> = controls.iter().map(|control| parameters(cx, control).map(|value| cx.ir.fix(value))).collect();
@@ -107,17 +116,23 @@ fn concurrent(
         });
     });
     for ((control, index), [first, last, step]) in controls.iter().zip(indices).zip(ranges) {
-        let order = if writes_own_elements(&construct.body, control.variable, &symbols) {
+        let order = if writes_own_elements(cx.program, &construct.body, control.variable, &symbols) {
             Order::Independent
         } else {
             Order::Sequential
         };
         body = vec![Loop::new(index, first, last, step, order, body).into()];
     }
-    match body.pop() {
-        Some(ir::Stmt::Loop(nest)) if cx.options.stdpar => acc::concurrent(cx, construct, *nest),
-        nest => cx.ir.extend(nest.into_iter().collect()),
-    }
+    let Some(ir::Stmt::Loop(nest)) = body.pop() else { unreachable!("a header has an index") };
+    *nest
+}
+
+/// Whether the iterations of DO CONCURRENT can run at the same time, given copies of its scalars and reductions.
+pub fn is_interleavable(program: &Program, construct: &tree::Do) -> bool {
+    let (header, locality) = concurrent_parts(construct);
+    let own: Vec<_> =
+        locality.iter().filter(|(_, kind)| *kind != Locality::Shared).map(|(symbol, _)| *symbol).collect();
+    header.indices.iter().all(|control| writes_own_elements(program, &construct.body, control.variable, &own))
 }
 
 fn mentions(expr: &tree::Expr, symbol: SymbolId) -> bool {
@@ -146,27 +161,48 @@ fn sort_innermost_first(controls: &mut [&LoopControl], body: &[tree::Stmt]) {
 }
 
 /// Iterations may share a work array if each defines it before use (11.1.7.5), and then they cannot be interleaved.
-fn writes_own_elements(body: &[tree::Stmt], index: SymbolId, locals: &[SymbolId]) -> bool {
+fn writes_own_elements(program: &Program, body: &[tree::Stmt], index: SymbolId, locals: &[SymbolId]) -> bool {
+    let (mut locals, mut varying) = (locals.to_vec(), vec![index]);
     let mut own = true;
     EachStmt(|stmt: &tree::Stmt| {
-        own &= match &stmt.kind {
-            StmtKind::Assign { target, .. } => {
-                let is_scalar = target.as_symbol().is_some()
-                    && target.is_scalar()
-                    && !target.ty.is_character()
-                    && target.ty.is_intrinsic();
-                is_scalar || mentions(target, index) || target.base_symbol().is_some_and(|base| locals.contains(&base))
-            }
-            StmtKind::Call(_)
-            | StmtKind::Intrinsic(_)
-            | StmtKind::Io(_)
-            | StmtKind::PointerAssign(_)
-            | StmtKind::Allocate(_) => false,
-            _ => true,
+        let varies = |expr: &tree::Expr| varying.iter().any(|&symbol| mentions(expr, symbol));
+        let is_scalar = |target: &tree::Expr| {
+            target.as_symbol().is_some() && target.is_scalar() && number_type(target.ty).is_some()
         };
+        let is_own = |target: &tree::Expr| {
+            is_scalar(target) || varies(target) || target.base_symbol().is_some_and(|base| locals.contains(&base))
+        };
+        match &stmt.kind {
+            StmtKind::Assign { target, value } => {
+                own &= is_own(target);
+                if is_scalar(target) && varies(value) {
+                    varying.extend(target.as_symbol());
+                }
+            }
+            StmtKind::Call(call) => own &= written_arguments(program, call).all(is_own),
+            StmtKind::Block { scope, .. } => locals.extend(&program[*scope].variables),
+            StmtKind::PointerAssign(assignment) => {
+                own &= is_own(&assignment.pointer) && !is_scalar(&assignment.pointer)
+            }
+            StmtKind::Allocate(allocate) => {
+                own &= allocate.items.iter().all(|it| is_own(&it.object) && !is_scalar(&it.object))
+            }
+            StmtKind::Intrinsic(_) | StmtKind::Io(_) => own = false,
+            _ => {}
+        }
     })
     .stmts(body);
     own
+}
+
+/// The variables that a pure subroutine may define.
+fn written_arguments<'a>(program: &'a Program, call: &'a tree::Call) -> impl Iterator<Item = &'a tree::Expr> {
+    let is_read_only = |dummy: &Option<SymbolId>| {
+        let object = dummy.map(|dummy| program.object(dummy));
+        object.is_some_and(|object| object.intent == Some(Intent::In) || object.has(Attrs::VALUE))
+    };
+    let pairs = call.args.iter().zip(&program[call.interface].dummies);
+    pairs.filter(move |(_, dummy)| !is_read_only(dummy)).filter_map(|(arg, _)| arg.expr())
 }
 
 /// Gives the current iteration its own copy of a variable.

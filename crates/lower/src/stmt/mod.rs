@@ -12,7 +12,7 @@ use oxfort_ir::{self as ir, Expr};
 use oxfort_sema::tree::{self, Stmt, StmtKind};
 use oxfort_source::Span;
 
-pub use self::loops::{bounds, counted};
+pub use self::loops::{bounds, concurrent_nest, counted, is_interleavable, iteration, loop_header};
 pub use self::pointer::point;
 use crate::context::{Cx, Target};
 use crate::{acc, assign, call, designator, expr, intrinsics, io, procedure};
@@ -51,7 +51,7 @@ fn statement(cx: &mut Cx, stmt: &Stmt) {
         StmtKind::Associate { names, body } => associate::construct(cx, names, body),
         StmtKind::Block { scope, body } => {
             procedure::declare_scope(cx, *scope);
-            list(cx, body);
+            acc::with_declared(cx, *scope, |cx| list(cx, body));
         }
         StmtKind::Named { id, body } => {
             list(cx, body);

@@ -1,0 +1,60 @@
+//! The `declare` directive.
+
+use oxfort_ir::acc::{DataClause, DataKind};
+use oxfort_ir::{self as ir, Block, Expr, Function, Linkage, Returned};
+use oxfort_sema::tree::acc::{self, DataItem};
+use oxfort_sema::tree::{Attrs, ScopeId, ScopeKind};
+
+use super::data;
+use crate::context::Cx;
+use crate::holder::Holder;
+
+/// The variables that are on the device for as long as their scope is active.
+fn resident<'p>(cx: &Cx<'p>, scope: ScopeId) -> Vec<&'p DataItem> {
+    let program = cx.program;
+    let is_resident = |data: &&DataItem| {
+        let is_mirrored = program.declaration(&data.item.variable).is_some_and(|object| object.has(Attrs::MIRRORED));
+        !is_mirrored && data.clause != acc::DataClause::Link
+    };
+    program.declares.get(&scope).into_iter().flatten().filter(is_resident).collect()
+}
+
+/// Puts what `fill` emits in the implicit data region of a procedure or a BLOCK (2.13).
+pub fn with_declared(cx: &mut Cx, scope: ScopeId, fill: impl FnOnce(&mut Cx)) {
+    let list = resident(cx, scope);
+    if list.is_empty() || cx.frame.region.is_some() {
+        return fill(cx);
+    }
+    let items = data::items(cx, list);
+    let body = cx.block(fill);
+    data::emit(cx, data::plain(cx, DataKind::Structured, items, body));
+}
+
+/// Defines the function that puts the declared variables of this file's modules on a device.
+pub fn module_data(cx: &mut Cx) {
+    let program = cx.program;
+    let is_module = |scope: &ScopeId| matches!(program[*scope].kind, ScopeKind::Module | ScopeKind::Submodule);
+    let list: Vec<_> =
+        program.declares.keys().copied().filter(is_module).flat_map(|scope| resident(cx, scope)).collect();
+    let Some(first) = list.first() else { return };
+    cx.span = first.item.variable.span;
+    let body = cx.block(|cx| {
+        let items = data::items(cx, list);
+        data::emit(cx, data::plain(cx, DataKind::Enter, items, Block::new()));
+    });
+    let function = Function::new(ir::acc::MODULE_DATA.into(), Linkage::Private, Vec::new(), Returned::Nothing, body);
+    cx.ir.module.functions.push(function);
+}
+
+/// Makes or removes the device copy of a mirrored allocatable, whose storage has just been made or is about to go.
+pub fn mirror(cx: &mut Cx, holder: &Holder, is_new: bool) {
+    if !holder.is_mirrored || cx.frame.region.is_some() {
+        return;
+    }
+    let (kind, clause) =
+        if is_new { (DataKind::Enter, DataClause::Create) } else { (DataKind::Exit, DataClause::Delete) };
+    let name = holder.place.root().map(|var| cx.ir.module.vars[var].name.clone()).unwrap_or_default();
+    let item = data::covering(clause, &name, Expr::bool(true), &holder.view(cx));
+    let items = vec![ir::acc::DataItem { pointer: Some(holder.place.clone()), ..item }];
+    data::emit(cx, ir::acc::Data { lenient: !is_new, ..data::plain(cx, kind, items, Block::new()) });
+}

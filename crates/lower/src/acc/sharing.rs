@@ -1,0 +1,249 @@
+//! The `private`, `firstprivate` and `reduction` clauses.
+
+use oxfort_ir::acc::{Private, Reduction, ReductionPart};
+use oxfort_ir::{self as ir, Dimension, Expr, Place};
+use oxfort_sema::intrinsics::Intrinsic;
+use oxfort_sema::tree::acc::{Item, Sharing};
+use oxfort_sema::tree::{
+    self, BinaryOp, DoControl, EachExpr, EachStmt, Part, Program, ReduceOp, Stmt, StmtKind, SymbolId, Traits, Visitor,
+};
+
+use super::data::{Named, distance, hull};
+use crate::context::{Binding, Cx};
+use crate::designator::{self, Entity};
+use crate::element::number_type;
+use crate::holder::{Holder, Length};
+use crate::value::Value;
+use crate::view::View;
+use crate::{assign, derived, memory, procedure};
+
+#[derive(Default)]
+pub struct Copies {
+    pub privates: Vec<Private>,
+    pub reductions: Vec<Reduction>,
+    /// The variables that a copy of their bytes would not make private. See [`with_deep_copies`].
+    pub deep: Vec<SymbolId>,
+}
+
+/// Whether the file has anything that may run in parallel.
+pub fn has_regions(program: &Program, stdpar: bool) -> bool {
+    let mut found = false;
+    let mut search = EachStmt(|stmt: &Stmt| {
+        found |= match &stmt.kind {
+            StmtKind::Do(construct) => stdpar && matches!(construct.control, DoControl::Concurrent { .. }),
+            kind => matches!(kind, StmtKind::Acc(_)),
+        }
+    });
+    program.bodies.iter().for_each(|body| search.stmts(&body.stmts));
+    found
+}
+
+/// A region copies scalars and descriptors without asking whether they are present, so an absent one gets storage.
+pub fn stand_in_for_absent(cx: &mut Cx, symbol: SymbolId) {
+    let Some(Binding { entity, present: Some(present) }) = cx.bindings.get(&symbol).filter(|_| cx.has_regions).cloned()
+    else {
+        return;
+    };
+    let (place, size) = match &entity {
+        Entity::Holder(holder) if holder.rank.is_some() => (holder.place.clone(), holder.size()),
+        Entity::View(view) if let (0, Some(ty)) = (view.rank(), number_type(view.ty())) => (view.place(), ty.size()),
+        _ => return,
+    };
+    let spare: Place = cx.ir.bytes(size, 16).into();
+    cx.when(!present.clone(), |cx| {
+        cx.ir.emit(ir::Stmt::Fill { to: spare.clone(), byte: Expr::int(ir::Type::I8, 0), bytes: Expr::size(size) })
+    });
+    let var = procedure::variable(cx, symbol, ir::Storage::Reference);
+    let var = cx.ir.module.vars.push(var);
+    cx.ir.emit(ir::Stmt::Bind(var, present.clone().select(place.address(), spare.address())));
+    let entity = match entity {
+        Entity::Holder(holder) => Entity::Holder(Holder { place: var.into(), ..holder }),
+        entity => Entity::View(View::scalar(entity.view(cx).element, var.into())),
+    };
+    cx.bindings.insert(symbol, Binding { entity, present: Some(present) });
+}
+
+pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
+    let mut copies = Copies::default();
+    let privates = sharing.privates.iter().map(|item| (item, false));
+    for (item, with_value) in privates.chain(sharing.firstprivates.iter().map(|item| (item, true))) {
+        let ty = item.variable.ty;
+        let traits = cx.program.traits(ty);
+        let is_pointer = cx.program.is_pointer(&item.variable);
+        if is_pointer || !(ty.is_polymorphic() || traits.contains(Traits::ALLOCATABLE)) {
+            let initialised = with_value || traits.intersects(Traits::INITIALIZED | Traits::POINTER);
+            for private in private(cx, item, initialised, sharing, body) {
+                match copies.privates.iter_mut().find(|other| other.place == private.place) {
+                    Some(other) => widen(other, private),
+                    None => copies.privates.push(private),
+                }
+            }
+        } else if let Some(symbol) = item.variable.base_symbol().filter(|_| !has_component(&item.variable)) {
+            copies.deep.push(symbol);
+        } else {
+            cx.unsupported(item.variable.span, "a private component that is polymorphic or has allocatable components");
+        }
+    }
+    for (op, item) in &sharing.reductions {
+        let named = Named::new(cx, &item.variable);
+        let storage = storage(&named, item, false, sharing, body);
+        let mut parts = Vec::new();
+        reduction_parts(cx, &named.view, &named.exists(), Vec::new(), &mut parts);
+        let op = operator(*op);
+        match copies.reductions.iter_mut().find(|other| other.storage.place == storage.place) {
+            Some(other) if other.op == op => {
+                widen(&mut other.storage, storage);
+                other.parts.extend(parts);
+            }
+            Some(_) => cx.unsupported(item.variable.span, "reducing parts of one array with different operators"),
+            None => copies.reductions.push(Reduction { op, storage, parts }),
+        }
+    }
+    copies
+}
+
+fn has_component(variable: &tree::Expr) -> bool {
+    variable.as_designator().is_some_and(|it| it.parts.iter().any(|part| matches!(part, Part::Component(_))))
+}
+
+/// Makes one copy serve two parts of an array.
+fn widen(private: &mut Private, other: Private) {
+    let end = (private.offset.clone() + private.bytes.clone()).max(other.offset.clone() + other.bytes);
+    private.offset = private.offset.clone().min(other.offset);
+    private.bytes = end - private.offset.clone();
+    private.initialised |= other.initialised;
+}
+
+fn private(cx: &mut Cx, item: &Item, initialised: bool, sharing: &Sharing, body: &[Stmt]) -> Vec<Private> {
+    let named = Named::new(cx, &item.variable);
+    let is_whole = cx.program.declaration(&item.variable).is_some();
+    let Some(holder) = named.holder.as_ref().filter(|_| is_whole) else {
+        return vec![storage(&named, item, initialised, sharing, body)];
+    };
+    let mut privates = vec![Private {
+        place: holder.place.clone(),
+        offset: Expr::i64(0),
+        bytes: Expr::size(holder.size()),
+        owns: holder.is_allocatable.then(|| named.view.bytes()),
+        initialised: initialised || !holder.is_allocatable,
+    }];
+    if let Length::Deferred(len) = &holder.len {
+        privates.push(Private::scalar(len.clone(), ir::Type::I64));
+    }
+    privates
+}
+
+/// The data that an item names. Every reference to an array goes to the copy, so that of one element holds the whole
+/// array, with its values, if the body names an element that no clause does.
+fn storage(named: &Named, item: &Item, initialised: bool, sharing: &Sharing, body: &[Stmt]) -> Private {
+    let is_element = named.whole.rank() > 0 && named.view.rank() == 0;
+    let is_sized = named.whole.dims.last().is_none_or(|dim| dim.extent.as_int() != Some(-1));
+    let takes_all = is_element && is_sized && names_other_elements(item, sharing, body);
+    let view = if takes_all { &named.whole } else { &named.view };
+    let place = named.whole.place();
+    let (start, bytes) = hull(view);
+    let guarded = |value: Expr| named.exists().select(value, Expr::i64(0));
+    let offset = guarded(distance(&place, &view.place()) + start);
+    let is_number = named.whole.rank() == 0 && number_type(view.ty()).is_some();
+    let bytes = if is_number && named.holder.is_none() { bytes } else { guarded(bytes) };
+    let offset = if named.whole.rank() == 0 { Expr::i64(0) } else { offset };
+    Private { place, offset, bytes, owns: None, initialised: initialised || takes_all || is_number }
+}
+
+fn names_other_elements(item: &Item, sharing: &Sharing, body: &[Stmt]) -> bool {
+    let Some(listed) = item.variable.as_designator() else { return false };
+    let array = &listed.parts[..listed.parts.len() - 1];
+    let mut found = false;
+    EachExpr(|expr: &tree::Expr| {
+        let overlaps =
+            |it: &tree::Designator| it.base == listed.base && it.parts.iter().zip(array).all(|(a, b)| a == b);
+        found |= expr.as_designator().is_some_and(overlaps) && !sharing.items().any(|item| item.variable == *expr);
+    })
+    .stmts(body);
+    found
+}
+
+fn operator(op: ReduceOp) -> ir::ReduceOp {
+    match op {
+        ReduceOp::Operator(BinaryOp::Mul) => ir::ReduceOp::Mul,
+        ReduceOp::Operator(BinaryOp::And) => ir::ReduceOp::And,
+        ReduceOp::Operator(BinaryOp::Or) => ir::ReduceOp::Or,
+        ReduceOp::Operator(BinaryOp::Eqv) => ir::ReduceOp::Eqv,
+        ReduceOp::Operator(BinaryOp::Neqv) => ir::ReduceOp::BitXor,
+        ReduceOp::Operator(_) => ir::ReduceOp::Add,
+        ReduceOp::Intrinsic(Intrinsic::Max) => ir::ReduceOp::Max,
+        ReduceOp::Intrinsic(Intrinsic::Min) => ir::ReduceOp::Min,
+        ReduceOp::Intrinsic(Intrinsic::Iand) => ir::ReduceOp::BitAnd,
+        ReduceOp::Intrinsic(Intrinsic::Ior) => ir::ReduceOp::BitOr,
+        ReduceOp::Intrinsic(_) => ir::ReduceOp::BitXor,
+    }
+}
+
+/// Adds a part for each numeric or logical member that `path` leads to from the elements of `view`.
+fn reduction_parts(
+    cx: &mut Cx,
+    view: &View,
+    exists: &Expr,
+    path: Vec<&tree::Component>,
+    parts: &mut Vec<ReductionPart>,
+) {
+    let program = cx.program;
+    let ty = path.last().map_or(view.ty(), |component| component.object.ty);
+    let Some(ty) = number_type(ty) else {
+        for component in ty.derived().iter().flat_map(|&id| &program[id].components) {
+            reduction_parts(cx, view, exists, path.iter().copied().chain([component]).collect(), parts);
+        }
+        return;
+    };
+    let mut dimensions = Vec::new();
+    let mut element = each_element(cx, view, &mut dimensions);
+    for component in path {
+        let member = designator::component(cx, &element, component).view(cx);
+        element = each_element(cx, &member, &mut dimensions);
+    }
+    if let Some(first) = dimensions.first_mut() {
+        first.extent = exists.clone().select(first.extent.clone(), Expr::i64(0));
+    }
+    parts.push(ReductionPart { ty, dimensions, element: element.place() });
+}
+
+/// An element of `view`, in terms of new dimensions.
+fn each_element(cx: &mut Cx, view: &View, dimensions: &mut Vec<Dimension>) -> View {
+    let dimension = |extent| Dimension { index: cx.ir.module.scalar(ir::Type::I64), extent };
+    let own: Vec<_> = view.extents().into_iter().map(dimension).collect();
+    let indices: Vec<_> = own.iter().map(|dimension| cx.ir.get(dimension.index)).collect();
+    dimensions.extend(own);
+    view.at(&indices)
+}
+
+/// Runs `fill` with a copy of each variable, and of what its allocatable components hold, declared in the current block.
+pub fn with_deep_copies(cx: &mut Cx, symbols: &[SymbolId], fill: impl FnOnce(&mut Cx)) {
+    cx.shadowing(symbols, |cx| {
+        for &symbol in symbols {
+            let Binding { entity, present } = designator::binding(cx, symbol);
+            let entity = deep_copy(cx, symbol, entity, present.clone().unwrap_or(Expr::bool(true)));
+            cx.bindings.insert(symbol, Binding { entity, present });
+        }
+        fill(cx);
+    });
+}
+
+fn deep_copy(cx: &mut Cx, symbol: SymbolId, original: Entity, present: Expr) -> Entity {
+    let Entity::Holder(outer) = original else {
+        let outer = original.view(cx);
+        let place = memory::temporary(cx, &outer.element, &outer.extents()).place();
+        let own = View::contiguous(outer.element.clone(), place, outer.dims.clone());
+        cx.when(present.clone(), |cx| assign::construct(cx, &own, &Value::load(outer)));
+        cx.defer(|cx| cx.when(present, |cx| derived::destroy(cx, &own, &derived::Finalize::NO)));
+        return Entity::View(own);
+    };
+    let own = Holder::temporary(cx, cx.program.object(symbol), outer.rank.unwrap_or(0), outer.element(cx).len);
+    own.clear(cx);
+    cx.when(outer.exists(), |cx| {
+        let view = outer.view(cx);
+        let copy = assign::allocate_copy(cx, &own, &Value::load(view.clone()), view.dims);
+        own.associate(cx, &copy);
+    });
+    cx.defer(|cx| cx.when(own.exists(), |cx| own.release(cx, &derived::Finalize::NO)));
+    Entity::Holder(own)
+}
