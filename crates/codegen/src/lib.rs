@@ -1,1 +1,91 @@
-//! Outlined IR to machine code, through LLVM.
+//! Outlined IR to machine code. This is the only crate that links LLVM, and it knows no Fortran semantics.
+//!
+//! A [`unit::Unit`] holds what a module's functions share, and a [`function::Body`] the state of one function.
+//! The operations in [`arithmetic`] and the calling convention in [`abi`] need only an [`llvm::Emitter`].
+
+mod abi;
+mod alias;
+mod arithmetic;
+mod atomic;
+mod data;
+mod debug;
+mod expr;
+mod function;
+mod llvm;
+mod loops;
+mod place;
+mod stmt;
+mod target;
+mod unit;
+mod variables;
+
+use inkwell::context::Context;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{FileType, TargetMachine};
+use oxfort_ir::Module;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The source file's name.
+    pub name: String,
+    /// From 0 to 3, as in `-O`.
+    pub level: u8,
+    /// A name that `-march=` takes; `None` for any x86-64.
+    pub cpu: Option<String>,
+    /// Changes to the processor's features, such as `+avx2`.
+    pub features: Vec<String>,
+    pub fast_math: bool,
+    /// A product and a sum may become one fused operation.
+    pub contract: bool,
+    /// Write line tables.
+    pub debug: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Object,
+    Assembly,
+    /// LLVM's text, after optimisation.
+    Llvm,
+}
+
+/// Compiles a verified module of the outlined stage to position-independent code.
+pub fn compile(module: &Module, options: &Options, output: Output) -> Result<Vec<u8>, String> {
+    let processor = target::Processor::new(options)?;
+    let machine = processor.machine(module, options.level)?;
+    let context = Context::create();
+    llvm::configure(&context, output == Output::Llvm);
+    let code = context.create_module(&options.name);
+    code.set_triple(&machine.get_triple());
+    code.set_data_layout(&machine.get_target_data().get_data_layout());
+
+    let unit = unit::Unit::new(&context, &code, module, options, &processor);
+    module.functions.iter().for_each(|function| function::define(&unit, function));
+    unit.finish();
+    if cfg!(debug_assertions)
+        && let Err(fault) = code.verify()
+    {
+        panic!("LLVM rejects the generated code: {}", fault.to_string_lossy());
+    }
+
+    optimize(&code, &machine, options.level)?;
+    let file_type = match output {
+        Output::Llvm => return Ok(code.print_to_string().to_bytes().to_vec()),
+        Output::Assembly => FileType::Assembly,
+        Output::Object => FileType::Object,
+    };
+    let buffer = machine.write_to_memory_buffer(&code, file_type).map_err(|error| error.to_string())?;
+    Ok(llvm::contents(&buffer).to_vec())
+}
+
+fn optimize(code: &inkwell::module::Module, machine: &TargetMachine, level: u8) -> Result<(), String> {
+    if level == 0 {
+        return Ok(());
+    }
+    let passes = PassBuilderOptions::create();
+    passes.set_loop_vectorization(level >= 2);
+    passes.set_loop_slp_vectorization(level >= 2);
+    passes.set_loop_interleaving(level >= 2);
+    passes.set_loop_unrolling(level >= 2);
+    code.run_passes(&format!("default<O{}>", level.min(3)), machine, passes).map_err(|error| error.to_string())
+}

@@ -1,0 +1,129 @@
+//! The C library's mathematical functions, and the vector versions of them in glibc's `libmvec`.
+
+use std::cell::RefCell;
+
+use inkwell::AddressSpace;
+use inkwell::attributes::AttributeLoc;
+use inkwell::context::Context;
+use inkwell::module::{Linkage, Module};
+use inkwell::types::BasicType;
+use inkwell::values::{FunctionValue, PointerValue};
+use oxfort_ir::{Op, Type};
+
+use super::Arithmetic;
+use crate::abi::{self, Shape, Signature};
+use crate::llvm::{self, Emitter, Scalar, Value};
+use crate::target::Simd;
+
+/// The functions that LLVM can fold, widen or turn into instructions.
+const INTRINSICS: &str =
+    "sqrt exp log log10 pow sin cos tan asin acos atan atan2 sinh cosh tanh floor ceil trunc round fma";
+/// The functions that `libmvec` has, as of glibc 2.35.
+const VECTOR_FUNCTIONS: &str =
+    "exp log log10 pow sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc hypot";
+
+fn lists(names: &str, op: Op) -> bool {
+    names.split(' ').any(|name| name == op.name())
+}
+
+fn c_name(op: Op, ty: Type) -> String {
+    let suffix = match ty.part() {
+        Type::F32 => "f",
+        Type::F64 => "",
+        Type::F80 => "l",
+        _ => "f128",
+    };
+    let name = if op == Op::Rem { "fmod" } else { op.name() };
+    format!("{}{name}{suffix}", if ty.is_complex() { "c" } else { "" })
+}
+
+/// Nothing reads `errno` after these functions, so they count as having no effect.
+fn without_effects<'c>(context: &'c Context, function: FunctionValue<'c>) -> FunctionValue<'c> {
+    for name in ["memory", "nounwind", "willreturn", "speculatable"] {
+        function.add_attribute(AttributeLoc::Function, llvm::attribute(context, name, 0));
+    }
+    function
+}
+
+pub fn real<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>]) -> Scalar<'c> {
+    let (e, name, is_native) = (arithmetic.e, c_name(op, ty), ty <= Type::F64);
+    let types: Vec<_> = operands.iter().map(|operand| operand.get_type().into()).collect();
+    let signature = e.ty(ty).fn_type(&types, false);
+    let function = if is_native && lists(INTRINSICS, op) {
+        e.declare_intrinsic(&format!("llvm.{}", op.name()), &[e.ty(ty)])
+    } else {
+        let declare = || without_effects(e.context, e.module.add_function(&name, signature, None));
+        e.module.get_function(&name).unwrap_or_else(declare)
+    };
+    let call = e.call(signature, function.as_global_value().as_pointer_value().into(), operands);
+    if let Some(library) = arithmetic.vector_library.filter(|_| is_native && lists(VECTOR_FUNCTIONS, op)) {
+        let variants = library.variants(e, function, op, ty);
+        call.add_attribute(
+            AttributeLoc::Function,
+            e.context.create_string_attribute("vector-function-abi-variant", &variants),
+        );
+    }
+    call.try_as_basic_value().unwrap_basic()
+}
+
+pub fn complex<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Value<'c>]) -> Value<'c> {
+    let (name, shape) = (c_name(op, ty), Shape::Value(ty));
+    let signature = Signature::new(e.context, operands.iter().map(|_| shape), Some(shape));
+    let function = e.module.get_function(&name).unwrap_or_else(|| {
+        let function = signature.declare(e.module, &name);
+        // The wider types go through memory.
+        if ty <= Type::C64 { without_effects(e.context, function) } else { function }
+    });
+    let args: Vec<_> = operands.iter().map(|&operand| abi::operand(e, ty, operand)).collect();
+    let result = signature.call(e, function.as_global_value().as_pointer_value().into(), &args);
+    abi::value(e, ty, result.expect("the function has a result"))
+}
+
+pub struct VectorLibrary<'c> {
+    /// The vector ABI's letter and the bytes in a register, for each width that the processor has.
+    widths: &'static [(char, u64)],
+    declared: RefCell<Vec<PointerValue<'c>>>,
+}
+
+impl<'c> VectorLibrary<'c> {
+    pub fn new(simd: Simd) -> VectorLibrary<'c> {
+        let widths: &[_] = match simd {
+            Simd::Sse => &[('b', 16)],
+            Simd::Avx => &[('b', 16), ('c', 32)],
+            Simd::Avx2 => &[('b', 16), ('d', 32)],
+            Simd::Avx512 => &[('b', 16), ('d', 32), ('e', 64)],
+        };
+        VectorLibrary { widths, declared: RefCell::default() }
+    }
+
+    /// Declares the vector versions of `scalar`, and lists them as the vectoriser wants.
+    fn variants(&self, e: &Emitter<'_, 'c>, scalar: FunctionValue<'c>, op: Op, ty: Type) -> String {
+        let params = "v".repeat(op.arity());
+        let variant = |&(isa, bytes): &(char, u64)| {
+            let lanes = bytes / ty.size();
+            let name = format!("_ZGV{isa}N{lanes}{params}_{}", c_name(op, ty));
+            if e.module.get_function(&name).is_none() {
+                let vector = e.ty(ty).into_float_type().vec_type(lanes as u32);
+                let function =
+                    e.module.add_function(&name, vector.fn_type(&vec![vector.into(); op.arity()], false), None);
+                self.declared
+                    .borrow_mut()
+                    .push(without_effects(e.context, function).as_global_value().as_pointer_value());
+            }
+            format!("_ZGV_LLVM_N{lanes}{params}_{}({name})", scalar.get_name().to_string_lossy())
+        };
+        self.widths.iter().map(variant).collect::<Vec<_>>().join(",")
+    }
+
+    /// Keeps the declarations, which nothing uses before the vectoriser runs.
+    pub fn finish(self, context: &'c Context, module: &Module<'c>) {
+        let declared = self.declared.into_inner();
+        if !declared.is_empty() {
+            let list = context.ptr_type(AddressSpace::default()).const_array(&declared);
+            let kept = module.add_global(list.get_type(), None, "llvm.compiler.used");
+            kept.set_initializer(&list);
+            kept.set_linkage(Linkage::Appending);
+            kept.set_section(Some("llvm.metadata"));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! One function: its attributes, parameters and result.
+
+use inkwell::attributes::AttributeLoc;
+use inkwell::basic_block::BasicBlock;
+use inkwell::values::{FastMathFlags, FunctionValue};
+use oxfort_ir::{Alias, Function, Label, Location, Param, Place, Returned, Type, VarId};
+use rustc_hash::FxHashMap;
+
+use crate::abi::{self, Signature};
+use crate::alias::Aliasing;
+use crate::arithmetic::Arithmetic;
+use crate::debug::FunctionScope;
+use crate::llvm::{self, Emitter, Scalar};
+use crate::target::Simd;
+use crate::unit::Unit;
+use crate::variables::Variables;
+use crate::{place, stmt};
+
+/// LLVM's number for unwind tables that are right at every instruction.
+const ASYNCHRONOUS_UNWIND_TABLES: u64 = 2;
+
+/// The state of the function whose code is being made.
+pub struct Body<'a, 'c> {
+    pub unit: &'a Unit<'a, 'c>,
+    pub e: &'a Emitter<'a, 'c>,
+    pub arithmetic: Arithmetic<'a, 'c>,
+    pub variables: Variables<'a, 'c>,
+    pub aliasing: Aliasing<'a, 'c>,
+    /// Those of the enclosing loops.
+    pub accumulators: Vec<VarId>,
+    labels: FxHashMap<Label, BasicBlock<'c>>,
+    scope: Option<FunctionScope<'c>>,
+}
+
+impl<'c> Body<'_, 'c> {
+    pub fn label(&mut self, label: Label) -> BasicBlock<'c> {
+        *self.labels.entry(label).or_insert_with(|| self.e.new_block())
+    }
+
+    /// Gives the instructions that follow a position in the source.
+    pub fn locate(&self, location: &Location) {
+        if let Some((tables, scope)) = self.unit.line_tables.as_ref().zip(self.scope.as_ref()) {
+            self.e.builder.set_current_debug_location(tables.position(scope, location));
+        }
+    }
+}
+
+pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
+    let code = unit.code.get_function(&function.symbol).expect("the unit declared its functions");
+    set_attributes(unit, function, code);
+    let e = &Emitter::new(unit.context, unit.code, code);
+    let options = unit.options;
+    let flags = match options.level {
+        _ if options.fast_math && options.contract => FastMathFlags::all(),
+        _ if options.fast_math => FastMathFlags::all() - FastMathFlags::AllowContract,
+        1.. if options.contract => FastMathFlags::AllowContract,
+        _ => FastMathFlags::empty(),
+    };
+    // Vector functions are a little less accurate, which code for an accelerator must expect anyway.
+    let may_vectorize = options.level > 0 && (function.routine.is_some() || options.fast_math);
+    let mut b = Body {
+        unit,
+        e,
+        arithmetic: Arithmetic { e, flags, vector_library: may_vectorize.then_some(&unit.vector_library) },
+        variables: Variables::new(unit, e),
+        aliasing: Aliasing::new(unit, function),
+        accumulators: Vec::new(),
+        labels: FxHashMap::default(),
+        scope: unit.line_tables.as_ref().map(|tables| tables.describe(function, code)),
+    };
+    b.scope.iter().for_each(|scope| b.locate(&scope.start));
+
+    let signature = Signature::of_function(unit.context, unit.module, function);
+    for (param, received) in function.params.iter().zip(signature.receive(e, code)) {
+        receive(&mut b, code, param, received);
+    }
+    stmt::sequence(&mut b, &function.body);
+    if e.is_open() {
+        let result = match &function.result {
+            Returned::Nothing => None,
+            Returned::Value(ty, place) => Some(abi::operand(e, *ty, place::load(&mut b, *ty, place))),
+            Returned::Record(_, place) => Some(place::address(&mut b, place)),
+        };
+        signature.give_back(e, code, result);
+    }
+}
+
+fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionValue<'c>) {
+    let (context, processor) = (unit.context, unit.processor);
+    let add = |attribute| code.add_attribute(AttributeLoc::Function, attribute);
+    add(llvm::attribute(context, "nounwind", 0));
+    add(llvm::attribute(context, "uwtable", ASYNCHRONOUS_UNWIND_TABLES));
+    add(context.create_string_attribute("tune-cpu", processor.tuning()));
+    // A big frame must not step over the page that guards the end of a thread's stack.
+    add(context.create_string_attribute("probe-stack", "inline-asm"));
+    if function.routine.is_some() && processor.simd == Simd::Avx512 {
+        add(context.create_string_attribute("prefer-vector-width", "512"));
+    }
+}
+
+fn receive<'c>(b: &mut Body<'_, 'c>, code: FunctionValue<'c>, param: &Param, received: Scalar<'c>) {
+    let var = &b.unit.module.vars[param.var()];
+    match param {
+        Param::Reference(id) => {
+            b.variables.define_for_good(*id, received);
+            if let Some(position) = code.get_param_iter().position(|other| other == received)
+                && var.alias == Alias::Distinct
+            {
+                code.add_attribute(AttributeLoc::Param(position as u32), llvm::attribute(b.e.context, "noalias", 0));
+            }
+        }
+        Param::Value(id) | Param::Chain(id) => {
+            let ty = var.scalar().expect("the parameter is a scalar");
+            place::store(b, ty, &Place::Var(*id), abi::value(b.e, ty, received));
+        }
+        Param::Record(record, id) => {
+            b.e.copy(b.variables.address(*id), received, b.e.int(Type::I64, record.size.into()), false);
+        }
+    }
+}

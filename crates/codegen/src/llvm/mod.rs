@@ -1,0 +1,68 @@
+//! A small vocabulary over LLVM. All of the crate's calls of LLVM's C interface are here.
+
+mod emitter;
+mod metadata;
+
+use std::ffi::c_void;
+
+pub use emitter::{Emitter, Value};
+use inkwell::attributes::Attribute;
+use inkwell::context::Context;
+use inkwell::llvm_sys::core as c;
+use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
+use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMGEPFlagNUSW};
+use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue};
+pub use metadata::{AccessGroups, attach, node, self_referring};
+
+/// A value that is not complex.
+pub type Scalar<'c> = BasicValueEnum<'c>;
+
+/// Names of values only help those who read LLVM's text.
+pub fn configure(context: &Context, keep_names: bool) {
+    // SAFETY: the context is alive, and the handler uses no data of its own.
+    unsafe {
+        c::LLVMContextSetDiscardValueNames(context.raw(), (!keep_names).into());
+        c::LLVMContextSetDiagnosticHandler(context.raw(), Some(diagnose), std::ptr::null_mut());
+    }
+}
+
+/// LLVM's warnings, such as that a loop was not vectorised, speak of code that the user never saw.
+extern "C" fn diagnose(info: LLVMDiagnosticInfoRef, _: *mut c_void) {
+    // SAFETY: LLVM passes a live diagnostic, whose description is a C string.
+    unsafe {
+        if c::LLVMGetDiagInfoSeverity(info) == LLVMDiagnosticSeverity::LLVMDSError {
+            let text = std::ffi::CStr::from_ptr(c::LLVMGetDiagInfoDescription(info));
+            eprintln!("oxfort: error: {}", text.to_string_lossy());
+            std::process::exit(1);
+        }
+    }
+}
+
+/// The bytes of a buffer, without the NUL that ends it.
+pub fn contents<'b>(buffer: &'b MemoryBuffer) -> &'b [u8] {
+    // SAFETY: the buffer owns this many bytes from its start.
+    unsafe {
+        let start = c::LLVMGetBufferStart(buffer.as_mut_ptr());
+        std::slice::from_raw_parts(start.cast(), c::LLVMGetBufferSize(buffer.as_mut_ptr()))
+    }
+}
+
+/// An attribute that LLVM knows by name; `value` is 0 for most.
+pub fn attribute(context: &Context, name: &str, value: u64) -> Attribute {
+    context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)
+}
+
+/// The constant address `bytes` past another.
+pub fn constant_offset<'c>(context: &'c Context, address: Scalar<'c>, bytes: i64) -> Scalar<'c> {
+    let bytes = context.i64_type().const_int(bytes as u64, true);
+    // SAFETY: one index suits any type.
+    unsafe { address.into_pointer_value().const_gep(context.i8_type(), &[bytes]).into() }
+}
+
+/// Promises that an address computation does not wrap. `inbounds` would promise too much: the base of a private
+/// section lies outside its storage.
+fn set_no_wrap(address: InstructionValue) {
+    // SAFETY: the caller built the instruction as a `getelementptr`.
+    unsafe { c::LLVMGEPSetNoWrapFlags(address.as_value_ref(), LLVMGEPFlagNUSW) }
+}

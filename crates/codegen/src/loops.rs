@@ -1,0 +1,90 @@
+//! Loops, and the hints that LLVM's vectoriser reads.
+
+use inkwell::IntPredicate::{NE, SGE, SGT, SLE, SLT};
+use inkwell::values::InstructionOpcode::{Add, Sub, UDiv};
+use inkwell::values::{InstructionValue, MetadataValue};
+use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type};
+
+use crate::function::Body;
+use crate::llvm::{self, Emitter, Scalar};
+use crate::{expr, place, stmt};
+
+pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
+    if stmt::holds_label(body) {
+        b.variables.allow_jumps();
+    }
+    let nest = b.aliasing.enter(b.e, statement);
+    let start = b.e.new_block();
+    b.e.enter(start);
+    stmt::block(b, body);
+    b.e.leave_for(start);
+    b.aliasing.leave(nest);
+}
+
+/// The test comes after the body, and before the step that could overflow.
+pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
+    let (e, ty, variable) = (b.e, counted.first.ty(), Place::Var(counted.index));
+    let [first, last, step] = [&counted.first, &counted.last, &counted.step].map(|bound| expr::scalar(b, bound));
+    let rises = e.compare(SGT, step, e.int(ty, 0));
+    let runs = match counted.step.as_int() {
+        Some(step) => e.compare(if step > 0 { SLE } else { SGE }, first, last),
+        None => e.select(rises, e.compare(SLE, first, last), e.compare(SGE, first, last)),
+    };
+    place::store(b, ty, &variable, first.into());
+    let [before, start, exit] = [(); 3].map(|()| e.new_block());
+    e.branch(runs, before, exit);
+
+    e.enter(before);
+    let is_unit = matches!(counted.step.as_int(), Some(1 | -1));
+    let repeats = (!is_unit).then(|| repeats(e, ty, [first, last, step], rises));
+    let nest = b.aliasing.enter(e, statement);
+    e.enter(start);
+    let index = e.phi(first, before);
+    let remaining = repeats.map(|repeats| e.phi(repeats, before));
+    let current = index.as_basic_value();
+
+    let (mark, outer_accumulators) = (b.variables.enter_block(), b.accumulators.len());
+    if b.unit.module.vars[counted.index].storage == Storage::Automatic && !b.aliasing.is_volatile(&variable) {
+        b.variables.assume(counted.index, current.into());
+    }
+    let inner = b.variables.enter_loop();
+    b.accumulators.extend(counted.accumulators.iter().map(|accumulator| accumulator.var));
+    stmt::sequence(b, &counted.body);
+    b.accumulators.truncate(outer_accumulators);
+    b.variables.leave(inner);
+    b.variables.leave(mark);
+
+    if e.is_open() {
+        let next = e.exact(Add, current, step);
+        place::store(b, ty, &variable, next.into());
+        index.add_incoming(&[(&next, e.current_block())]);
+        let again = match remaining {
+            Some(remaining) => {
+                let count = remaining.as_basic_value();
+                remaining.add_incoming(&[(&e.binary(Sub, count, e.int(ty, 1)), e.current_block())]);
+                e.compare(NE, count, e.int(ty, 0))
+            }
+            None => e.compare(if counted.step.as_int() == Some(1) { SLT } else { SGT }, current, last),
+        };
+        annotate(e, e.branch(again, start, exit), counted.order, nest.access_group);
+    }
+    b.aliasing.leave(nest);
+    e.enter(exit);
+}
+
+/// How many iterations follow the first, without a sign.
+fn repeats<'c>(e: &Emitter<'_, 'c>, ty: Type, [first, last, step]: [Scalar<'c>; 3], rises: Scalar<'c>) -> Scalar<'c> {
+    let distance = e.select(rises, e.binary(Sub, last, first), e.binary(Sub, first, last));
+    e.binary(UDiv, distance, e.select(rises, step, e.binary(Sub, e.int(ty, 0), step)))
+}
+
+fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, order: Order, group: Option<MetadataValue<'c>>) {
+    let Some(group) = group else { return };
+    let context = e.context;
+    let mut hints = vec![llvm::node(context, [context.metadata_string("llvm.loop.parallel_accesses"), group])];
+    if order == Order::Vector {
+        let name = context.metadata_string("llvm.loop.vectorize.enable");
+        hints.push(context.metadata_node(&[name.into(), e.int(Type::Bool, 1).into()]));
+    }
+    llvm::attach(context, back_edge, "llvm.loop", llvm::self_referring(context, &hints));
+}
