@@ -20,7 +20,7 @@ pub use builder::Builder;
 pub use expr::{Expr, Place, Subscript};
 pub use module::{
     Alias, Content, Function, Global, Linkage, Location, Module, Param, Piece, Stage, Storage, Symbol, Var, VarId,
-    VarType,
+    VarType, Variables,
 };
 pub use op::Op;
 pub use stmt::{

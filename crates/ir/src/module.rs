@@ -13,11 +13,13 @@ pub type Symbol = SmolStr;
 pub struct VarId(u32);
 entity_impl!(VarId, "%");
 
+pub type Variables = PrimaryMap<VarId, Var>;
+
 /// One source file's worth of code.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Module {
     pub stage: Stage,
-    pub vars: PrimaryMap<VarId, Var>,
+    pub vars: Variables,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
     /// Labels below this number are taken.
@@ -205,6 +207,20 @@ impl Module {
     /// A new reference variable of the compiler's own, still to be declared.
     pub fn reference(&mut self) -> VarId {
         self.vars.push(Var::new("", VarType::Unsized, Storage::Reference))
+    }
+
+    /// New automatic storage of the compiler's own, still to be declared.
+    pub fn bytes(&mut self, size: u64, align: u64) -> VarId {
+        self.vars.push(Var::new("", VarType::Bytes { size, align }, Storage::Automatic))
+    }
+
+    /// Lets `change` work on each function's body with the rest of the module at hand. Functions that it adds are
+    /// left out.
+    pub fn change_bodies(&mut self, mut change: impl FnMut(&mut Module, usize, Block) -> Block) {
+        for position in 0..self.functions.len() {
+            let body = std::mem::take(&mut self.functions[position].body);
+            self.functions[position].body = change(self, position, body);
+        }
     }
 
     pub fn label(&mut self) -> Label {

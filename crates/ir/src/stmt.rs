@@ -25,13 +25,29 @@ pub enum Stmt {
     Temporary(VarId, Expr),
     Store(Place, Expr),
     /// Copies `bytes` (`I64`) bytes; the two sides may overlap.
-    Copy { to: Place, from: Place, bytes: Expr },
+    Copy {
+        to: Place,
+        from: Place,
+        bytes: Expr,
+    },
     /// Sets `bytes` (`I64`) bytes to `byte` (`I8`).
-    Fill { to: Place, byte: Expr, bytes: Expr },
+    Fill {
+        to: Place,
+        byte: Expr,
+        bytes: Expr,
+    },
     Call(Box<Call>),
-    If { condition: Expr, then: Block, otherwise: Block },
+    If {
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
     /// Runs the case that holds the integer `value`. Cases do not overlap.
-    Switch { value: Expr, cases: Vec<Case>, default: Block },
+    Switch {
+        value: Expr,
+        cases: Vec<Case>,
+        default: Block,
+    },
     Loop(Box<Loop>),
     /// Runs its body again and again, until a jump leaves it.
     Repeat(Block),
@@ -45,7 +61,10 @@ pub enum Stmt {
     At(Location),
     Atomic(Box<Atomic>),
     /// Runs `cleanup` whenever control leaves `body`, at its end or by a jump. Not in the outlined stage.
-    Scope { body: Block, cleanup: Block },
+    Scope {
+        body: Block,
+        cleanup: Block,
+    },
     /// Only in the high stage.
     Forall(Box<Forall>),
     /// Not in the outlined stage.
@@ -183,11 +202,25 @@ impl Stmt {
         Stmt::Call(Box::new(Call { callee: Expr::symbol(callee), args, result, pure: false }))
     }
 
+    /// A conditional with no other branch.
+    pub fn when(condition: Expr, then: Block) -> Stmt {
+        Stmt::If { condition, then, otherwise: Block::new() }
+    }
+
     /// The variable that this statement itself declares.
     pub fn declared(&self) -> Option<VarId> {
         match self {
             Stmt::Declare(var) | Stmt::Let(var, _) | Stmt::Bind(var, _) | Stmt::Temporary(var, _) => Some(*var),
             _ => None,
+        }
+    }
+}
+
+impl Returned {
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Returned::Nothing => None,
+            Returned::Value(_, place) | Returned::Record(_, place) => Some(place),
         }
     }
 }

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::text::{excerpt, Form};
+use crate::text::{Form, excerpt};
 use crate::visit::Visit;
 use crate::{
     Expr, Function, Global, Label, Module, Param, Place, Returned, Source, Stage, Stmt, Storage, Type, VarId, VarType,
@@ -262,7 +262,9 @@ impl Visit for Checker<'_> {
         match place {
             Place::Element(_, subscripts) => {
                 for subscript in subscripts {
-                    [&subscript.index, &subscript.lower, &subscript.stride].map(|part| self.typed(part, Type::I64));
+                    for part in [&subscript.index, &subscript.lower, &subscript.stride] {
+                        self.typed(part, Type::I64);
+                    }
                 }
             }
             Place::Pointee(address) | Place::Deref(address) => self.typed(address, Type::Ptr),

@@ -278,6 +278,16 @@ pub fn any_stmt(block: &[Stmt], test: &mut impl FnMut(&Stmt) -> bool) -> bool {
     block.iter().any(|stmt| test(stmt) || stmt.blocks().any(|inner| any_stmt(inner, test)))
 }
 
+/// Gives each statement at any depth, inner ones first, to `rewrite`, which appends what replaces it to the
+/// statements that come before it.
+pub fn rewrite(block: &mut Block, rewrite: &mut impl FnMut(Stmt, &mut Block)) {
+    let rewritten = Vec::with_capacity(block.len());
+    for mut stmt in std::mem::replace(block, rewritten) {
+        stmt.blocks_mut().for_each(|inner| self::rewrite(inner, rewrite));
+        rewrite(stmt, block);
+    }
+}
+
 /// A visitor that reports each mention of a variable.
 pub struct Vars<F>(pub F);
 

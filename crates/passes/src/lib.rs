@@ -1,1 +1,28 @@
-//! Transformations and analyses of the IR.
+//! Analyses and transformations of the IR. None of them knows what OpenACC's directives mean.
+
+pub mod analysis;
+mod arrays;
+mod cleanup;
+mod closures;
+pub mod frame;
+mod temporaries;
+
+use oxfort_ir::{Module, Stage};
+
+pub use cleanup::exits;
+
+/// Expands array assignments to loops.
+pub fn to_scalar(module: &mut Module) {
+    if module.stage < Stage::Scalar {
+        arrays::expand(module);
+        module.stage = Stage::Scalar;
+    }
+}
+
+/// Takes a module of the scalar stage that has no OpenACC nodes left to the outlined stage.
+pub fn to_outlined(module: &mut Module) {
+    closures::convert(module);
+    temporaries::place(module);
+    cleanup::run_on_exits(module);
+    module.stage = Stage::Outlined;
+}
