@@ -44,6 +44,8 @@ pub struct Frame {
     pub suffix: String,
     /// The compute construct being lowered. The body of an OpenACC routine counts as a parallel one.
     pub region: Option<ir::acc::ComputeKind>,
+    /// Whether an enclosing data construct has `default(present)`.
+    pub default_present: bool,
 }
 
 impl Frame {

@@ -175,7 +175,10 @@ pub fn directive(cx: &mut Cx, data: &Data) {
         return update(cx, &data.items, model);
     }
     let items = items(cx, &data.items);
+    let outer = cx.frame.default_present;
+    cx.frame.default_present = data.default.map_or(outer, |default| default.present);
     let body = cx.block(|cx| stmt::list(cx, &data.body));
+    cx.frame.default_present = outer;
     emit(cx, ir::acc::Data { items, body, ..model });
 }
 

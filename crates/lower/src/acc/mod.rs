@@ -31,8 +31,7 @@ pub fn statement(cx: &mut Cx, statement: &AccStmt) {
 
 /// The level of parallelism of a procedure that compute regions may call.
 pub fn routine_level(cx: &Cx, body: &Body) -> Option<ir::acc::Level> {
-    let routine = cx.program[cx.program[body.procedure?].interface()?].routine.as_ref()?;
-    Some(match routine.level {
+    Some(match cx.program.routine(body.procedure?)?.level {
         Level::Seq => ir::acc::Level::Seq,
         Level::Vector => ir::acc::Level::Vector,
         Level::Worker => ir::acc::Level::Worker,
@@ -79,7 +78,7 @@ fn compute(cx: &mut Cx, region: &Compute) {
         num_gangs,
         num_workers,
         vector_length,
-        default_present: region.default.is_some_and(|default| default.present),
+        default_present: region.default.map_or(cx.frame.default_present, |default| default.present),
         data,
         privates: copies.privates,
         reductions: copies.reductions,

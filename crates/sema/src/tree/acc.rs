@@ -1,6 +1,6 @@
 //! OpenACC directives and constructs. Of the `device_type` groups, only the clauses for the target remain.
 
-use super::{Do, DoControl, Expr, ReduceOp, Stmt, StmtKind, Type, Visitor};
+use super::{Do, DoControl, Expr, ProcedureKind, Program, ReduceOp, Stmt, StmtKind, SymbolId, Type, Visitor};
 use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};
 
@@ -248,6 +248,28 @@ pub enum ControlKind {
     Init,
     Shutdown,
     Set,
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Level::Seq => write!(formatter, "seq"),
+            Level::Vector => write!(formatter, "vector"),
+            Level::Worker => write!(formatter, "worker"),
+            Level::Gang(1) => write!(formatter, "gang"),
+            Level::Gang(dim) => write!(formatter, "gang(dim:{dim})"),
+        }
+    }
+}
+
+impl Program {
+    /// The `routine` directive that applies to a procedure.
+    pub fn routine(&self, symbol: SymbolId) -> Option<&Routine> {
+        let procedure = self[symbol].procedure()?;
+        let by_name =
+            || self.external_routines.get(&self[symbol].name).filter(|_| procedure.kind == ProcedureKind::External);
+        self[procedure.interface].routine.as_ref().or_else(by_name)
+    }
 }
 
 impl Sharing {

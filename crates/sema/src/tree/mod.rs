@@ -47,6 +47,8 @@ pub struct Program {
     pub modules: Vec<Module>,
     /// What the OpenACC `declare` directives of each scope in this file list.
     pub declares: BTreeMap<ScopeId, Vec<acc::DataItem>>,
+    /// What this file's `routine` directives say of external procedures, which need no declaration.
+    pub external_routines: BTreeMap<oxfort_source::Name, acc::Routine>,
 }
 
 macro_rules! index_by {

@@ -1,0 +1,28 @@
+//! The rules that concern more than one directive, checked on the typed tree.
+
+mod listing;
+mod nesting;
+mod unset;
+
+use oxfort_source::Diagnostics;
+
+use super::report_unless_lenient;
+use crate::Options;
+use crate::tree::Program;
+
+pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics) {
+    if !options.openacc {
+        return;
+    }
+    for body in &program.bodies {
+        nesting::check(program, options, body, diagnostics);
+        listing::check(program, options, body, diagnostics);
+        unset::check(program, body, diagnostics);
+    }
+    let procedures = program.symbols.values().filter(|symbol| symbol.interface().is_some());
+    let known: rustc_hash::FxHashSet<_> = procedures.map(|symbol| symbol.name.as_str()).collect();
+    for (name, routine) in program.external_routines.iter().filter(|(name, _)| !known.contains(name.as_str())) {
+        let error = error!(routine.span, "this file neither declares nor calls a procedure named `{name}`");
+        report_unless_lenient(options, diagnostics, error.with_nearest(name, known.iter().copied()));
+    }
+}

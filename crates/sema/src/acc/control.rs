@@ -1,0 +1,49 @@
+//! The `init`, `shutdown` and `set` directives (2.14).
+
+use oxfort_syntax::ast::{AccKind, ClauseKind};
+
+use super::clauses::{Selection, TARGET_NAMES, check_device_name, device_names};
+use super::operands;
+use crate::Cx;
+use crate::tree::acc::{Control, ControlKind};
+
+/// The values of `acc_device_t`.
+const CURRENT: i32 = -1;
+const DEFAULT: i32 = 1;
+const HOST: i32 = 2;
+
+pub fn directive(cx: &mut Cx, selection: &Selection) -> Control {
+    let clauses = &selection.active;
+    let kind = match clauses.directive.kind {
+        AccKind::Init => ControlKind::Init,
+        AccKind::Shutdown => ControlKind::Shutdown,
+        _ => ControlKind::Set,
+    };
+    let names: Vec<_> = clauses.iter().flat_map(device_names).collect();
+    if let (ControlKind::Set, [_, extra, ..]) = (kind, &names[..]) {
+        cx.diagnostics.push(error!(extra.span, "`set` takes one device type"));
+    }
+    let mut device_types = Vec::new();
+    for name in &names {
+        check_device_name(cx, name);
+        match name.name.as_str() {
+            "default" | "*" => device_types.push(DEFAULT),
+            word if TARGET_NAMES.contains(&word) => device_types.push(HOST),
+            "nvidia" | "radeon" => cx.warn(
+                name.span,
+                format!("the program is not built for `{}` devices, so this has no effect", name.name),
+            ),
+            _ => {}
+        }
+    }
+    if names.is_empty() && (kind != ControlKind::Set || clauses.has(ClauseKind::DeviceNum)) {
+        device_types.push(CURRENT);
+    }
+    Control {
+        kind,
+        condition: operands::condition(cx, clauses, ClauseKind::If),
+        device_types,
+        device_num: operands::integer(cx, clauses, ClauseKind::DeviceNum),
+        default_async: operands::integer(cx, clauses, ClauseKind::DefaultAsync),
+    }
+}
