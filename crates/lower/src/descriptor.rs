@@ -43,7 +43,7 @@ pub fn type_code(ty: Type) -> i64 {
         Type::Derived(_) => 5,
         Type::Character(_) => 6,
         Type::Class(_) | Type::Unlimited => 7,
-        Type::Assumed | Type::Procedure(_) | Type::Boz | Type::Null => 11,
+        Type::Assumed | Type::Procedure(_) | Type::Boz | Type::Hollerith | Type::Null => 11,
     }
 }
 

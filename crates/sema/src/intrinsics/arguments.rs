@@ -43,7 +43,7 @@ pub fn needed_for(ty: Type) -> Rules {
         Type::Real(_) => Rules::REAL,
         Type::Complex(_) => Rules::COMPLEX,
         Type::Logical(_) => Rules::LOGICAL,
-        Type::Character(_) => Rules::CHAR,
+        Type::Character(_) | Type::Hollerith => Rules::CHAR,
         Type::Derived(_) | Type::Class(_) | Type::Unlimited => Rules::DERIVED,
         Type::Assumed | Type::Null => Rules::ANY | Rules::INQUIRED,
         Type::Procedure(_) => Rules::PROCEDURE,

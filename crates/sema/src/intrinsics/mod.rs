@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use self::reference::{Actual, Context, Kinds, function, subroutine};
+pub(crate) use self::result::common_type;
 pub use self::signature::{Category, Dummy, Origin, Rules, Signature, Yields};
 pub use self::storage::to_storage;
 pub use self::table::Intrinsic;

@@ -43,7 +43,11 @@ pub fn check(cx: &mut Cx, io: &IoStmt, specifiers: &[(Specifier, Span)], span: S
     // A statement that handles errors may be meant to cause one.
     let is_handled = written.has(Err) || written.has(Iostat);
     for (span, message) in written.certain_failures() {
-        cx.diagnostics.push(if is_handled { Diagnostic::warning(span, message) } else { Diagnostic::error(span, message) });
+        cx.diagnostics.push(if is_handled {
+            Diagnostic::warning(span, message)
+        } else {
+            Diagnostic::error(span, message)
+        });
     }
     Ok(())
 }
@@ -91,7 +95,13 @@ impl Written<'_> {
 
     fn one_of(&self, first: Specifier, second: Specifier) -> Result<()> {
         let keyword = self.io.statement.keyword();
-        ensure!(self.has(first) || self.has(second), self.span, "{keyword} needs {}= or {}=", first.name(), second.name());
+        ensure!(
+            self.has(first) || self.has(second),
+            self.span,
+            "{keyword} needs {}= or {}=",
+            first.name(),
+            second.name()
+        );
         self.excludes(second, first)
     }
 
@@ -123,7 +133,9 @@ impl Written<'_> {
     fn certain_failures(&self) -> Vec<(Span, String)> {
         let mut failures = Vec::new();
         let mut fails = |specifier: Specifier, condition: bool, why: &str| {
-            failures.extend(self.span(specifier).filter(|_| condition).map(|at| (at, format!("{}= {why}", specifier.name()))));
+            failures.extend(
+                self.span(specifier).filter(|_| condition).map(|at| (at, format!("{}= {why}", specifier.name()))),
+            );
         };
         for &(specifier, _) in self.specifiers {
             if let Some(Operand::Word(words)) = specifier.operand(self.io.statement)
@@ -137,7 +149,11 @@ impl Written<'_> {
             let is = |specifier, word| self.word(specifier) == Some(word);
             fails(Newunit, !self.has(File) && !self.may_be(Status, "SCRATCH"), "needs FILE= or STATUS='SCRATCH'");
             fails(File, is(Status, "SCRATCH"), "cannot appear with STATUS='SCRATCH'");
-            fails(Status, !self.has(File) && (is(Status, "NEW") || is(Status, "REPLACE")), "needs FILE= with this value");
+            fails(
+                Status,
+                !self.has(File) && (is(Status, "NEW") || is(Status, "REPLACE")),
+                "needs FILE= with this value",
+            );
             fails(Recl, self.value(Recl).and_then(Expr::as_i64).is_some_and(|length| length <= 0), "must be positive");
             fails(Recl, is(Access, "STREAM"), "cannot appear with ACCESS='STREAM'");
             fails(Position, is(Access, "DIRECT"), "cannot appear with ACCESS='DIRECT'");

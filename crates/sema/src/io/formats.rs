@@ -30,21 +30,27 @@ fn parse(text: &[u8], span: Span) -> Result<format::Format> {
     })
 }
 
-fn constant(statement: &ast::Format, span: Span) -> Expr {
-    Expr::constant(Constant::string(&statement.text), Type::Character(1), span)
+fn constant(text: &[u8], span: Span) -> Expr {
+    Expr::constant(Constant::string(text), Type::Character(1), span)
 }
 
 pub fn specifier(cx: &mut Cx, source: &ast::Expr, statement: Statement) -> Result<Format> {
     let span = source.span;
     if let Some(label) = source.as_label() {
-        return match cx.flow.formats.iter().find(|format| format.label.value == label.value) {
+        return match cx.flow.formats.get(&label.value) {
             Some(format) => Ok(Format::Text(constant(format, span))),
             None => fail!(span, "no FORMAT statement has the label {}", label.value),
         };
     }
     let value = expr::value(cx, source)?;
     if value.ty == cx.default_integer() && value.is_scalar() && value.as_symbol().is_some() {
-        let formats: Vec<_> = cx.flow.formats.iter().map(|format| (format.label.value.into(), constant(format, span))).collect();
+        let formats: Vec<_> = cx
+            .flow
+            .labels
+            .assigned
+            .iter()
+            .filter_map(|label| Some(((*label).into(), constant(cx.flow.formats.get(label)?, span))))
+            .collect();
         ensure!(!formats.is_empty(), span, "an integer format must be ASSIGNed the label of a FORMAT statement");
         return Ok(Format::Assigned { variable: value, formats });
     }

@@ -5,7 +5,7 @@ use oxfort_syntax::ast;
 
 use super::formats;
 use crate::tree::io::{Format, IoItem, IoStmt, Member, Method, Statement};
-use crate::tree::{ComponentRef, DerivedId, Expr, ExprKind, NamelistItem, SymbolId, SymbolKind, Type};
+use crate::tree::{ComponentRef, DerivedId, Expr, NamelistItem, SymbolId, SymbolKind, Type};
 use crate::{Cx, Result, call, check, expr, names, stmt};
 
 /// What the statement does with its items.
@@ -57,7 +57,6 @@ fn items(
         let value = if usage.is_input { expr::variable(cx, source)? } else { expr::value(cx, source)? };
         let is_counter = usage.is_input && value.as_symbol().is_some_and(|symbol| counters.contains(&symbol));
         ensure!(!is_counter, source.span, "an input item cannot be the variable of its implied DO");
-        ensure!(value.kind != ExprKind::Null, source.span, "NULL() cannot be an output item");
         let by_components = value.ty.derived().is_some() && !formats::may_have_derived_edit(format);
         let usage = Usage { defined: usage.defined.filter(|_| !by_components), ..usage };
         let method = method(cx, value.ty, usage, source.span)?;

@@ -49,7 +49,9 @@ fn classify(source: &ast::Io) -> Statement {
         IoKind::Write | IoKind::Print => Statement::Write,
         IoKind::Open => Statement::Open,
         IoKind::Close => Statement::Close,
-        IoKind::Inquire if source.specifiers.iter().any(|given| given.keyword.name == "iolength") => Statement::Iolength,
+        IoKind::Inquire if source.specifiers.iter().any(|given| given.keyword.name == "iolength") => {
+            Statement::Iolength
+        }
         IoKind::Inquire => Statement::Inquire,
         IoKind::Backspace => Statement::Backspace,
         IoKind::Endfile => Statement::Endfile,
@@ -84,7 +86,11 @@ fn add_specifier(
     let name = specifier.name();
     let is_transfer = matches!(io.statement, Statement::Read | Statement::Write);
     let Some(source) = &given.value else {
-        ensure!(is_transfer && matches!(specifier, Specifier::Unit | Specifier::Fmt), given.span, "{name}= cannot be `*`");
+        ensure!(
+            is_transfer && matches!(specifier, Specifier::Unit | Specifier::Fmt),
+            given.span,
+            "{name}= cannot be `*`"
+        );
         if specifier == Specifier::Fmt {
             io.format = Format::ListDirected;
         }

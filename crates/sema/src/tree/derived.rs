@@ -169,6 +169,7 @@ impl Program {
             Type::Assumed => "type(*)".into(),
             Type::Procedure(_) => "a procedure".into(),
             Type::Boz => "a BOZ literal".into(),
+            Type::Hollerith => "a Hollerith constant".into(),
             Type::Null => "null()".into(),
         }
     }

@@ -49,7 +49,7 @@ impl Program {
             Type::Complex(kind) => Layout { size: 2 * real(kind), align: real(kind) },
             Type::Derived(id) | Type::Class(id) => self[id].layout,
             Type::Procedure(_) | Type::Null => Layout::ADDRESS,
-            Type::Unlimited | Type::Assumed | Type::Boz => Layout::EMPTY,
+            Type::Unlimited | Type::Assumed | Type::Boz | Type::Hollerith => Layout::EMPTY,
         }
     }
 

@@ -181,3 +181,21 @@ impl Program {
         self[self[symbol].scope].imported
     }
 }
+
+impl SymbolKind {
+    /// What a message calls an entity of this kind.
+    pub fn describe(&self) -> &'static str {
+        match self {
+            SymbolKind::Variable(variable) if !variable.object.ty.is_procedure() => "a variable",
+            SymbolKind::Variable(_) | SymbolKind::Procedure(_) => "a procedure",
+            SymbolKind::Constant(_) => "a named constant",
+            SymbolKind::Interface(_) => "an abstract interface",
+            SymbolKind::Intrinsic(_) => "an intrinsic procedure",
+            SymbolKind::Generic(_) => "a generic name",
+            SymbolKind::Type(_) => "a derived type",
+            SymbolKind::Namelist(_) => "a namelist group",
+            SymbolKind::StatementFunction(_) => "a statement function",
+            SymbolKind::Other | SymbolKind::Unresolved => "the name of a program unit or a construct",
+        }
+    }
+}

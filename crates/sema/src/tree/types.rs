@@ -24,6 +24,8 @@ pub enum Type {
     Procedure(InterfaceId),
     /// A BOZ literal, before its context has converted it.
     Boz,
+    /// A Hollerith constant, which holds text, before its context has converted it.
+    Hollerith,
     /// `null()`, before its context has given it a type. It stays so only where there is no interface.
     Null,
 }

@@ -1,0 +1,286 @@
+//! Argument association and its constraints (15.5.2).
+
+use oxfort_source::Span;
+
+use super::{Actual, Specific, actual};
+use crate::tree::{
+    Arg, ArraySpec, Attrs, Call, CharLen, Expr, ExprKind, Intent, Object, Part, Shape, Symbol, Traits, Type,
+};
+use crate::{Cx, Error, Result, check, expr};
+
+pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, span: Span) -> Result<Call> {
+    let Specific { name, callee, interface: id, passed } = specific;
+    let interface = &cx.program[id];
+    check::pure_call(cx, interface.is_pure, &name, span)?;
+    if !interface.is_explicit {
+        let args = actuals.into_iter().map(|actual| without_interface(cx, &name, actual)).collect::<Result<_>>()?;
+        return Ok(Call { callee, interface: id, args });
+    }
+    let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
+        .map_err(|mismatch| mismatch.diagnostic(&cx.program, interface, &name, span))?;
+    let mut args = vec![Arg::Absent; interface.dummies.len()];
+    let passed = passed.map(|(position, object)| (position, Actual::from(object)));
+    for (position, Actual { value, span, .. }) in positions.into_iter().zip(actuals).chain(passed) {
+        args[position] = match (cx.program[id].dummies[position], value) {
+            (None, label @ Arg::Label(_)) => label,
+            (None, _) => fail!(span, "`{name}` takes an alternate return here, such as `*10`"),
+            (Some(_), Arg::Label(_)) => fail!(span, "`{name}` takes no alternate return here"),
+            (Some(dummy), Arg::Expr(value)) => {
+                let ty = cx.program[dummy].object().ok_or(Error::Reported)?.ty;
+                let is_text = value.ty == Type::Hollerith && (ty.is_numeric() || ty.is_logical());
+                let value = if is_text { hollerith(value, ty) } else { expr::without_hollerith(value) };
+                let pair = Pair::new(cx, &name, &cx.program[dummy], &value, cx.program[id].is_elemental)?;
+                let warning = pair.check()?;
+                let value = pair.typed_null().unwrap_or(value);
+                cx.diagnostics.extend(warning);
+                Arg::Expr(value)
+            }
+            (Some(_), other) => other,
+        };
+    }
+    let call = Call { callee, interface: id, args };
+    if cx.program[id].is_elemental {
+        check_elemental(cx, &call)?;
+    }
+    Ok(call)
+}
+
+/// The text of a Hollerith constant, in as many values of type `ty` as it fills.
+fn hollerith(text: Expr, ty: Type) -> Expr {
+    use crate::constant::{Array, Constant};
+    let (Some(bytes), Some((class, kind))) =
+        (text.as_constant().and_then(Constant::as_text), ty.class().zip(ty.kind()))
+    else {
+        return text;
+    };
+    let size = class.size(kind);
+    let padded = bytes.with_length(bytes.len().max(1).next_multiple_of(size));
+    let mut values: Vec<_> =
+        padded.bytes().chunks(size).map(|bytes| Constant::from_bytes(class, kind, bytes)).collect();
+    Expr::constant(if values.len() == 1 { values.remove(0) } else { Array::vector(values).into() }, ty, text.span)
+}
+
+fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
+    let span = actual.span;
+    let needs = |what: &str| error!(span, "{what} needs an explicit interface, which `{name}` does not have").into();
+    let Arg::Expr(value) = actual.value else { return Ok(actual.value) };
+    match value.ty {
+        _ if actual.keyword.is_some() => Err(needs("an argument keyword")),
+        _ if value.shape == Shape::AssumedRank => Err(needs("an argument of assumed rank")),
+        Type::Assumed => Err(needs("an argument of assumed type")),
+        Type::Null => Err(needs("`null()` without a mold")),
+        Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),
+        Type::Hollerith => Ok(Arg::Reference(expr::without_hollerith(value))),
+        Type::Procedure(id) => match check::procedure_fits(&cx.program, id, &value, id) {
+            Ok(()) => Ok(Arg::Expr(value)),
+            Err(why) => fail!(span, "{} cannot be an argument: {why}", check::name_of(&cx.program, &value)),
+        },
+        _ => Ok(Arg::Expr(value)),
+    }
+}
+
+fn check_elemental(cx: &Cx, call: &Call) -> Result {
+    if expr::common_shape(call.args.iter().filter_map(Arg::expr), "this argument")?.is_scalar() {
+        return Ok(());
+    }
+    for (arg, dummy) in call.args.iter().zip(&cx.program[call.interface].dummies) {
+        if let (Some(value), Some(dummy)) = (arg.expr(), dummy.and_then(|dummy| cx.program[dummy].object())) {
+            let is_shared = value.is_scalar() && is_output(dummy);
+            ensure!(!is_shared, value.span, "this argument is defined, so it must be an array as another one is");
+        }
+    }
+    Ok(())
+}
+
+fn is_output(dummy: &Object) -> bool {
+    matches!(dummy.intent, Some(Intent::Out | Intent::InOut))
+}
+
+/// An actual argument with its dummy.
+pub(super) struct Pair<'a, 'b> {
+    cx: &'a Cx<'b>,
+    procedure: &'a str,
+    symbol: &'a Symbol,
+    dummy: &'a Object,
+    actual: &'a Expr,
+    is_elemental: bool,
+}
+
+impl<'a, 'b> Pair<'a, 'b> {
+    pub fn new(
+        cx: &'a Cx<'b>,
+        procedure: &'a str,
+        symbol: &'a Symbol,
+        actual: &'a Expr,
+        is_elemental: bool,
+    ) -> Result<Self> {
+        Ok(Pair { cx, procedure, symbol, dummy: symbol.object().ok_or(Error::Reported)?, actual, is_elemental })
+    }
+
+    fn complaint(&self, complaint: impl std::fmt::Display) -> oxfort_source::Diagnostic {
+        error!(self.actual.span, "argument `{}` of `{}` {complaint}", self.symbol.name, self.procedure)
+            .with_label(self.symbol.span, "declared here")
+    }
+
+    fn require(&self, holds: bool, complaint: impl std::fmt::Display) -> Result {
+        if holds { Ok(()) } else { Err(self.complaint(complaint).into()) }
+    }
+
+    fn typed_null(&self) -> Option<Expr> {
+        (self.actual.ty == Type::Null).then(|| {
+            let shape = Shape::of_rank(self.dummy.rank());
+            expr::null(self.dummy.ty, shape, self.actual.span)
+        })
+    }
+
+    /// Checks everything, and gives any warning.
+    fn check(&self) -> Result<Option<oxfort_source::Diagnostic>> {
+        let (dummy, actual) = (self.dummy, self.actual);
+        if matches!(actual.kind, ExprKind::Null) {
+            self.require(dummy.has(Attrs::POINTER | Attrs::ALLOCATABLE | Attrs::OPTIONAL), "cannot be `null()`")?;
+            self.require(!is_output(dummy), "is defined, so it cannot be `null()`")?;
+            if actual.ty == Type::Null {
+                return self.require(dummy.array != ArraySpec::AssumedRank, "needs a mold in `null()`").map(|()| None);
+            }
+        }
+        self.type_and_rank()?;
+        if dummy.ty.is_procedure() {
+            let is_pointer = self.cx.program.is_pointer(actual) || matches!(actual.kind, ExprKind::Null);
+            let needs_pointer = dummy.is_pointer() && dummy.intent != Some(Intent::In);
+            return self.require(is_pointer || !needs_pointer, "must be a procedure pointer").map(|()| None);
+        }
+        match dummy.is_indirect() {
+            true => self.indirect()?,
+            false if is_output(dummy) => check::definable(self.cx, actual)?,
+            false => {}
+        }
+        self.in_place()?;
+        let is_short = dummy.array.is_scalar() && dummy.constant_len().zip(actual.len).is_some_and(|(a, b)| a > b);
+        Ok(is_short.then(|| {
+            let severity = oxfort_source::Severity::Warning;
+            oxfort_source::Diagnostic { severity, ..self.complaint("is longer than the string that is passed") }
+        }))
+    }
+
+    /// What is checked also where the caller has no interface.
+    pub fn type_and_rank(&self) -> Result {
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        match (dummy.ty, actual.ty) {
+            _ if dummy.has(Attrs::NO_ARG_CHECK) => return Ok(()),
+            (Type::Procedure(wanted), Type::Procedure(found)) => {
+                return check::procedure_fits(program, wanted, actual, found)
+                    .map_err(|why| self.complaint(format_args!("cannot be this procedure: {why}")).into());
+            }
+            (Type::Assumed, found) => {
+                let has_behavior = |id| !program[id].bindings.is_empty() || program[id].traits.contains(Traits::FINAL);
+                let complaint = "has assumed type, so it cannot take a type with bindings or final procedures";
+                self.require(!found.derived().is_some_and(has_behavior), complaint)?;
+            }
+            _ => {}
+        }
+        if !program.accepts(dummy.ty, actual.ty) || (actual.ty == Type::Assumed && dummy.ty != Type::Assumed) {
+            let (wanted, found) = (program.type_name(dummy.ty), program.type_name(actual.ty));
+            return self.require(false, format_args!("must be {wanted}, not {found}"));
+        }
+        let (wanted, found) = (dummy.rank(), actual.rank());
+        match &dummy.array {
+            ArraySpec::AssumedRank => Ok(()),
+            _ if actual.shape == Shape::AssumedRank => self.require(false, "cannot have assumed rank"),
+            ArraySpec::Explicit(_) | ArraySpec::AssumedSize { .. } => self.sequence(),
+            ArraySpec::Scalar if !self.is_elemental => self.require(found == 0, "must be a scalar, not an array"),
+            _ => {
+                self.require(
+                    self.is_elemental || wanted == found,
+                    format_args!("must have rank {wanted}, not {found}"),
+                )?;
+                self.require(!check::is_assumed_size(program, actual), "cannot be an assumed-size array")
+            }
+        }
+    }
+
+    /// Sequence association (15.5.2.12).
+    fn sequence(&self) -> Result {
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        let mut available = actual.shape.size();
+        if actual.is_scalar() && !matches!(actual.kind, ExprKind::Null) {
+            let parts = actual.as_designator().map_or(&[][..], |designator| &designator.parts);
+            let is_element =
+                matches!(parts, [.., Part::Subscripts(_)] | [.., Part::Subscripts(_), Part::Substring { .. }]);
+            let is_free = actual.ty == Type::Character(1) || dummy.ty == Type::Assumed;
+            self.require(is_element || is_free, "must be an array, not a scalar")?;
+            if is_element {
+                let array = actual.as_designator().and_then(|it| program.objects_along(it).next_back());
+                let has_gaps = array.is_some_and(|array| {
+                    !array.has(Attrs::CONTIGUOUS)
+                        && (array.is_pointer() || matches!(array.array, ArraySpec::AssumedShape(_)))
+                });
+                let complaint = "is an array, so it cannot take an element of a pointer or an assumed-shape array";
+                self.require(is_free || !has_gaps, complaint)?;
+                self.require(!actual.ty.is_polymorphic(), "is an array, so it cannot take a polymorphic element")?;
+                available = None;
+            }
+        }
+        let mut needed = dummy.array.shape().size();
+        let mut unit = "elements";
+        if dummy.ty.is_character() && dummy.len != Some(CharLen::Assumed) {
+            let characters = |count: Option<i64>, len: Option<i64>| count?.checked_mul(len?);
+            (needed, available) = (characters(needed, dummy.constant_len()), characters(available, actual.len));
+            unit = "characters";
+        }
+        match needed.zip(available) {
+            Some((needed, available)) if unit == "elements" || !actual.is_scalar() => {
+                self.require(needed <= available, format_args!("has {needed} {unit}, but only {available} are passed"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A dummy that is a pointer or allocatable (15.5.2.6 to 15.5.2.8).
+    fn indirect(&self) -> Result {
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        let is_null = matches!(actual.kind, ExprKind::Null);
+        if dummy.has(Attrs::CONTIGUOUS) && !is_null {
+            self.require(check::is_simply_contiguous(program, actual), "must be simply contiguous")?;
+        }
+        if dummy.is_allocatable() {
+            self.require(is_null || program.is_allocatable(actual), "must be allocatable")?;
+        } else if !is_null && !program.is_pointer(actual) {
+            self.require(dummy.intent == Some(Intent::In), "must be a pointer")?;
+            return self.require(check::is_target(program, actual), "must be a pointer or a target");
+        }
+        // A pointer that the procedure cannot change need only be compatible.
+        if dummy.is_allocatable() || dummy.intent != Some(Intent::In) {
+            let wanted = || format!("must be exactly {}", program.type_name(dummy.ty));
+            if !program.same_type(dummy.ty, actual.ty) {
+                return self.require(false, wanted());
+            }
+        }
+        if let Some((wanted, found)) = dummy.constant_len().zip(actual.len) {
+            self.require(wanted == found, format_args!("must have length {wanted}, not {found}"))?;
+        }
+        if let Some(declared) = program.declaration(actual).filter(|_| dummy.ty.is_character()) {
+            let is_deferred = |object: &Object| object.len == Some(CharLen::Deferred);
+            let complaint = "must have a deferred length exactly if the actual argument has";
+            self.require(is_deferred(dummy) == is_deferred(declared), complaint)?;
+        }
+        if is_output(dummy) { check::associable(self.cx, actual) } else { Ok(()) }
+    }
+
+    /// What rules out passing a copy.
+    fn in_place(&self) -> Result {
+        const SHARED: Attrs = Attrs::VOLATILE.union(Attrs::ASYNCHRONOUS);
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        if actual.as_designator().is_some_and(|it| it.has_vector_subscript()) && !self.is_elemental {
+            let is_definable = is_output(dummy) || dummy.has(SHARED);
+            self.require(!is_definable, "may be defined, so it cannot have a vector subscript")?;
+        }
+        if dummy.has(SHARED) && !dummy.has(Attrs::VALUE) && check::has_attribute(program, actual, SHARED) {
+            let takes_strides =
+                matches!(dummy.array, ArraySpec::AssumedShape(_) | ArraySpec::AssumedRank | ArraySpec::Deferred(_));
+            let is_passed_as_is = (takes_strides && !dummy.has(Attrs::CONTIGUOUS)) || dummy.array.is_scalar();
+            let complaint = "is VOLATILE or ASYNCHRONOUS, so it needs an array that is simply contiguous";
+            self.require(is_passed_as_is || check::is_simply_contiguous(program, actual), complaint)?;
+        }
+        Ok(())
+    }
+}

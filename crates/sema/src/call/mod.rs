@@ -1,0 +1,145 @@
+//! References to procedures (F2023 15.5).
+
+mod actual;
+mod argument;
+mod bound;
+mod defined;
+mod external;
+mod generic;
+mod intrinsic;
+
+use oxfort_source::{Name, Span};
+use oxfort_syntax::ast::{self, Ident};
+
+pub use self::actual::Actual;
+pub use self::bound::bound_function;
+pub use self::defined::{assignment, defined_io, operation};
+pub use self::external::check_externals;
+pub use self::intrinsic::stand_in;
+use crate::intrinsics::Intrinsic;
+use crate::tree::{
+    Arg, Call, Callee, DerivedId, Expr, ExprKind, InterfaceId, StatementFunction, StmtKind, SymbolId, SymbolKind,
+};
+use crate::{Cx, Error, Result, check, expr, names};
+
+/// The specific procedure that a reference is to.
+struct Specific {
+    name: Name,
+    callee: Callee,
+    interface: InterfaceId,
+    /// The passed object, with the position of its dummy.
+    passed: Option<(usize, Expr)>,
+}
+
+/// What a name stands for, given its arguments.
+enum Resolved {
+    Specific(Specific),
+    Intrinsic(Intrinsic),
+    Constructor(DerivedId),
+}
+
+impl Specific {
+    fn of(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Specific> {
+        let entity = &cx.program[symbol];
+        let name = entity.name.clone();
+        let (callee, interface) = match (&entity.kind, entity.interface()) {
+            (SymbolKind::Procedure(_), Some(interface)) => (Callee::Direct(symbol), interface),
+            (SymbolKind::Variable(_), Some(interface)) => {
+                names::capture(cx, symbol);
+                (Callee::Indirect(Box::new(Expr::whole(&cx.program, symbol, span))), interface)
+            }
+            (other, _) => fail!(span, "`{name}` is {}, so it cannot be called", other.describe()),
+        };
+        Ok(Specific { name, callee, interface, passed: None })
+    }
+
+    fn function(self, cx: &mut Cx, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+        let (interface, name) = (&cx.program[self.interface], &self.name);
+        ensure!(!interface.is_subroutine, span, "`{name}` is a subroutine, so it needs a CALL statement");
+        let Some(result) = cx.program.result(self.interface) else {
+            ensure!(cx.diagnostics.has_errors(), span, "the function `{name}` has no type here");
+            return Err(Error::Reported);
+        };
+        let (ty, mut shape, len) = (result.ty, result.array.shape(), result.constant_len());
+        if let Some(label) = actuals.iter().find(|actual| matches!(actual.value, Arg::Label(_))) {
+            fail!(label.span, "a function cannot have an alternate return");
+        }
+        let call = argument::associate(cx, self, actuals, span)?;
+        if cx.program[call.interface].is_elemental {
+            shape = expr::common_shape(call.args.iter().filter_map(Arg::expr), "this argument")?;
+        }
+        Ok(Expr { kind: ExprKind::Call(Box::new(call)), ty, shape, len, span })
+    }
+
+    fn subroutine(self, cx: &mut Cx, actuals: Vec<Actual>, span: Span) -> Result<Call> {
+        let is_function = cx.program[self.interface].result.is_some();
+        ensure!(!is_function, span, "`{}` is a function, so it cannot be in a CALL statement", self.name);
+        argument::associate(cx, self, actuals, span)
+    }
+}
+
+fn resolve(cx: &mut Cx, symbol: SymbolId, name: &Ident, actuals: &[Actual], is_call: bool) -> Result<Resolved> {
+    match &cx.program[symbol].kind {
+        SymbolKind::Generic(_) => generic::resolve(cx, symbol, name, actuals, is_call),
+        SymbolKind::Intrinsic(intrinsic) => Ok(Resolved::Intrinsic(*intrinsic)),
+        SymbolKind::Type(id) => Ok(Resolved::Constructor(*id)),
+        _ => Specific::of(cx, symbol, name.span).map(Resolved::Specific),
+    }
+}
+
+/// `name(args)`, where the name is not that of a data object.
+pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], span: Span) -> Result<Expr> {
+    let actuals = actual::analyze(cx, args)?;
+    if let SymbolKind::StatementFunction(function) = &cx.program[symbol].kind {
+        return statement_function(cx, function, name, actuals, span);
+    }
+    match resolve(cx, symbol, name, &actuals, false)? {
+        Resolved::Specific(specific) => specific.function(cx, actuals, span),
+        Resolved::Intrinsic(intrinsic) => intrinsic::function(cx, intrinsic, actuals, span),
+        Resolved::Constructor(id) => expr::construct(cx, id, actuals, span),
+    }
+}
+
+/// A CALL statement.
+pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg], span: Span) -> Result<StmtKind> {
+    let Some(name) = procedure.as_ident() else { return bound::subroutine(cx, procedure, args).map(StmtKind::Call) };
+    let symbol = names::subroutine(cx, &name)?;
+    let actuals = actual::analyze(cx, args)?;
+    match resolve(cx, symbol, &name, &actuals, true)? {
+        Resolved::Specific(specific) => specific.subroutine(cx, actuals, name.span).map(StmtKind::Call),
+        Resolved::Intrinsic(intrinsic) => intrinsic::subroutine(cx, intrinsic, actuals, span).map(StmtKind::Intrinsic),
+        Resolved::Constructor(_) => fail!(name.span, "`{}` is a derived type, so it cannot be called", name.name),
+    }
+}
+
+fn statement_function(
+    cx: &Cx,
+    function: &StatementFunction,
+    name: &Ident,
+    actuals: Vec<Actual>,
+    span: Span,
+) -> Result<Expr> {
+    let (program, name, wanted) = (&cx.program, &name.name, function.dummies.len());
+    ensure!(actuals.len() == wanted, span, "`{name}` takes {wanted} arguments, not {}", actuals.len());
+    let is_impure =
+        function.value.any(|part| matches!(&part.kind, ExprKind::Call(it) if !program[it.interface].is_pure));
+    check::pure_call(cx, !is_impure, name, span)?;
+    let bind = |(&dummy, actual): (&SymbolId, Actual)| {
+        let (None, Arg::Expr(value)) = (actual.keyword, actual.value) else {
+            fail!(actual.span, "an argument of a statement function must be a plain expression")
+        };
+        let (value, ty) = (expr::without_hollerith(value), program.object(dummy).ty);
+        ensure!(
+            program.accepts(ty, value.ty) && value.is_scalar(),
+            value.span,
+            "argument `{}` of `{name}` must be a scalar {}, not {}",
+            program[dummy].name,
+            program.type_name(ty),
+            check::describe(program, &value)
+        );
+        Ok((dummy, value))
+    };
+    let bindings = function.dummies.iter().zip(actuals).map(bind).collect::<Result<_>>()?;
+    let value = Box::new(function.value.clone());
+    Ok(Expr { len: value.len, ..Expr::scalar(ExprKind::Let { bindings, value }, function.value.ty, span) })
+}

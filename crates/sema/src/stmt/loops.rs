@@ -1,0 +1,241 @@
+//! DO, DO CONCURRENT and FORALL (11.1.7, 10.2.4).
+
+use oxfort_syntax::ast::{self, Ident};
+
+use super::block;
+use super::flow::{Kind, within};
+use crate::intrinsics::Intrinsic;
+use crate::tree::{
+    Attrs, BinaryOp, ConcurrentHeader, Do, DoControl, EachExpr, Expr, Intent, Locality, LoopControl, Object, ReduceOp,
+    Stmt, StmtKind, Storage, SymbolId, Traits, Type, Visitor,
+};
+use crate::{Cx, Error, Result, check, decl, expr, names};
+
+pub fn construct(cx: &mut Cx, source: &ast::Do, stmt: &ast::Stmt) -> Result<StmtKind> {
+    let run = |cx: &mut Cx, kind, counters: &[LoopControl]| {
+        let (body, id, _) = within(cx, stmt.name.as_ref(), kind, |cx| counted_block(cx, counters, &source.body, stmt));
+        (body, id)
+    };
+    let (control, (body, id)) = match &source.control {
+        ast::DoControl::Endless => (Some(DoControl::Forever), run(cx, Kind::Do, &[])),
+        ast::DoControl::While(test) => {
+            (cx.attempt(|cx| expr::condition(cx, test)).map(DoControl::While), run(cx, Kind::Do, &[]))
+        }
+        ast::DoControl::Counted(range) => {
+            let control = cx.attempt(|cx| loop_control(cx, range));
+            let body = run(cx, Kind::Do, control.as_slice());
+            (control.map(|control| DoControl::Counted(Box::new(control))), body)
+        }
+        ast::DoControl::Concurrent { header, locality: specs } => {
+            let locality = cx.attempt(|cx| locality(cx, specs, header));
+            let (header, body) =
+                concurrent(cx, header, Kind::Concurrent, |cx, indices| run(cx, Kind::Concurrent, indices))?;
+            if let Some(locality) = &locality {
+                check_locality(cx, specs, locality, &header, &body.0)?;
+            }
+            (locality.map(|locality| DoControl::Concurrent { header: Box::new(header), locality }), body)
+        }
+    };
+    Ok(StmtKind::Do(Box::new(Do { id, control: control.ok_or(Error::Reported)?, body })))
+}
+
+/// A block in which the variables of these loops cannot change.
+fn counted_block(cx: &mut Cx, counters: &[LoopControl], body: &[ast::Stmt], stmt: &ast::Stmt) -> Vec<Stmt> {
+    cx.flow.counters.extend(counters.iter().map(|counter| (counter.variable, stmt.span)));
+    block(cx, body)
+}
+
+/// The control of a DO statement, or of an implied DO in an input/output list.
+pub fn loop_control(cx: &mut Cx, range: &ast::LoopRange) -> Result<LoopControl> {
+    let counter = expr::variable(cx, &range.variable.clone().into())?;
+    let (ty, span) = (counter.ty, counter.span);
+    expr::check_scalar(cx, &counter, ty.is_integer() || ty.is_real(), "an integer")?;
+    let mut has_real = ty.is_real();
+    let mut bound = |source: &ast::Expr| {
+        let value = expr::value(cx, source)?;
+        expr::check_scalar(cx, &value, value.ty.is_integer() || value.ty.is_real(), "an integer")?;
+        has_real |= value.ty.is_real();
+        expr::convert(value, ty)
+    };
+    let (start, end, step) = (bound(&range.start)?, bound(&range.end)?, range.step.as_ref().map(bound).transpose()?);
+    if has_real {
+        cx.warn(span, "a DO loop with real values is no longer standard");
+    }
+    checked(LoopControl { variable: counter.as_symbol().ok_or(Error::Reported)?, start, end, step })
+}
+
+fn checked(control: LoopControl) -> Result<LoopControl> {
+    if let Some(step) = &control.step {
+        let is_zero =
+            step.as_i64() == Some(0) || step.as_constant().and_then(|it| it.as_real()).is_some_and(|it| it.is_zero());
+        ensure!(!is_zero, step.span, "the step of a loop cannot be zero");
+    }
+    Ok(control)
+}
+
+pub fn forall(cx: &mut Cx, header: &ast::ConcurrentHeader, body: &[ast::Stmt]) -> Result<StmtKind> {
+    let (header, body) = concurrent(cx, header, Kind::Forall, |cx, indices| {
+        cx.flow.counters.extend(indices.iter().map(|index| (index.variable, cx.program[index.variable].span)));
+        block(cx, body)
+    })?;
+    Ok(StmtKind::Forall { header: Box::new(header), body })
+}
+
+/// Analyses a concurrent header, and runs `body` in the scope of its indices.
+fn concurrent<T>(
+    cx: &mut Cx,
+    source: &ast::ConcurrentHeader,
+    kind: Kind,
+    body: impl FnOnce(&mut Cx, &[LoopControl]) -> T,
+) -> Result<(ConcurrentHeader, T)> {
+    let given = source.ty.as_ref().map(|spec| decl::type_spec(cx, spec)).transpose()?;
+    let mut types = Vec::new();
+    for ast::LoopRange { variable, .. } in &source.ranges {
+        let ty = given.as_ref().map_or_else(|| names::index_type(cx, variable), |(ty, _)| Ok(*ty))?;
+        ensure!(ty.is_integer(), variable.span, "the index `{}` must be an integer", variable.name);
+        let is_index = |&(counter, _): &(SymbolId, _)| {
+            let symbol = &cx.program[counter];
+            symbol.name == variable.name && cx.program[symbol.scope].kind == crate::tree::ScopeKind::Construct
+        };
+        let is_reused = kind == Kind::Forall && cx.flow.counters.iter().any(is_index);
+        ensure!(!is_reused, variable.span, "`{}` is already the index of an enclosing construct", variable.name);
+        types.push(ty);
+    }
+    names::in_construct(cx, |cx| {
+        let declare = |(range, &ty): (&ast::LoopRange, _)| {
+            names::declare_local(cx, &range.variable, Object::scalar(ty), Storage::Local)
+        };
+        let variables = source.ranges.iter().zip(&types).map(declare).collect::<Result<Vec<_>>>()?;
+        let mut indices = Vec::new();
+        for ((range, &variable), ty) in source.ranges.iter().zip(&variables).zip(types) {
+            let mut bound = |source: &ast::Expr| {
+                let value = expr::integer(cx, source)?;
+                let uses_index = value.any(|part| part.base_symbol().is_some_and(|symbol| variables.contains(&symbol)));
+                ensure!(!uses_index, source.span, "a bound cannot depend on an index of the same header");
+                expr::convert(value, ty)
+            };
+            let (start, end) = (bound(&range.start)?, bound(&range.end)?);
+            indices.push(checked(LoopControl {
+                variable,
+                start,
+                end,
+                step: range.step.as_ref().map(bound).transpose()?,
+            })?);
+        }
+        let mask =
+            source.mask.as_ref().map(|mask| within(cx, None, kind, |cx| expr::condition(cx, mask)).0).transpose()?;
+        let body = body(cx, &indices);
+        Ok((ConcurrentHeader { indices, mask }, body))
+    })
+}
+
+fn locality(cx: &mut Cx, specs: &[ast::Locality], header: &ast::ConcurrentHeader) -> Result<Vec<(SymbolId, Locality)>> {
+    let mut list = Vec::<(SymbolId, Locality)>::new();
+    for spec in specs {
+        let (names, locality) = match spec {
+            ast::Locality::Local(names) => (names, Locality::Local),
+            ast::Locality::LocalInit(names) => (names, Locality::LocalInit),
+            ast::Locality::Shared(names) => (names, Locality::Shared),
+            ast::Locality::Reduce(op, names) => (names, Locality::Reduce(reduce_op(*op))),
+            ast::Locality::DefaultNone(_) => continue,
+        };
+        for name in names {
+            let is_index = header.ranges.iter().any(|range| range.variable.name == name.name);
+            ensure!(!is_index, name.span, "`{}` is an index, so it cannot have a locality", name.name);
+            let symbol = local_variable(cx, name, locality)?;
+            ensure!(
+                list.iter().all(|(other, _)| *other != symbol),
+                name.span,
+                "`{}` already has a locality",
+                name.name
+            );
+            list.push((symbol, locality));
+        }
+    }
+    Ok(list)
+}
+
+fn reduce_op(op: ast::ReduceOp) -> ReduceOp {
+    use ast::ReduceOp as R;
+    match op {
+        R::Add => ReduceOp::Operator(BinaryOp::Add),
+        R::Mul => ReduceOp::Operator(BinaryOp::Mul),
+        R::And => ReduceOp::Operator(BinaryOp::And),
+        R::Or => ReduceOp::Operator(BinaryOp::Or),
+        R::Eqv => ReduceOp::Operator(BinaryOp::Eqv),
+        R::Neqv => ReduceOp::Operator(BinaryOp::Neqv),
+        R::Max => ReduceOp::Intrinsic(Intrinsic::Max),
+        R::Min => ReduceOp::Intrinsic(Intrinsic::Min),
+        R::Iand => ReduceOp::Intrinsic(Intrinsic::Iand),
+        R::Ior => ReduceOp::Intrinsic(Intrinsic::Ior),
+        R::Ieor => ReduceOp::Intrinsic(Intrinsic::Ieor),
+    }
+}
+
+fn reduces(op: ReduceOp, ty: Type) -> bool {
+    match op {
+        ReduceOp::Operator(BinaryOp::Add | BinaryOp::Mul) => ty.is_numeric(),
+        ReduceOp::Operator(_) => ty.is_logical(),
+        ReduceOp::Intrinsic(Intrinsic::Max | Intrinsic::Min) => ty.is_integer() || ty.is_real(),
+        ReduceOp::Intrinsic(_) => ty.is_integer(),
+    }
+}
+
+/// The constraints C1128 to C1132.
+fn local_variable(cx: &mut Cx, name: &Ident, locality: Locality) -> Result<SymbolId> {
+    let variable = expr::designator(cx, &name.clone().into())?;
+    let symbol = variable.as_symbol().ok_or(Error::Reported)?;
+    let (object, Ident { name, span }) = (cx.program.object(symbol), name);
+    let obstacle = match locality {
+        Locality::Shared => return Ok(symbol),
+        _ if object.has(Attrs::OPTIONAL) => Some("OPTIONAL"),
+        _ if object.intent == Some(Intent::In) => Some("INTENT(IN)"),
+        Locality::Reduce(op) if !reduces(op, object.ty) => Some("of a type that this operation does not take"),
+        Locality::Reduce(_) => object.has(Attrs::VOLATILE | Attrs::ASYNCHRONOUS).then_some("VOLATILE or ASYNCHRONOUS"),
+        _ if object.is_allocatable() => Some("allocatable"),
+        _ if object.is_pointer() => None,
+        _ if object.ty.is_polymorphic() => Some("polymorphic"),
+        _ => cx.program.traits(object.ty).contains(Traits::FINAL).then_some("finalizable"),
+    };
+    if let Some(why) = obstacle {
+        fail!(*span, "`{name}` is {why}, so it cannot have this locality");
+    }
+    expr::check_value(cx, &variable)?;
+    if !object.is_pointer() {
+        check::definable(cx, &variable)?;
+    }
+    Ok(symbol)
+}
+
+fn check_locality(
+    cx: &Cx,
+    specs: &[ast::Locality],
+    locality: &[(SymbolId, Locality)],
+    header: &ConcurrentHeader,
+    body: &[Stmt],
+) -> Result {
+    let mut error = None;
+    let is_local = |symbol| locality.contains(&(symbol, Locality::Local));
+    header.walk(&mut EachExpr(|part: &Expr| {
+        if let Some(symbol) = part.base_symbol().filter(|&symbol| is_local(symbol)) {
+            error = Some(error!(part.span, "`{}` is LOCAL, so it cannot be in the header", cx.program[symbol].name));
+        }
+    }));
+    if specs.iter().any(|spec| matches!(spec, ast::Locality::DefaultNone(_))) {
+        let mut check = |part: &Expr| {
+            let Some(symbol) = part.base_symbol().filter(|&symbol| cx.program[symbol].variable().is_some()) else {
+                return;
+            };
+            if cx.is_within(cx.program[symbol].scope)
+                || cx.program[cx.program[symbol].scope].kind == crate::tree::ScopeKind::Module
+            {
+                if !part.ty.is_procedure() && locality.iter().all(|(other, _)| *other != symbol) {
+                    let name = &cx.program[symbol].name;
+                    error.get_or_insert(error!(part.span, "`{name}` needs a locality, because of DEFAULT(NONE)"));
+                }
+            }
+        };
+        EachExpr(&mut check).stmts(body);
+    }
+    error.map_or(Ok(()), |error| Err(error.into()))
+}

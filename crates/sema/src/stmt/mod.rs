@@ -1,0 +1,123 @@
+//! Executable statements and constructs (F2023 clause 11).
+
+mod allocate;
+mod assignment;
+mod associate;
+mod branch;
+mod case;
+mod flow;
+mod image;
+mod labels;
+mod loops;
+
+use oxfort_syntax::ast;
+
+pub use self::flow::{Flow, branch_target, sealed};
+use self::flow::{Kind, within};
+pub use self::loops::loop_control;
+use crate::tree::{Label, Stmt, StmtKind};
+use crate::{Cx, Error, Result, acc, call, decl, expr, io, names};
+
+/// The statements of `body` that follow its statement functions.
+pub fn execution_part(cx: &mut Cx, body: &ast::Body, stmts: &[ast::Stmt]) -> Vec<Stmt> {
+    io::check_formats(cx, &body.formats);
+    let labels = labels::resolve(stmts, &body.formats, &mut cx.diagnostics);
+    cx.flow.enter_unit(labels, &body.formats);
+    block(cx, stmts)
+}
+
+/// A list of statements. Those that have an error are reported and left out.
+pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
+    let mut stmts = Vec::with_capacity(sources.len());
+    for source in sources {
+        let span = source.span;
+        let label = source.label.map(|label| Label(label.value)).filter(|&label| cx.flow.labels.is_target(label));
+        stmts.extend(label.map(|label| Stmt { kind: StmtKind::Label(label), span }));
+        if !matches!(source.kind, ast::StmtKind::Continue) {
+            stmts.extend(cx.attempt(|cx| statement(cx, source)).map(|kind| Stmt { kind, span }));
+        }
+        stmts.extend(cx.flow.labels.after(source).map(|label| Stmt { kind: StmtKind::Label(label), span }));
+    }
+    stmts
+}
+
+/// One statement or construct, without its label.
+pub fn statement(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
+    if let Some(name) = &source.name {
+        cx.attempt(|cx| names::declare_construct_name(cx, name));
+    }
+    let kind = match &source.kind {
+        ast::StmtKind::Do(construct) => return loops::construct(cx, construct, source),
+        ast::StmtKind::Image { kind: ast::ImageKind::Critical, .. } => Kind::Sealed("a CRITICAL construct"),
+        ast::StmtKind::Forall { .. } => Kind::Forall,
+        _ if source.name.is_some() => Kind::Other,
+        _ => return unnamed(cx, source),
+    };
+    let (outcome, id, is_exited) = within(cx, source.name.as_ref(), kind, |cx| unnamed(cx, source));
+    let kind = outcome?;
+    Ok(if is_exited { StmtKind::Named { id, body: vec![Stmt { kind, span: source.span }] } } else { kind })
+}
+
+fn unnamed(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
+    use ast::StmtKind as S;
+    let span = source.span;
+    match &source.kind {
+        S::Assignment { target, value } => assignment::statement(cx, target, value, span),
+        S::PointerAssignment { pointer, target } => assignment::pointer(cx, pointer, target),
+        S::Where(arms) => assignment::masked(cx, arms, None),
+        S::Call { procedure, args } => call::subroutine(cx, procedure, args, span),
+        S::Allocate { ty, objects, options } => allocate::allocate(cx, ty.as_deref(), objects, options),
+        S::Deallocate { objects, options } => allocate::deallocate(cx, objects, options),
+        S::Nullify(pointers) => allocate::nullify(cx, pointers),
+        S::Io(statement) => Ok(StmtKind::Io(Box::new(io::statement(cx, statement, span)?))),
+        S::If { arms, otherwise } => if_construct(cx, arms, otherwise.as_deref().unwrap_or_default()),
+        S::Do(construct) => loops::construct(cx, construct, source),
+        S::Forall { header, body } => loops::forall(cx, header, body),
+        S::SelectCase { selector, cases } => case::construct(cx, selector, cases),
+        S::SelectType { selector, guards } => associate::select_type(cx, selector, guards),
+        S::SelectRank { selector, cases } => associate::select_rank(cx, selector, cases),
+        S::Associate { associations, body } => associate::construct(cx, associations, body),
+        S::Block { decls, body } => {
+            let (scope, body) = decl::block(cx, decls, |cx| block(cx, body));
+            Ok(StmtKind::Block { scope, body })
+        }
+        S::Continue => Ok(sequence(cx, Vec::new())),
+        S::Cycle(name) => cx.flow.cycle(name.as_ref(), span).map(StmtKind::Cycle),
+        S::Exit(name) => cx.flow.exit(name.as_ref(), span).map(StmtKind::Exit),
+        S::Goto(label) => branch_target(cx, *label).map(StmtKind::Goto),
+        S::ComputedGoto { labels, index } => branch::computed_goto(cx, labels, index),
+        S::Assign { label, variable } => branch::assign(cx, *label, variable),
+        S::AssignedGoto { variable, .. } => branch::assigned_goto(cx, variable, span),
+        S::ArithmeticIf { value, negative, zero, positive } => {
+            branch::arithmetic_if(cx, value, [*negative, *zero, *positive], span)
+        }
+        S::Return(position) => branch::return_statement(cx, position.as_ref(), span),
+        S::Stop { error, code, quiet } => branch::stop(cx, *error, code.as_ref(), quiet.as_ref(), span),
+        S::Pause(code) => branch::pause(cx, code.as_ref(), span),
+        S::Entry(header) => names::entry(cx, header).map(StmtKind::Entry),
+        S::Image { kind, args, body, .. } => image::statement(cx, *kind, args, body, span),
+        S::AccDirective(directive) => acc::directive(cx, directive, span),
+        S::AccConstruct(construct) => acc::construct(cx, construct, span),
+    }
+}
+
+/// Any number of statements, as one.
+fn sequence(cx: &mut Cx, body: Vec<Stmt>) -> StmtKind {
+    StmtKind::Named { id: cx.flow.new_id(), body }
+}
+
+fn if_construct(cx: &mut Cx, arms: &[ast::IfArm], otherwise: &[ast::Stmt]) -> Result<StmtKind> {
+    let mut arm = |arm: &ast::IfArm| {
+        let condition = cx.attempt(|cx| expr::condition(cx, &arm.condition));
+        let body = block(cx, &arm.body);
+        Some((condition?, body))
+    };
+    let arms: Vec<_> = arms.iter().map(&mut arm).collect();
+    let otherwise = block(cx, otherwise);
+    Ok(StmtKind::If { arms: all(arms)?, otherwise })
+}
+
+/// The parts of a construct, unless one had an error. All are analysed first, so that each error is reported.
+fn all<T>(parts: Vec<Option<T>>) -> Result<Vec<T>> {
+    parts.into_iter().collect::<Option<_>>().ok_or(Error::Reported)
+}
