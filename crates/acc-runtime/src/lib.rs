@@ -2,4 +2,7 @@
 
 pub mod api;
 pub mod device;
+pub mod launch;
+mod pool;
 pub mod present;
+pub mod profile;

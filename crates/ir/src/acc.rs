@@ -33,6 +33,8 @@ pub struct Compute {
     pub num_workers: Option<Expr>,
     pub vector_length: Option<Expr>,
     pub default_present: bool,
+    /// The body calls a procedure that may hold gang loops.
+    pub calls_gang_routine: bool,
     pub data: Vec<DataItem>,
     pub privates: Vec<Private>,
     pub reductions: Vec<Reduction>,
@@ -187,6 +189,7 @@ impl Compute {
             num_workers: None,
             vector_length: None,
             default_present: false,
+            calls_gang_routine: false,
             data: Vec::new(),
             privates: Vec::new(),
             reductions: Vec::new(),

@@ -152,6 +152,11 @@ operations! {
 }
 
 impl Op {
+    /// Whether it is one of the mathematical functions that no instruction computes.
+    pub fn is_elementary(self) -> bool {
+        self == Op::Pow || (Op::Exp as u8..=Op::BesselY1 as u8).contains(&(self as u8))
+    }
+
     /// Whether operands of these types, in the right number, may give `result`.
     pub(crate) fn accepts(self, result: Type, operands: &[Type]) -> bool {
         let uniform = operands.iter().all(|&ty| ty == result);

@@ -249,6 +249,22 @@ impl From<Loop> for Stmt {
 }
 
 impl ReduceOp {
+    /// As a `reduction` clause has it.
+    pub fn spelling(self) -> &'static str {
+        match self {
+            ReduceOp::Add => "+",
+            ReduceOp::Mul => "*",
+            ReduceOp::Max => "max",
+            ReduceOp::Min => "min",
+            ReduceOp::BitAnd => "iand",
+            ReduceOp::BitOr => "ior",
+            ReduceOp::BitXor => "ieor",
+            ReduceOp::And => ".and.",
+            ReduceOp::Or => ".or.",
+            ReduceOp::Eqv => ".eqv.",
+        }
+    }
+
     /// The value that leaves any other unchanged.
     pub fn identity(self, ty: Type) -> Expr {
         let largest = || i128::MAX >> (128 - 8 * ty.size());

@@ -1,1 +1,51 @@
-//! Schedules and outlines OpenACC regions for a target.
+//! Gives OpenACC constructs their meaning on a target.
+//!
+//! The first steps serve every target, and make explicit in the IR what the program leaves implicit: private copies,
+//! how each loop runs, its reductions, and which scalars a region shares. A back end then outlines the kernels.
+
+mod multicore;
+mod nest;
+mod privatise;
+mod regions;
+mod schedule;
+
+use oxfort_ir::visit::any_stmt;
+use oxfort_ir::{Module, Stage, Stmt};
+use oxfort_source::Diagnostic;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The calling thread alone.
+    Host,
+    Multicore,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub optimise: bool,
+    /// Say how each loop runs, and which clauses are implied.
+    pub info: bool,
+    /// An accumulator with no clause is a reduction in `parallel` too.
+    pub infer_reductions: bool,
+}
+
+/// Takes a module from the scalar stage to the outlined one. Gives warnings and remarks.
+pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    if module.stage == Stage::Outlined {
+        return diagnostics;
+    }
+    let mut is_openacc = |stmt: &Stmt| match stmt {
+        Stmt::Loop(counted) => counted.directive.is_some(),
+        _ => matches!(stmt, Stmt::Compute(_) | Stmt::Data(_)),
+    };
+    if module.functions.iter().any(|function| any_stmt(&function.body, &mut is_openacc)) {
+        privatise::all(module, &mut diagnostics);
+        regions::resolve(module, options, &mut diagnostics);
+        multicore::outline(module, options.target);
+    }
+    oxfort_passes::to_outlined(module, options.optimise);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics
+}

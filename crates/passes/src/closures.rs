@@ -7,7 +7,7 @@ use oxfort_ir::visit::{Exprs, Vars, Visit, VisitMut, each_stmt, rewrite};
 use oxfort_ir::{Arg, Block, Expr, Function, Module, Param, Place, Returned, Stmt, Symbol, Type, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::frame::{self, Frame, Slot};
+use crate::frame::{self, Frame, Slot, Ties};
 
 pub fn convert(module: &mut Module) {
     let mut families = FxHashMap::<Symbol, Vec<usize>>::default();
@@ -82,7 +82,7 @@ impl Family {
 
         let mut fixed = FxHashSet::default();
         each_stmt(&host.body, &mut |stmt| fixed.extend(stmt.declared().filter(|_| matches!(stmt, Stmt::Let(..)))));
-        let tied = frame::tied(&host.body, &captured);
+        let tied = Ties::of([&host.body]).among(captured.iter().copied());
         let mut frame = Frame::default();
         let slot_type = |var| module.vars[var].scalar().filter(|_| fixed.contains(&var)).unwrap_or(Type::Ptr);
         let captured = BTreeSet::from_iter(captured).into_iter().map(|var| (var, frame.add(slot_type(var)))).collect();

@@ -4,6 +4,8 @@ use oxfort_ir::visit::each_stmt;
 use oxfort_ir::{Alias, Block, Expr, Module, Place, Stmt, Storage, Type, Var, VarId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+const ALIGN: u64 = 16;
+
 #[derive(Default)]
 pub struct Frame {
     size: u64,
@@ -23,34 +25,58 @@ impl Frame {
         Slot { offset, ty }
     }
 
+    /// The bytes from one frame to the next in an array of them.
+    pub fn size(&self) -> u64 {
+        self.size.next_multiple_of(ALIGN)
+    }
+
     /// A variable to hold the frame, still to be declared.
     pub fn storage(&self, module: &mut Module) -> VarId {
-        module.bytes(self.size, 16)
+        module.bytes(self.size(), ALIGN)
     }
 }
 
 impl Slot {
-    pub fn store(self, frame: VarId, value: Expr) -> Stmt {
-        Stmt::Store(Place::Var(frame).field(self.offset), value)
+    pub fn store(self, frame: impl Into<Place>, value: Expr) -> Stmt {
+        Stmt::Store(frame.into().field(self.offset), value)
     }
 
-    pub fn load(self, frame: VarId) -> Expr {
-        Place::Var(frame).field(self.offset).load(self.ty)
+    pub fn load(self, frame: impl Into<Place>) -> Expr {
+        frame.into().field(self.offset).load(self.ty)
     }
 }
 
-/// The variables of `body` that share storage with another because it is bound to a part of them, and those others.
-/// Once they have gone through a frame that tie is lost, so only their alias class can tell of it.
-pub fn tied(body: &[Stmt], handed: &FxHashSet<VarId>) -> FxHashSet<VarId> {
-    let mut storage = FxHashMap::<VarId, Option<VarId>>::default();
-    each_stmt(body, &mut |stmt| {
-        if let Stmt::Bind(var, Expr::Address(place)) = stmt {
-            let root = place.root().and_then(|root| storage.get(&root).copied().unwrap_or(Some(root)));
-            storage.insert(*var, root);
+/// For each variable that is bound to a place: the variable that holds that place, or `None` for a pointer's target.
+pub struct Ties(FxHashMap<VarId, Option<VarId>>);
+
+impl Ties {
+    pub fn of<'a>(bodies: impl IntoIterator<Item = &'a Block>) -> Ties {
+        let mut ties = Ties(FxHashMap::default());
+        for body in bodies {
+            each_stmt(body, &mut |stmt| {
+                if let Stmt::Bind(var, Expr::Address(place)) = stmt {
+                    ties.0.insert(*var, place.root().and_then(|root| ties.holder(root)));
+                }
+            });
         }
-    });
-    storage.retain(|var, _| handed.contains(var));
-    storage.into_iter().flat_map(|(var, root)| [Some(var), root]).flatten().collect()
+        ties
+    }
+
+    fn holder(&self, var: VarId) -> Option<VarId> {
+        self.0.get(&var).copied().unwrap_or(Some(var))
+    }
+
+    /// Both ends of each tie.
+    pub fn all(&self) -> impl Iterator<Item = VarId> {
+        self.0.iter().flat_map(|(var, holder)| [Some(*var), *holder]).flatten()
+    }
+
+    /// Those of `handed` that may share storage. A frame loses their ties, so their alias class must tell of it.
+    pub fn among(&self, handed: impl Iterator<Item = VarId> + Clone) -> FxHashSet<VarId> {
+        let mut names = FxHashMap::<Option<VarId>, usize>::default();
+        handed.clone().for_each(|var| *names.entry(self.holder(var)).or_default() += 1);
+        handed.filter(|&var| self.holder(var).is_none() || names[&self.holder(var)] > 1).collect()
+    }
 }
 
 /// Declares the receiving function's name for `original`, whose address it has.

@@ -20,7 +20,7 @@ pub fn to_scalar(module: &mut Module) {
 }
 
 /// Takes a module of the scalar stage that has no OpenACC nodes left to the outlined stage.
-pub fn to_outlined(module: &mut Module) {
+pub fn to_outlined(module: &mut Module, _optimise: bool) {
     closures::convert(module);
     temporaries::place(module);
     cleanup::run_on_exits(module);

@@ -95,7 +95,8 @@ structures! {
     Forall "forall" (dimensions mask compute target source)
     Atomic "atomic" (old target update)
     Compute "compute" (
-        kind at condition queueing num_gangs num_workers vector_length default_present data privates reductions body
+        kind at condition queueing num_gangs num_workers vector_length default_present calls_gang_routine
+        data privates reductions body
     )
     Queueing "queueing" (queue wait)
     Data "data" (kind at condition queueing lenient items body)

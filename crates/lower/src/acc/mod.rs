@@ -79,6 +79,7 @@ fn compute(cx: &mut Cx, region: &Compute) {
         num_workers,
         vector_length,
         default_present: region.default.map_or(cx.frame.default_present, |default| default.present),
+        calls_gang_routine: false,
         data,
         privates: copies.privates,
         reductions: copies.reductions,

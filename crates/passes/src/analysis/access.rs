@@ -212,7 +212,7 @@ impl<'a> Collector<'a> {
                 self.is_ordered |= effects.is_ordered;
             }
             None => {
-                let is_external = matches!(&call.callee, Expr::Symbol(symbol) if !cx.facts.internal.contains(symbol));
+                let is_external = matches!(&call.callee, Expr::Symbol(symbol) if !cx.facts.is_internal(symbol));
                 self.record(Path::whole(if is_external { Base::Outside } else { Base::Anywhere(None) }), !call.pure);
                 self.is_ordered |= !call.pure;
             }

@@ -18,7 +18,7 @@ pub struct Facts {
     /// Of the functions that array assignments and OpenACC code call.
     effects: FxHashMap<Symbol, Effects>,
     /// The functions that can reach the variables of a host.
-    pub(super) internal: FxHashSet<Symbol>,
+    internal: FxHashSet<Symbol>,
 }
 
 /// What a call of a function in this module may do.
@@ -72,9 +72,8 @@ impl Facts {
         self.fixed.contains(&var)
     }
 
-    /// The variable that this one is a part of, or else itself.
-    pub fn storage_of(&self, var: VarId) -> Option<VarId> {
-        self.bound.get(&var).map_or(Some(var), |place| self.storage_of(place.root()?))
+    pub fn is_internal(&self, function: &Symbol) -> bool {
+        self.internal.contains(function)
     }
 
     /// Whether `callee` may write what its argument at this position points to.

@@ -1,0 +1,115 @@
+//! `OXFORT_ACC_TIME`, a table of the time in each compute region, and `OXFORT_ACC_TRACE`, a timeline of their runs.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::{CStr, c_char};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use oxfort_runtime::error;
+
+/// A region's file and line.
+type Site = &'static CStr;
+
+struct Profile {
+    start: Instant,
+    totals: Option<HashMap<Site, (u64, Duration)>>,
+    /// In Chrome's trace event format, which Perfetto reads.
+    trace: Option<BufWriter<File>>,
+}
+
+static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
+    // The first region is also when a wrong `ACC_*` variable must be noticed.
+    crate::device::current();
+    let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+    let totals = setting("OXFORT_ACC_TIME").filter(|value| value != "0").map(|_| HashMap::new());
+    let trace = setting("OXFORT_ACC_TRACE").map(|path| {
+        let opened = File::create(&path).map(BufWriter::new).and_then(|mut file| write!(file, "[").map(|()| file));
+        opened.unwrap_or_else(|why| error::fail(format_args!("OXFORT_ACC_TRACE: cannot write {path:?}: {why}")))
+    });
+    (totals.is_some() || trace.is_some()).then(|| {
+        // SAFETY: `report` takes no arguments and does not unwind.
+        unsafe { libc::atexit(report) };
+        Mutex::new(Profile { start: Instant::now(), totals, trace })
+    })
+});
+
+thread_local! {
+    /// The regions that this thread is in. Only the outermost counts: the others are the launches of `kernels`.
+    static OPEN: RefCell<Vec<(Site, Instant)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Marks the start of a compute region.
+///
+/// # Safety
+/// `site` is a C string that lasts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oxf_acc_begin(site: *const c_char) {
+    if PROFILE.is_some() {
+        // SAFETY: the caller's promise.
+        OPEN.with_borrow_mut(|open| open.push((unsafe { CStr::from_ptr(site) }, Instant::now())));
+    }
+}
+
+/// Marks the end of the compute region that began last.
+#[unsafe(no_mangle)]
+pub extern "C" fn oxf_acc_end() {
+    if let Some(profile) = &*PROFILE
+        && let Some((site, start)) = OPEN.with_borrow_mut(|open| open.pop().filter(|_| open.is_empty()))
+    {
+        let elapsed = start.elapsed();
+        let written = profile.lock().unwrap_or_else(PoisonError::into_inner).record(site, start, elapsed);
+        written.unwrap_or_else(|why| error::fail(format_args!("OXFORT_ACC_TRACE: {why}")));
+    }
+}
+
+impl Profile {
+    fn record(&mut self, site: Site, start: Instant, elapsed: Duration) -> io::Result<()> {
+        if let Some(totals) = &mut self.totals {
+            let (launches, time) = totals.entry(site).or_default();
+            (*launches, *time) = (*launches + 1, *time + elapsed);
+        }
+        let Some(trace) = &mut self.trace else { return Ok(()) };
+        let [ts, dur] = [start - self.start, elapsed].map(|time| time.as_secs_f64() * 1e6);
+        // SAFETY: `gettid` has no precondition.
+        let (pid, tid) = (std::process::id(), unsafe { libc::gettid() });
+        write!(trace, r#"{{"ph":"X","pid":{pid},"tid":{tid},"ts":{ts:.3},"dur":{dur:.3},"name":"#)?;
+        serde_json::to_writer(&mut *trace, &site.to_string_lossy())?;
+        writeln!(trace, "}},")
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        if let Some(totals) = self.totals.take() {
+            io::stderr().write_all(table(totals, self.start.elapsed()).as_bytes())?;
+        }
+        let Some(mut trace) = self.trace.take() else { return Ok(()) };
+        let pid = std::process::id();
+        writeln!(trace, r#"{{"ph":"M","pid":{pid},"name":"process_name","args":{{"name":"compute regions"}}}}]"#)?;
+        trace.flush()
+    }
+}
+
+/// The host's cores share its memory, so no region moves any bytes.
+fn table(totals: HashMap<Site, (u64, Duration)>, whole: Duration) -> String {
+    let mut rows: Vec<_> =
+        totals.iter().map(|(site, (launches, time))| (site.to_string_lossy(), *launches, *time)).collect();
+    rows.sort_by(|a, b| b.2.cmp(&a.2).then_with(|| a.0.cmp(&b.0)));
+    let (launches, time) = (rows.iter().map(|row| row.1).sum(), rows.iter().map(|row| row.2).sum());
+    rows.push(("all regions".into(), launches, time));
+    let mut text = format!("{:>12} {:>7} {:>10} {:>12}  region\n", "seconds", "share", "launches", "bytes moved");
+    for (site, launches, time) in rows {
+        let (seconds, share) = (time.as_secs_f64(), 100.0 * time.div_duration_f64(whole));
+        text += &format!("{seconds:12.6} {share:6.1}% {launches:10} {:12}  {site}\n", 0);
+    }
+    text + &format!("{:12.6} {:32}  from the first region to the end\n", whole.as_secs_f64(), "")
+}
+
+extern "C" fn report() {
+    if let Some(profile) = &*PROFILE
+        && let Err(why) = profile.lock().unwrap_or_else(PoisonError::into_inner).finish()
+    {
+        eprintln!("the profile of compute regions is incomplete: {why}");
+    }
+}

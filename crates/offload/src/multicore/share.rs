@@ -1,0 +1,132 @@
+//! Gives each gang its share of a gang loop. The share depends only on the numbers of iterations and of gangs, so
+//! equal loops in a row need no barrier, and their data stays in one core's cache.
+
+use oxfort_ir::acc::LoopDirective;
+use oxfort_ir::visit::rewrite;
+use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type, VarId};
+
+use super::fix;
+use super::gang::Gang;
+use crate::nest;
+
+/// An innermost loop with no more iterations than this, by constant bounds, is worth more unrolled than collapsed.
+const UNROLLED: i128 = 16;
+
+pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang) {
+    rewrite(block, &mut |stmt, out| match stmt {
+        Stmt::Loop(counted) if let Some(dim) = counted.directive.as_ref().and_then(|directive| directive.gang) => {
+            share(module, *counted, [gang.index(dim), gang.count(dim)], out);
+        }
+        other => out.push(other),
+    });
+}
+
+/// One loop of a nest, with its bounds evaluated, as `I64`.
+pub struct Axis {
+    pub index: VarId,
+    ty: Type,
+    first: Expr,
+    step: Expr,
+    pub trips: Expr,
+}
+
+impl Axis {
+    fn new(module: &mut Module, counted: &Loop, out: &mut Block) -> Axis {
+        let [first, step] = [&counted.first, &counted.step].map(|it| fix(module, it.clone().convert(Type::I64), out));
+        Axis { index: counted.index, ty: counted.first.ty(), first, step, trips: fix(module, counted.trips(), out) }
+    }
+
+    /// The index in an iteration, counted from 0.
+    fn at(&self, iteration: Expr) -> Expr {
+        (self.first.clone() + iteration * self.step.clone()).convert(self.ty)
+    }
+
+    /// Limits a loop over this axis to the iterations from `start` up to `end`.
+    pub fn narrow(&self, counted: &mut Loop, start: Expr, end: Expr) {
+        (counted.first, counted.last) = (self.at(start), self.at(end - Expr::i64(1)));
+        counted.step = self.step.clone().convert(self.ty);
+    }
+}
+
+/// Takes apart up to `depth` tightly nested parallel loops. Gives their axes, outermost first, and the innermost loop.
+pub fn peel(module: &mut Module, mut counted: Loop, depth: u32, out: &mut Block) -> (Vec<Axis>, Loop) {
+    let mut axes = vec![Axis::new(module, &counted, out)];
+    let is_worth =
+        |inner: &Loop| nest::is_parallel(inner) && inner.trips().as_int().is_none_or(|trips| trips > UNROLLED);
+    while axes.len() < depth as usize && nest::tight_inner(&counted).is_some_and(is_worth) {
+        for stmt in std::mem::take(&mut counted.body) {
+            match stmt {
+                Stmt::Loop(inner) => counted = *inner,
+                declaration => out.push(declaration),
+            }
+        }
+        axes.push(Axis::new(module, &counted, out));
+    }
+    (axes, counted)
+}
+
+fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut Block) {
+    let LoopDirective { depth, chunk, .. } = counted.directive.as_deref().expect("a gang loop has a directive").clone();
+    let (axes, innermost) = peel(module, counted, depth, out);
+    let total = fix(module, axes.iter().fold(Expr::i64(1), |total, axis| total * axis.trips.clone()), out);
+    let one = || Expr::i64(1);
+    if let Some(chunk) = chunk {
+        let (chunk, start) = (fix(module, chunk.max(one()), out), module.scalar(Type::I64));
+        let mut body = Block::new();
+        let end = fix(module, (module.get(start) + chunk.clone()).min(total.clone()), &mut body);
+        run_range(module, &axes, innermost, [module.get(start), end], &mut body);
+        let chunks = Loop::new(start, gang * chunk.clone(), total - one(), gangs * chunk, Order::Sequential, body);
+        return out.extend([Stmt::Declare(start), chunks.into()]);
+    }
+    let each = fix(module, total.clone() / gangs.clone(), out);
+    let extra = fix(module, total.clone() - each.clone() * gangs, out);
+    let edge = |gang: Expr| gang.clone() * each.clone() + gang.min(extra.clone());
+    let [start, end] = [edge(gang.clone()), edge(gang + one())].map(|edge| fix(module, edge, out));
+    // Even a loop with no iterations sets its index.
+    let sets_index = Expr::bool(axes.len() == 1) & total.equals(Expr::i64(0));
+    let (has_work, mut then) = (start.clone().lt(end.clone()) | sets_index, Block::new());
+    run_range(module, &axes, innermost, [start, end], &mut then);
+    out.push(Stmt::when(has_work, then));
+}
+
+/// Runs the nest's iterations from `start` up to `end`, row by row. Only the first row's place takes divisions.
+fn run_range(module: &mut Module, axes: &[Axis], mut innermost: Loop, [start, end]: [Expr; 2], out: &mut Block) {
+    let (row, outer) = axes.split_last().expect("a nest has a loop");
+    if outer.is_empty() {
+        row.narrow(&mut innermost, start, end);
+        return out.push(innermost.into());
+    }
+    let mutable = |module: &mut Module, value: Expr, out: &mut Block| {
+        let var = module.scalar(Type::I64);
+        out.extend([Stmt::Declare(var), Stmt::Store(var.into(), value)]);
+        var
+    };
+    let left = mutable(module, end - start.clone(), out);
+    let (mut counters, mut rest) = (Vec::new(), start);
+    for axis in axes.iter().rev() {
+        counters.insert(0, mutable(module, rest.clone() % axis.trips.clone(), out));
+        rest = fix(module, rest / axis.trips.clone(), out);
+    }
+    let column = counters[outer.len()];
+    let mut body: Block = outer
+        .iter()
+        .zip(&counters)
+        .map(|(axis, &it)| Stmt::Store(axis.index.into(), axis.at(module.get(it))))
+        .collect();
+    let row_end = fix(module, (module.get(column) + module.get(left)).min(row.trips.clone()), &mut body);
+    row.narrow(&mut innermost, module.get(column), row_end.clone());
+    let done = module.label();
+    body.extend([
+        Stmt::Store(left.into(), module.get(left) - (row_end - module.get(column))),
+        innermost.into(),
+        Stmt::when(module.get(left).equals(Expr::i64(0)), vec![Stmt::Goto(done)]),
+        Stmt::Store(column.into(), Expr::i64(0)),
+    ]);
+    let advance = outer.iter().zip(&counters).fold(Block::new(), |mut carry, (axis, &counter)| {
+        carry.push(Stmt::Store(counter.into(), Expr::i64(0)));
+        let step = Stmt::Store(counter.into(), module.get(counter) + Expr::i64(1));
+        vec![step, Stmt::when(module.get(counter).equals(axis.trips.clone()), carry)]
+    });
+    body.extend(advance);
+    out.extend([Stmt::Repeat(body), Stmt::Label(done)]);
+}
