@@ -1,1 +1,101 @@
-//! Module files.
+//! Module files: where they are found, and when they are written.
+//!
+//! `name.mod` holds what USE can reach of a module. `name.smod`, or `ancestor@name.smod` for a submodule, holds what
+//! submodules can reach. Each file is complete in itself, so the modules that it used need not be at hand.
+
+mod format;
+mod identity;
+mod read;
+mod write;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use oxfort_sema::tree::{Module, Program};
+use oxfort_sema::{LoadError, ModuleKind, ModuleSource};
+
+use crate::identity::Known;
+
+/// Finds module files in a list of directories. One value serves one source file.
+pub struct Directories {
+    search: Vec<PathBuf>,
+    known: Known,
+    loaded: Vec<PathBuf>,
+}
+
+impl Directories {
+    pub fn new(search: Vec<PathBuf>) -> Directories {
+        Directories { search, known: Known::default(), loaded: Vec::new() }
+    }
+
+    /// The files that were read.
+    pub fn loaded(&self) -> &[PathBuf] {
+        &self.loaded
+    }
+
+    /// Writes the files of the modules and submodules that `program` defines.
+    pub fn write(&self, program: &Program, directory: &Path) -> io::Result<()> {
+        for module in &program.modules {
+            if module.can_be_parent {
+                replace(&directory.join(file_name(&module.name, ModuleKind::Parent)), &write::encode(program, module))?;
+            }
+            if program.module_of(module.scope) == Some(module.scope) {
+                let public = Module { private: Default::default(), ..module.clone() };
+                replace(
+                    &directory.join(file_name(&module.name, ModuleKind::Compiled)),
+                    &write::encode(program, &public),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&self, file: &str) -> Result<(PathBuf, Vec<u8>), LoadError> {
+        for path in self.search.iter().map(|directory| directory.join(file)) {
+            match std::fs::read(&path) {
+                Ok(bytes) => return Ok((path, bytes)),
+                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+                Err(error) => return Err(LoadError::Unusable(format!("cannot read `{}`: {error}", path.display()))),
+            }
+        }
+        Err(LoadError::NotFound(format!("there is no `{file}` here or in any -I or -J directory")))
+    }
+}
+
+impl ModuleSource for Directories {
+    fn load(&mut self, program: &mut Program, name: &str, kind: ModuleKind) -> Result<Module, LoadError> {
+        let (path, bytes) = if kind == ModuleKind::Intrinsic {
+            // Going through the file format lets it share its types with the module files that hold them too.
+            let defined = oxfort_sema::intrinsic_module(name, &mut Directories::new(Vec::new()));
+            let defined = defined.ok_or_else(|| LoadError::NotFound("no intrinsic module has this name".into()))?;
+            (None, write::encode(&defined, &defined.modules[0]))
+        } else {
+            self.find(&file_name(name, kind)).map(|(path, bytes)| (Some(path), bytes))?
+        };
+        let shown = path.as_deref().unwrap_or(Path::new(name)).display();
+        let unusable = |fault: &dyn std::fmt::Display| LoadError::Unusable(format!("`{shown}` {fault}"));
+        let module = read::decode(program, &mut self.known, &bytes).map_err(|fault| unusable(&fault))?;
+        if module.name != name {
+            return Err(unusable(&format_args!("holds module `{}`", module.name)));
+        }
+        self.loaded.extend(path);
+        Ok(module)
+    }
+}
+
+fn file_name(module: &str, kind: ModuleKind) -> String {
+    format!("{module}.{}", if kind == ModuleKind::Parent { "smod" } else { "mod" })
+}
+
+/// Leaves a file that would not change as it is, so that a build does not recompile its users. Otherwise the new file
+/// appears at once, since a parallel build may be reading.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if std::fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
+    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}

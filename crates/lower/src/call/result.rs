@@ -88,7 +88,7 @@ pub(super) fn characteristics(cx: &mut Cx, arguments: &Arguments) -> (Element, V
 /// Appends the dummies that the declaration of `object` depends on, each after those that it depends on itself.
 fn list_dummies(program: &Program, interface: &Interface, object: &Object, needed: &mut Vec<SymbolId>) {
     let mut named = Vec::new();
-    EachExpr(|part: &tree::Expr| named.extend(part.base_symbol())).exprs(procedure::specification_exprs(object));
+    EachExpr(|part: &tree::Expr| named.extend(part.base_symbol())).exprs(object.specification_exprs());
     for symbol in named {
         if interface.dummies.contains(&Some(symbol)) && !needed.contains(&symbol) {
             list_dummies(program, interface, program.object(symbol), needed);

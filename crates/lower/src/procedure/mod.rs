@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::dummy::{Received, bind_dummy};
 pub use self::local::{declare_local, declare_scope, pointee, variable};
-pub use self::specification::{declared_dims, declared_element, specification_exprs};
+pub use self::specification::{declared_dims, declared_element};
 use crate::call::abi::{self, Returning};
 use crate::context::{Cx, Frame, Target};
 use crate::designator::{self, Entity};

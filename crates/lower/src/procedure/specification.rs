@@ -8,18 +8,6 @@ use crate::element::Element;
 use crate::expr;
 use crate::view::Dim;
 
-/// The expressions in a declaration.
-pub fn specification_exprs(object: &Object) -> Vec<&tree::Expr> {
-    let (bounds, others): (&[Bounds], &[tree::Expr]) = match &object.array {
-        ArraySpec::Explicit(bounds) => (bounds, &[]),
-        ArraySpec::AssumedSize { leading, last_lower } => (leading, std::slice::from_ref(last_lower)),
-        ArraySpec::AssumedShape(lower) => (&[], lower),
-        _ => (&[], &[]),
-    };
-    let len = if let Some(CharLen::Expr(len)) = &object.len { Some(&**len) } else { None };
-    bounds.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).chain(others).chain(len).collect()
-}
-
 pub fn evaluate(cx: &mut Cx, expr: &tree::Expr) -> Expr {
     let value = expr::index(cx, expr);
     cx.ir.fix(value)

@@ -115,5 +115,6 @@ fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
         }
         _ => {}
     }
+    drop(objects);
     Ok(Item { variable, name })
 }

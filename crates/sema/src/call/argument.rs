@@ -172,7 +172,9 @@ impl<'a, 'b> Pair<'a, 'b> {
                     .map_err(|why| self.complaint(format_args!("cannot be this procedure: {why}")).into());
             }
             (Type::Assumed, found) => {
-                let has_behavior = |id| !program[id].bindings.is_empty() || program[id].traits.contains(Traits::FINAL);
+                let has_behavior = |id: crate::tree::DerivedId| {
+                    !program[id].bindings.is_empty() || program[id].traits.contains(Traits::FINAL)
+                };
                 let complaint = "has assumed type, so it cannot take a type with bindings or final procedures";
                 self.require(!found.derived().is_some_and(has_behavior), complaint)?;
             }

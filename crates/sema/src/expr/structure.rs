@@ -90,7 +90,8 @@ fn build(cx: &mut Cx, owner: DerivedId, given: &mut Given) -> Result<Expr> {
 
 /// Whether the first component that a value can be given for is a pointer or allocatable that takes this very type.
 fn starts_with_itself(cx: &Cx, id: DerivedId) -> bool {
-    let own_first = |owner| cx.program[owner].components.get(usize::from(cx.program[owner].parent.is_some()));
+    let own_first =
+        |owner: DerivedId| cx.program[owner].components.get(usize::from(cx.program[owner].parent.is_some()));
     let first = cx.program.lineage(id).filter_map(own_first).last();
     first.is_some_and(|first| cx.program.accepts(first.object.ty, Type::Derived(id)))
 }

@@ -45,6 +45,8 @@ pub struct Program {
     pub bodies: Vec<Body>,
     /// The modules and submodules defined in this file, in order.
     pub modules: Vec<Module>,
+    /// Each place that names a symbol, apart from its declaration. Filled only on request.
+    pub references: Vec<(SymbolId, oxfort_source::Span)>,
     /// What the OpenACC `declare` directives of each scope in this file list.
     pub declares: BTreeMap<ScopeId, Vec<acc::DataItem>>,
     /// What this file's `routine` directives say of external procedures, which need no declaration.

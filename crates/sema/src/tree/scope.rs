@@ -1,6 +1,6 @@
 //! Scopes, modules and the bodies of procedures.
 
-use super::{BlockId, ScopeId, Stmt, SymbolId};
+use super::{BlockId, Program, ScopeId, Stmt, SymbolId};
 use indexmap::IndexMap;
 use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Scope {
     pub kind: ScopeKind,
-    /// Empty for a construct, and for a unit that has no name.
+    /// Empty for a construct, and for a unit that has no name. For a submodule, `ancestor@name`.
     pub name: Name,
     pub parent: Option<ScopeId>,
     /// Read from a module file. Such a scope lists no variables or blocks.
@@ -20,6 +20,12 @@ pub struct Scope {
     /// The COMMON blocks and equivalence sets that it declares.
     #[serde(skip)]
     pub blocks: Vec<BlockId>,
+}
+
+impl Scope {
+    pub fn new(kind: ScopeKind, name: Name, parent: Option<ScopeId>) -> Scope {
+        Scope { kind, name, parent, imported: false, variables: Vec::new(), blocks: Vec::new() }
+    }
 }
 
 fn yes() -> bool {
@@ -39,6 +45,46 @@ pub enum ScopeKind {
     Block,
     /// Holds associate names, index names, or the dummies of a statement function. The construct binds them itself.
     Construct,
+}
+
+impl ScopeKind {
+    /// The kind as a message names it.
+    pub fn description(self) -> &'static str {
+        match self {
+            ScopeKind::Global => "a file",
+            ScopeKind::Program => "a main program",
+            ScopeKind::Module => "a module",
+            ScopeKind::Submodule => "a submodule",
+            ScopeKind::BlockData => "a block data program unit",
+            ScopeKind::Subprogram => "a subprogram",
+            ScopeKind::InterfaceBody => "an interface body",
+            ScopeKind::Block => "a BLOCK construct",
+            ScopeKind::Construct => "a construct",
+        }
+    }
+}
+
+impl Program {
+    /// The first scope, which holds all others.
+    pub fn global_scope(&self) -> ScopeId {
+        ScopeId::from_u32(0)
+    }
+
+    /// A scope and those around it, nearest first.
+    pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// The program unit, subprogram or interface body that a scope is, or is a construct of.
+    pub fn unit_of(&self, scope: ScopeId) -> ScopeId {
+        let is_unit = |&scope: &ScopeId| !matches!(self[scope].kind, ScopeKind::Block | ScopeKind::Construct);
+        self.enclosing(scope).find(is_unit).unwrap_or(scope)
+    }
+
+    /// The module that a scope lies in; for a submodule, its ancestor.
+    pub fn module_of(&self, scope: ScopeId) -> Option<ScopeId> {
+        self.enclosing(scope).find(|&scope| self[scope].kind == ScopeKind::Module)
+    }
 }
 
 /// The executable part of the main program or of a subprogram.
@@ -67,4 +113,6 @@ pub struct Module {
     pub public: IndexMap<Name, SymbolId>,
     /// What only submodules can reach. Empty unless the module can have submodules.
     pub private: IndexMap<Name, SymbolId>,
+    /// It is a submodule, or declares a separate module procedure.
+    pub can_be_parent: bool,
 }

@@ -44,6 +44,12 @@ pub struct Variable {
     pub storage: Storage,
 }
 
+impl Variable {
+    pub fn new(object: Object, storage: Storage) -> Variable {
+        Variable { object, storage }
+    }
+}
+
 /// Where a variable lives.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Storage {
@@ -90,6 +96,12 @@ pub struct Procedure {
     pub link_name: String,
 }
 
+impl Procedure {
+    pub fn new(kind: ProcedureKind, interface: InterfaceId, link_name: String) -> Procedure {
+        Procedure { kind, interface, link_name }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProcedureKind {
     External,
@@ -108,6 +120,16 @@ pub struct Generic {
     pub derived: Option<DerivedId>,
     /// The intrinsic procedure that it extends explicitly.
     pub intrinsic: Option<Intrinsic>,
+}
+
+impl Generic {
+    /// Adds what another generic of the same name has.
+    pub fn extend(&mut self, other: &Generic) {
+        let known: rustc_hash::FxHashSet<_> = self.specifics.iter().copied().collect();
+        self.specifics.extend(other.specifics.iter().filter(|specific| !known.contains(specific)));
+        self.derived = self.derived.or(other.derived);
+        self.intrinsic = self.intrinsic.or(other.intrinsic);
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -340,6 +340,18 @@ impl Object {
         self.len.as_ref()?.constant()
     }
 
+    /// The bounds, and the length where it is not constant.
+    pub fn specification_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let (bounds, others): (&[Bounds], &[Expr]) = match &self.array {
+            ArraySpec::Explicit(bounds) => (bounds, &[]),
+            ArraySpec::AssumedSize { leading, last_lower } => (leading, std::slice::from_ref(last_lower)),
+            ArraySpec::AssumedShape(lower) => (&[], lower),
+            _ => (&[], &[]),
+        };
+        let len = if let Some(CharLen::Expr(len)) = &self.len { Some(&**len) } else { None };
+        bounds.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).chain(others).chain(len)
+    }
+
     /// Whether a bound or the length is an expression that is not constant.
     pub fn is_automatic(&self) -> bool {
         matches!(self.len, Some(CharLen::Expr(_)))

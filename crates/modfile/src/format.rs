@@ -1,0 +1,77 @@
+//! The bytes of a module file: a line of text with the version, a checksum, and then [`Contents`] in postcard's form.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+const MAGIC: &[u8] = b"Oxfort module file, ";
+
+/// The fingerprint is of the sources that define the typed tree, so any change to what is stored changes it.
+const VERSION: &str = concat!("version ", env!("CARGO_PKG_VERSION"), " (", env!("OXFORT_TREE_FINGERPRINT"), ")\n");
+
+/// A module and every entity that it leads to. Within them, an id is a position in `records`.
+#[derive(Serialize, Deserialize)]
+pub struct Contents<'a> {
+    pub module: &'a [u8],
+    #[serde(borrow)]
+    pub records: Vec<Record<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Record<'a> {
+    pub sort: Sort,
+    /// What tells that another file holds the same entity; empty for one that is only a part of another.
+    pub key: &'a str,
+    pub bytes: &'a [u8],
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Sort {
+    Symbol,
+    Derived,
+    Interface,
+    Block,
+    Scope,
+}
+
+#[derive(Debug)]
+pub enum Fault {
+    Foreign,
+    OtherVersion,
+    Damaged,
+}
+
+impl From<postcard::Error> for Fault {
+    fn from(_: postcard::Error) -> Fault {
+        Fault::Damaged
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self {
+            Fault::Foreign => "was written by another compiler",
+            Fault::OtherVersion => "was written by another version of Oxfort",
+            Fault::Damaged => "is damaged",
+        };
+        write!(f, "{what}; rebuild it from its source")
+    }
+}
+
+impl<'a> Contents<'a> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let body = postcard::to_stdvec(self).expect("bytes and strings can be serialised");
+        [MAGIC, VERSION.as_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Fault> {
+        let rest = bytes.strip_prefix(MAGIC).ok_or(Fault::Foreign)?;
+        let rest = rest.strip_prefix(VERSION.as_bytes()).ok_or(Fault::OtherVersion)?;
+        match rest.split_first_chunk() {
+            Some((checksum, body)) if *checksum == crc32fast::hash(body).to_le_bytes() => {
+                Ok(postcard::from_bytes(body)?)
+            }
+            _ => Err(Fault::Damaged),
+        }
+    }
+}

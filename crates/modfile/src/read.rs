@@ -1,0 +1,77 @@
+//! Decodes a module into a program. An entity that the program has is not decoded again, nor is what only it leads to.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use oxfort_sema::tree::{
+    BlockId, DerivedId, EntityId, IdMap, InterfaceId, Module, Program, ScopeId, SymbolId, with_id_map,
+};
+
+use crate::format::{Contents, Fault, Sort};
+use crate::identity::Known;
+
+/// Gives each record an id when it is first referred to. The records are then decoded in that order, so each is
+/// pushed onto its arena at just that id.
+struct Ids {
+    records: Vec<(Sort, Option<EntityId>)>,
+    /// The next free index in each arena, by [`Sort`].
+    next: [u32; 5],
+    waiting: VecDeque<(usize, EntityId)>,
+}
+
+struct Shared(RefCell<Ids>);
+
+impl IdMap for Shared {
+    fn encode(&self, _: EntityId) -> Option<u32> {
+        None
+    }
+
+    fn decode(&self, number: u32) -> Option<EntityId> {
+        let Ids { records, next, waiting } = &mut *self.0.borrow_mut();
+        let (sort, id) = records.get_mut(number as usize)?;
+        Some(*id.get_or_insert_with(|| {
+            let index = next[*sort as usize];
+            next[*sort as usize] += 1;
+            let id = match sort {
+                Sort::Symbol => EntityId::Symbol(SymbolId::from_u32(index)),
+                Sort::Derived => EntityId::Derived(DerivedId::from_u32(index)),
+                Sort::Interface => EntityId::Interface(InterfaceId::from_u32(index)),
+                Sort::Block => EntityId::Block(BlockId::from_u32(index)),
+                Sort::Scope => EntityId::Scope(ScopeId::from_u32(index)),
+            };
+            waiting.push_back((number as usize, id));
+            id
+        }))
+    }
+}
+
+pub fn decode(program: &mut Program, known: &mut Known, bytes: &[u8]) -> Result<Module, Fault> {
+    let contents = Contents::from_bytes(bytes)?;
+    known.catch_up(program);
+    let Program { symbols, types, interfaces, blocks, scopes, .. } = program;
+    let existing = |key: &str| if key.is_empty() { None } else { known.entities.get(key).copied() };
+    let ids = Rc::new(Shared(RefCell::new(Ids {
+        records: contents.records.iter().map(|record| (record.sort, existing(record.key))).collect(),
+        next: [symbols.len(), types.len(), interfaces.len(), blocks.len(), scopes.len()].map(|len| len as u32),
+        waiting: VecDeque::new(),
+    })));
+    let next_waiting = || ids.0.borrow_mut().waiting.pop_front();
+    with_id_map(ids.clone(), || {
+        let module = postcard::from_bytes(contents.module)?;
+        while let Some((number, id)) = next_waiting() {
+            let record = &contents.records[number];
+            match record.sort {
+                Sort::Symbol => _ = symbols.push(postcard::from_bytes(record.bytes)?),
+                Sort::Derived => _ = types.push(postcard::from_bytes(record.bytes)?),
+                Sort::Interface => _ = interfaces.push(postcard::from_bytes(record.bytes)?),
+                Sort::Block => _ = blocks.push(postcard::from_bytes(record.bytes)?),
+                Sort::Scope => _ = scopes.push(postcard::from_bytes(record.bytes)?),
+            }
+            if !record.key.is_empty() {
+                known.entities.insert(record.key.into(), id);
+            }
+        }
+        Ok(module)
+    })
+}

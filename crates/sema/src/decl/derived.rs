@@ -1,0 +1,237 @@
+//! Derived types: their components and layout (7.5).
+
+use oxfort_syntax::ast::{self, AttrKind, ComponentDecl, Ident};
+use rustc_hash::FxHashSet;
+
+use super::attributes::any;
+use super::draft::{Draft, Entity, Initial};
+use super::type_spec::{self, Need};
+use super::{Given, State, binding, collect, object, procedure, shape};
+use crate::tree::{ArraySpec, Attrs, CharLen, Component, DerivedId, DerivedType, Expr, ExprKind, Layout, Object};
+use crate::tree::{Program, ScopeId, ScopeKind, SymbolId, SymbolKind, Traits, Type};
+use crate::{Cx, Error, Result, names};
+
+pub fn is_intrinsic_type(name: &str) -> bool {
+    ["integer", "real", "complex", "logical", "character", "doubleprecision", "doublecomplex"].contains(&name)
+}
+
+pub(super) fn collect<'a>(cx: &mut Cx<'a>, source: &'a ast::DerivedType) -> Result {
+    let ident = &source.name;
+    let has = |wanted: fn(&AttrKind) -> bool| source.attrs.iter().any(|attr| wanted(&attr.kind));
+    let id = cx.program.types.push(DerivedType {
+        name: ident.name.clone(),
+        span: ident.span,
+        scope: cx.scope,
+        link_name: link_name(cx, &ident.name),
+        parent: None,
+        components: Vec::new(),
+        bindings: Vec::new(),
+        generics: Vec::new(),
+        finals: Vec::new(),
+        assignment: None,
+        is_sequence: source.sequence.is_some(),
+        is_bind_c: has(|kind| matches!(kind, AttrKind::Bind(_))),
+        is_abstract: has(|kind| matches!(kind, AttrKind::Abstract)),
+        layout: Layout::EMPTY,
+        traits: Traits::empty(),
+    });
+    let symbol = names::declare(cx, ident, SymbolKind::Type(id))?;
+    cx.drafts.add(symbol, Draft::Type(source));
+    cx.drafts.type_symbols.insert(id, symbol);
+    ensure!(!is_intrinsic_type(&ident.name), ident.span, "`{}` is the name of an intrinsic type", ident.name);
+    collect::access_attr(cx, &source.attrs, ident)
+}
+
+/// The names of the enclosing scopes, then the type's.
+fn link_name(cx: &Cx, name: &str) -> String {
+    let part = |scope: ScopeId| match cx.program[scope].kind {
+        ScopeKind::Global | ScopeKind::Construct => None,
+        ScopeKind::Block => Some(scope.as_u32().to_string()),
+        _ => Some(cx.program[scope].name.replace('@', ".")),
+    };
+    let mut parts: Vec<_> = cx.program.enclosing(cx.scope).filter_map(part).collect();
+    parts.reverse();
+    format!("type.{}.{name}", parts.join("."))
+}
+
+pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) -> Result {
+    let SymbolKind::Type(id) = cx.program[symbol].kind else { return Err(Error::Reported) };
+    if let Some(param) = source.params.first() {
+        fail!(param.span, "parameterised derived types are not supported yet");
+    }
+    attributes(cx, id, source)?;
+    let mut taken: FxHashSet<_> =
+        cx.program.lineage(id).flat_map(|id| &cx.program[id].components).map(|c| c.name.clone()).collect();
+    let mut targets = Vec::new();
+    let mut is_whole = true;
+    for decl in &source.components {
+        let (ComponentDecl::Data(ast::TypeDecl { entities, .. })
+        | ComponentDecl::Procedure(ast::ProcedureDecl { entities, .. })) = decl;
+        for declared in entities {
+            let ident = &declared.name;
+            let made = cx.attempt(|cx| {
+                let is_new = taken.insert(ident.name.clone());
+                ensure!(is_new, ident.span, "type `{}` already has a component `{}`", source.name.name, ident.name);
+                component(cx, decl, declared, source.private_components.is_some())
+            });
+            is_whole &= made.is_some();
+            if let Some((component, target)) = made {
+                targets.extend(target.map(|target| (cx.program[id].components.len(), target, ident)));
+                cx.program[id].components.push(component);
+            }
+        }
+    }
+    is_whole &= binding::resolve(cx, id, source);
+    lay_out(&mut cx.program, id)?;
+
+    // An initial target may be of this very type.
+    cx.drafts.facts[symbol].state = State::Resolved;
+    for (index, target, ident) in targets {
+        let pointer = cx.program[id].components[index].object.clone();
+        if let Some(target) =
+            cx.attempt(|cx| super::unordered(cx, cx.scope, |cx| object::initial(cx, target, &pointer, ident)))
+        {
+            cx.program[id].components[index].init = Some(target);
+        }
+    }
+    if is_whole { Ok(()) } else { Err(Error::Reported) }
+}
+
+fn attributes(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
+    for attr in &source.attrs {
+        match &attr.kind {
+            AttrKind::Access(_) | AttrKind::Abstract | AttrKind::Bind(ast::Bind { name: None, .. }) => {}
+            AttrKind::Extends(ident) => {
+                let parent = names::derived(cx, ident)?;
+                let name = &ident.name;
+                ensure!(
+                    cx.program[parent].is_extensible(),
+                    ident.span,
+                    "type `{name}` has SEQUENCE or BIND(C), so it cannot be extended"
+                );
+                let object = Object::scalar(Type::Derived(parent));
+                let (span, is_private) = (ident.span, false);
+                let component = Component {
+                    name: name.clone(),
+                    span,
+                    object,
+                    offset: 0,
+                    len_offset: None,
+                    init: None,
+                    is_private,
+                    pass: None,
+                };
+                cx.program[id].parent = Some(parent);
+                cx.program[id].components.push(component);
+            }
+            _ => fail!(attr.span, "a derived type cannot have this attribute"),
+        }
+    }
+    for span in source.private_components.iter().chain(&source.private_bindings) {
+        ensure!(cx.scope_kind() == ScopeKind::Module, *span, "PRIVATE is allowed only in the types of a module");
+    }
+    Ok(())
+}
+
+/// A component, with the initial target that is still to be analysed.
+fn component<'a>(
+    cx: &mut Cx,
+    decl: &'a ComponentDecl,
+    source: &'a ast::Entity,
+    is_private_by_default: bool,
+) -> Result<(Component, Option<Initial<'a>>)> {
+    let ident = &source.name;
+    let mut entity = Entity::default();
+    let (attrs, allowed) = match decl {
+        ComponentDecl::Data(data) => {
+            entity.add_type(&data.ty, ident)?;
+            (&data.attrs, any!(TYPE | INIT | ALLOCATABLE | POINTER | CONTIGUOUS | DIMENSION | CODIMENSION))
+        }
+        ComponentDecl::Procedure(procedure) => {
+            entity.add_interface(&procedure.interface, ident)?;
+            (&procedure.attrs, any!(PROCEDURE | INIT | POINTER))
+        }
+    };
+    let is_procedure = entity.has(Given::PROCEDURE);
+    let is_passing = |kind: &AttrKind| is_procedure && matches!(kind, AttrKind::Pass(_) | AttrKind::NoPass);
+    entity.add_declaration(attrs, |kind| !matches!(kind, AttrKind::Access(_)) && !is_passing(kind), source)?;
+    if let Some(flag) = (entity.given - allowed).iter().next() {
+        fail!(ident.span, "a component cannot {}", flag.infinitive());
+    }
+    let (mut object, pass) = if is_procedure {
+        ensure!(entity.has(Given::POINTER), ident.span, "a procedure component needs the POINTER attribute");
+        let interface = procedure::interface(cx, &entity, ident, Need::Name)?;
+        (object::outline(&entity, Type::Procedure(interface)), binding::passed_object(cx, interface, attrs, ident)?)
+    } else {
+        (data_component(cx, &entity, ident)?, None)
+    };
+    object.attrs -= Attrs::SAVE;
+    let (init, target) = match entity.init {
+        None => (None, None),
+        Some(target @ Initial::Target(_)) => {
+            let null =
+                Expr { kind: ExprKind::Null, ty: object.ty, shape: object.array.shape(), len: None, span: ident.span };
+            (Some(null), Some(target))
+        }
+        Some(value) => (cx.attempt(|cx| object::initial(cx, value, &object, ident)), None),
+    };
+    let is_private = binding::is_private(cx, attrs, is_private_by_default)?;
+    let (name, span) = (ident.name.clone(), ident.span);
+    Ok((Component { name, span, object, offset: 0, len_offset: None, init, is_private, pass }, target))
+}
+
+fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object> {
+    let (name, span) = (&ident.name, ident.span);
+    let is_indirect = entity.has(any!(POINTER | ALLOCATABLE));
+    let Some(spec) = entity.ty else { return Err(Error::Reported) };
+    let ty = type_spec::base_type(cx, spec, if is_indirect { Need::Name } else { Need::Complete })?;
+    let mut object = object::outline(entity, ty);
+    object.len = object::length(cx, entity, ty, ident)?;
+    object.array = shape::declared(cx, entity, name)?;
+    ensure!(entity.coshape.is_none(), span, "coarrays are not supported yet");
+    ensure!(ty != Type::Assumed, span, "a component cannot be type(*)");
+    ensure!(
+        is_indirect || !ty.is_polymorphic(),
+        span,
+        "`{name}` is polymorphic, so it must be a pointer or allocatable"
+    );
+    match object.len {
+        None | Some(CharLen::Constant(_)) => {}
+        Some(CharLen::Deferred) => {
+            ensure!(is_indirect, span, "`{name}` has a deferred length, so it must be a pointer or allocatable")
+        }
+        Some(_) => fail!(span, "the length of the component `{name}` must be constant"),
+    }
+    let has_shape = matches!(object.array, ArraySpec::Deferred(_)) || object.array.constant_bounds().is_some();
+    ensure!(has_shape, span, "the component `{name}` must have constant bounds, or be a pointer or allocatable");
+    Ok(object)
+}
+
+/// Places the components as C would, and finds the type's traits.
+fn lay_out(program: &mut Program, id: DerivedId) -> Result {
+    let mut components = std::mem::take(&mut program[id].components);
+    let (mut layout, mut traits) = (Layout::EMPTY, Traits::empty());
+    traits.set(Traits::FINAL, !program[id].finals.is_empty());
+    for component in &mut components {
+        let object = &component.object;
+        component.offset = layout.push(program.object_layout(object).unwrap_or(Layout { size: u64::MAX, align: 1 }));
+        let own = [
+            (Traits::POINTER, object.is_pointer()),
+            (Traits::ALLOCATABLE, object.is_allocatable()),
+            (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
+            (Traits::INITIALIZED, component.init.is_some()),
+        ];
+        traits.extend(own.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag));
+        if !object.is_indirect() {
+            traits |= program.traits(object.ty);
+        }
+    }
+    for component in components.iter_mut().filter(|component| component.object.len == Some(CharLen::Deferred)) {
+        component.len_offset = Some(layout.push(Layout::ADDRESS));
+    }
+    layout.push(Layout { size: 0, align: layout.align });
+    let derived = &mut program[id];
+    (derived.components, derived.layout, derived.traits) = (components, layout, traits);
+    ensure!(i64::try_from(layout.size).is_ok(), derived.span, "type `{}` is too big", derived.name);
+    Ok(())
+}

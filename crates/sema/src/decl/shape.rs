@@ -1,0 +1,79 @@
+//! Array specifications (8.5.8).
+
+use oxfort_source::Span;
+use oxfort_syntax::ast::{self, Dimension, UpperBound};
+
+use super::attributes::any;
+use super::draft::Entity;
+use crate::tree::{ArraySpec, Bounds, Expr, MAX_RANK};
+use crate::{Cx, Result, expr};
+
+/// As much of the shape as can be told without looking at an expression.
+pub(super) fn outline(entity: &Entity) -> ArraySpec {
+    match entity.shape {
+        None => ArraySpec::Scalar,
+        Some(shape) if shape.dims.is_empty() => ArraySpec::AssumedRank,
+        Some(shape) => ArraySpec::Deferred(shape.dims.len()),
+    }
+}
+
+pub(super) fn declared(cx: &mut Cx, entity: &Entity, name: &str) -> Result<ArraySpec> {
+    let is_indirect = entity.has(any!(POINTER | ALLOCATABLE));
+    if let Some(rank) = entity.rank {
+        return of_rank(cx, rank, is_indirect);
+    }
+    let Some(ast::ArraySpec { dims, span }) = entity.shape else { return Ok(ArraySpec::Scalar) };
+    let Some((last, leading)) = dims.split_last() else { return Ok(ArraySpec::AssumedRank) };
+    ensure!(dims.len() <= MAX_RANK, *span, "an array can have at most {MAX_RANK} dimensions");
+    if is_indirect {
+        let is_deferred = dims.iter().all(|dim| dim.lower.is_none() && dim.upper == UpperBound::Open);
+        ensure!(is_deferred, *span, "`{name}` is a pointer or allocatable, so each of its dimensions must be `:`");
+        return Ok(ArraySpec::Deferred(dims.len()));
+    }
+    if dims.iter().all(|dim| dim.upper == UpperBound::Open) {
+        return dims.iter().map(|dim| lower(cx, dim, *span)).collect::<Result<_>>().map(ArraySpec::AssumedShape);
+    }
+    if last.upper != UpperBound::Star {
+        return explicit(cx, dims, *span).map(ArraySpec::Explicit);
+    }
+    Ok(ArraySpec::AssumedSize { leading: explicit(cx, leading, *span)?, last_lower: Box::new(lower(cx, last, *span)?) })
+}
+
+fn of_rank(cx: &mut Cx, source: &ast::Expr, is_indirect: bool) -> Result<ArraySpec> {
+    let rank = usize::try_from(expr::constant_integer(cx, source)?).ok().filter(|rank| *rank <= MAX_RANK);
+    Ok(match rank {
+        None => fail!(source.span, "a rank must be between 0 and {MAX_RANK}"),
+        Some(0) => ArraySpec::Scalar,
+        Some(rank) if is_indirect => ArraySpec::Deferred(rank),
+        Some(rank) => ArraySpec::AssumedShape(vec![Expr::index(1, source.span); rank]),
+    })
+}
+
+fn lower(cx: &mut Cx, dim: &Dimension, span: Span) -> Result<Expr> {
+    dim.lower.as_ref().map_or(Ok(Expr::index(1, span)), |lower| expr::specification(cx, lower))
+}
+
+fn explicit(cx: &mut Cx, dims: &[Dimension], span: Span) -> Result<Vec<Bounds>> {
+    let bounds = |dim: &Dimension| match &dim.upper {
+        UpperBound::Expr(upper) => Ok(Bounds { lower: lower(cx, dim, span)?, upper: expr::specification(cx, upper)? }),
+        UpperBound::Star => fail!(span, "only the last upper bound can be `*`"),
+        UpperBound::Open => fail!(span, "either every dimension has an upper bound, or none has"),
+    };
+    dims.iter().map(bounds).collect()
+}
+
+/// Whether a named constant takes its shape from its value (8.5.8.6).
+pub(super) fn is_implied(shape: &ast::ArraySpec) -> bool {
+    !shape.dims.is_empty() && shape.dims.iter().all(|dim| dim.upper == UpperBound::Star)
+}
+
+pub(super) fn implied(cx: &mut Cx, shape: &ast::ArraySpec, value: &Expr) -> Result<ArraySpec> {
+    let (span, rank) = (shape.span, shape.dims.len());
+    let extents = value.shape.constant().filter(|extents| extents.len() == rank);
+    let Some(extents) = extents else { fail!(value.span, "the value must have rank {rank}, not {}", value.rank()) };
+    let bounds = shape.dims.iter().zip(extents).map(|(dim, extent)| {
+        let lower = dim.lower.as_ref().map_or(Ok(1), |lower| expr::constant_integer(cx, lower))?;
+        Ok(Bounds { lower: Expr::index(lower, span), upper: Expr::index(lower.saturating_add(extent - 1), span) })
+    });
+    bounds.collect::<Result<_>>().map(ArraySpec::Explicit)
+}

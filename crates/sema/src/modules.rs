@@ -1,0 +1,238 @@
+//! USE statements, and what a module offers to them (14.2).
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use oxfort_source::{Diagnostics, Name, SourceMap, Span};
+use oxfort_syntax::ast::{self, Access, Ident, ModuleNature};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::names::{self, Ordered, search};
+use crate::tree::{Module, Program, Symbol, SymbolId, SymbolKind};
+use crate::{Cx, Options, Result, intrinsics};
+
+/// Where the modules that a file does not define come from.
+pub trait ModuleSource {
+    /// Adds a module's entities to `program`, sharing those that it has already.
+    fn load(&mut self, program: &mut Program, name: &str, kind: ModuleKind) -> std::result::Result<Module, LoadError>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ModuleKind {
+    /// What USE reaches of a module.
+    Compiled,
+    Intrinsic,
+    /// A module or a submodule, as its submodules see it.
+    Parent,
+}
+
+#[derive(Clone, Debug)]
+pub enum LoadError {
+    /// Holds a note on where it was looked for.
+    NotFound(String),
+    /// Holds the reason, and what to do about it.
+    Unusable(String),
+}
+
+/// The modules that a file has defined or loaded so far.
+pub struct Modules<'a> {
+    source: &'a mut dyn ModuleSource,
+    known: FxHashMap<(Name, ModuleKind), std::result::Result<Rc<Module>, LoadError>>,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(source: &'a mut dyn ModuleSource) -> Self {
+        Modules { source, known: FxHashMap::default() }
+    }
+
+    fn get(
+        &mut self,
+        program: &mut Program,
+        name: &Name,
+        kind: ModuleKind,
+    ) -> std::result::Result<Rc<Module>, LoadError> {
+        let Modules { source, known } = self;
+        known.entry((name.clone(), kind)).or_insert_with(|| source.load(program, name, kind).map(Rc::new)).clone()
+    }
+}
+
+/// The USE statements of one scope. Names are not copied out of a module, so a big one costs no more than a small.
+#[derive(Clone, Default)]
+pub struct Uses {
+    modules: Vec<Use>,
+    /// The local names in ONLY lists and renames.
+    listed: Ordered<Vec<SymbolId>>,
+}
+
+#[derive(Clone)]
+struct Use {
+    module: Rc<Module>,
+    /// One of its USE statements has no ONLY.
+    takes_all: bool,
+    renamed: FxHashSet<Name>,
+}
+
+impl Uses {
+    /// The different entities that a local name stands for.
+    pub fn candidates(&self, name: &Name) -> Vec<SymbolId> {
+        let mut found = self.listed.get(name).cloned().unwrap_or_default();
+        for used in self.modules.iter().filter(|used| used.takes_all) {
+            if let Some(symbol) = used.module.public.get(name)
+                && !used.renamed.contains(name)
+                && !found.contains(symbol)
+            {
+                found.push(*symbol);
+            }
+        }
+        found
+    }
+
+    /// Every local name, some perhaps more than once.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let whole = self.modules.iter().filter(|used| used.takes_all);
+        whole
+            .flat_map(|used| used.module.public.keys().filter(|name| !used.renamed.contains(*name)))
+            .chain(self.listed.keys())
+    }
+
+    pub fn has_module(&self, name: &Name) -> bool {
+        self.modules.iter().any(|used| used.module.name == *name)
+    }
+}
+
+/// Finds a module. Where it cannot be had, the current scope goes on without it.
+fn load(cx: &mut Cx, ident: &Ident, kinds: &[ModuleKind]) -> Result<Rc<Module>> {
+    let name = &ident.name;
+    let mut error = error!(ident.span, "cannot find module `{name}`");
+    for &kind in kinds {
+        match cx.modules.get(&mut cx.program, name, kind) {
+            Ok(module) => return Ok(module),
+            Err(LoadError::NotFound(note)) if error.notes.is_empty() => error = error.with_note(note),
+            Err(LoadError::NotFound(_)) => {}
+            Err(LoadError::Unusable(reason)) => {
+                error = error!(ident.span, "cannot use module `{name}`: {reason}");
+                break;
+            }
+        }
+    }
+    cx.table().is_incomplete = true;
+    Err(error.into())
+}
+
+pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
+    let ident = &source.module;
+    let is_own = cx.program.module_of(cx.scope).is_some_and(|scope| cx.program[scope].name == ident.name);
+    ensure!(
+        !is_own || source.nature == Some(ModuleNature::Intrinsic),
+        ident.span,
+        "module `{}` cannot be used within itself",
+        ident.name
+    );
+    let kinds: &[_] = match source.nature {
+        Some(ModuleNature::Intrinsic) => &[ModuleKind::Intrinsic],
+        Some(ModuleNature::NonIntrinsic) => &[ModuleKind::Compiled],
+        None => &[ModuleKind::Compiled, ModuleKind::Intrinsic],
+    };
+    let module = load(cx, ident, kinds)?;
+    let is_incomplete = cx.tables[module.scope].is_incomplete;
+    let table = cx.table();
+    table.is_incomplete |= is_incomplete;
+    let modules = &mut table.uses.modules;
+    let position = modules.iter().position(|used| Rc::ptr_eq(&used.module, &module)).unwrap_or_else(|| {
+        modules.push(Use { module: module.clone(), takes_all: false, renamed: FxHashSet::default() });
+        modules.len() - 1
+    });
+    modules[position].takes_all |= !source.only;
+    for item in &source.items {
+        let remote = names::generic_ident(&item.name);
+        let local = item.local.as_ref().map_or_else(|| remote.clone(), names::generic_ident);
+        let Some(&symbol) = module.public.get(&remote.name) else {
+            let error = error!(remote.span, "module `{}` has no public entity `{}`", module.name, remote.name);
+            cx.diagnostics.push(error.with_nearest(&remote.name, module.public.keys().map(Name::as_str)));
+            names::declare_failed(cx, &local);
+            continue;
+        };
+        names::record(cx, symbol, &remote);
+        let uses = &mut cx.table().uses;
+        if item.local.is_some() {
+            uses.modules[position].renamed.insert(remote.name);
+        }
+        let entities = uses.listed.entry(local.name).or_default();
+        if !entities.contains(&symbol) {
+            entities.push(symbol);
+        }
+    }
+    Ok(())
+}
+
+/// Makes a submodule's parent the host of the current scope.
+pub fn attach_to_parent(cx: &mut Cx, parent: &Ident) -> Result {
+    let module = load(cx, parent, &[ModuleKind::Parent])?;
+    cx.program[cx.scope].parent = Some(module.scope);
+    if cx.program[module.scope].imported {
+        let names = module.public.iter().chain(&module.private);
+        cx.tables[module.scope].names = names.map(|(name, symbol)| (name.clone(), *symbol)).collect();
+    }
+    Ok(())
+}
+
+/// Publishes the module or submodule that is the current scope.
+pub fn export(cx: &mut Cx, can_be_parent: bool) {
+    let scope = cx.scope;
+    let name = cx.program[scope].name.clone();
+    let is_module = cx.program.module_of(scope) == Some(scope);
+    let tables = cx.program.enclosing(scope).map(|scope| &cx.tables[scope]);
+    let visible = tables.flat_map(|table| table.names.keys().chain(table.generics.keys()).chain(table.uses.names()));
+    let mut visible: Vec<Name> = visible.cloned().collect();
+    visible.sort_unstable();
+    visible.dedup();
+
+    let mut module =
+        Module { name: name.clone(), scope, public: IndexMap::new(), private: IndexMap::new(), can_be_parent };
+    for name in visible {
+        let is_public = is_module && access(cx, &name) == Access::Public;
+        if !is_public && !can_be_parent {
+            continue;
+        }
+        let ident = Ident { name, span: Span::NONE };
+        // A name may be ambiguous, as long as nothing refers to it.
+        let found = search::find(cx, &ident).ok().flatten();
+        let symbol =
+            found.unwrap_or_else(|| cx.add_symbol(ident.name.clone(), Span::NONE, scope, SymbolKind::Unresolved));
+        if is_public { &mut module.public } else { &mut module.private }.insert(ident.name, symbol);
+    }
+    let shared = Rc::new(module.clone());
+    cx.modules.known.insert((name.clone(), ModuleKind::Compiled), Ok(shared.clone()));
+    cx.modules.known.insert((name, ModuleKind::Parent), Ok(shared));
+    cx.program.modules.push(module);
+}
+
+/// The accessibility of a name in the current module (8.6.1).
+pub fn access(cx: &Cx, name: &Name) -> Access {
+    let table = &cx.tables[cx.scope];
+    let by_module = || {
+        let through = table.uses.modules.iter().filter(|used| used.module.public.contains_key(name));
+        let given: Option<Vec<_>> = through.map(|used| Some(table.access.get(&used.module.name)?.0)).collect();
+        given?.into_iter().min_by_key(|access| *access == Access::Private).filter(|_| !table.names.contains_key(name))
+    };
+    let given = table.access.get(name).map(|(access, _)| *access);
+    given.or_else(by_module).or(table.default_access).unwrap_or(Access::Public)
+}
+
+/// Analyses an intrinsic module, as a file of its own. `modules` gives the others that it uses.
+pub fn intrinsic_module(name: &str, modules: &mut dyn ModuleSource) -> Option<Program> {
+    let text = intrinsics::module_source(name)?;
+    let (mut map, mut diagnostics) = (SourceMap::default(), Diagnostics::new());
+    let file = map.add(name.as_ref(), text.as_bytes().into(), Span::NONE).ok()?;
+    let tree = oxfort_syntax::parse(&mut map, file, &Default::default(), &mut diagnostics);
+    let mut program = crate::analyze(&tree, &Options::default(), modules, &mut diagnostics);
+    assert!(diagnostics.is_empty(), "the intrinsic module `{name}` is not valid: {diagnostics:?}");
+    let Program { modules, symbols, .. } = &mut program;
+    let module = modules.first_mut()?;
+    for (name, intrinsic) in intrinsics::module_procedures(name) {
+        let (scope, kind) = (module.scope, SymbolKind::Intrinsic(intrinsic));
+        let symbol = || symbols.push(Symbol { name: name.into(), span: Span::NONE, scope, kind });
+        module.public.entry(name.into()).or_insert_with(symbol);
+    }
+    Some(program)
+}

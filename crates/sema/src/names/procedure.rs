@@ -1,0 +1,111 @@
+//! Names that turn out to be procedures by the way in which they are used (15.5.5).
+
+use oxfort_syntax::ast::Ident;
+
+use super::{implicit, search, visit};
+use crate::decl::{self, Given, State};
+use crate::intrinsics::Intrinsic;
+use crate::tree::{Attrs, Interface, InterfaceId, Object, Procedure, ProcedureKind, Storage, SymbolId, SymbolKind};
+use crate::tree::{Type, Variable};
+use crate::{Cx, Error, Result};
+
+/// The entity of `name(...)` in an expression. `is_substring` says that the parentheses hold one range.
+pub fn applied(cx: &mut Cx, ident: &Ident, is_substring: bool) -> Result<SymbolId> {
+    if is_substring {
+        return super::object(cx, ident);
+    }
+    let symbol = procedure(cx, ident, false)?;
+    if let Some(interface) = unclassified(cx, symbol) {
+        // The name of a procedure from another scope has the type that it has there.
+        let scope = cx.program[symbol].scope;
+        let (ty, len) = cx.in_scope(scope, |cx| implicit::require(cx, ident))?;
+        let result = decl::add_result(cx, ident, scope, Object { len, ..Object::scalar(ty) });
+        cx.program[interface].result = Some(result);
+    }
+    Ok(symbol)
+}
+
+/// The entity that a CALL statement names.
+pub fn subroutine(cx: &mut Cx, ident: &Ident) -> Result<SymbolId> {
+    let symbol = procedure(cx, ident, true)?;
+    if let Some(interface) = unclassified(cx, symbol) {
+        cx.program[interface].is_subroutine = true;
+    }
+    Ok(symbol)
+}
+
+/// The interface of a procedure that is not yet known to be a function or a subroutine.
+fn unclassified(cx: &Cx, symbol: SymbolId) -> Option<InterfaceId> {
+    cx.program[symbol].interface().filter(|&id| cx.program[id].result.is_none() && !cx.program[id].is_subroutine)
+}
+
+fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
+    let Some(symbol) = search::find(cx, ident)? else {
+        if let Some(intrinsic) = intrinsic_form(ident, is_call) {
+            let symbol = intrinsic_symbol(cx, intrinsic);
+            return visit(cx, symbol, ident);
+        }
+        if search::is_incomplete(cx) {
+            return Err(Error::Reported);
+        }
+        let symbol = super::declare_implicitly(cx, ident, SymbolKind::Unresolved);
+        make_external(cx, symbol, ident, None)?;
+        return visit(cx, symbol, ident);
+    };
+    decl::resolve(cx, symbol)?;
+    let facts = cx.drafts.facts[symbol];
+    let is_typed = facts.given.contains(Given::TYPE);
+    if facts.is_undecided && !(is_call && is_typed) {
+        let facts = &mut cx.drafts.facts[symbol];
+        (facts.is_undecided, facts.state) = (false, State::Complete);
+        match intrinsic_form(ident, is_call).filter(|_| !cx.program[symbol].is_dummy()) {
+            Some(intrinsic) => cx.program[symbol].kind = SymbolKind::Intrinsic(intrinsic),
+            None => {
+                let declared = cx.program.object(symbol);
+                let result = is_typed.then(|| Object { len: declared.len.clone(), ..Object::scalar(declared.ty) });
+                make_external(cx, symbol, ident, result)?;
+            }
+        }
+    }
+    visit(cx, symbol, ident)
+}
+
+fn intrinsic_form(ident: &Ident, is_call: bool) -> Option<Intrinsic> {
+    Intrinsic::lookup(&ident.name).filter(|intrinsic| intrinsic.forms().any(|form| form.is_subroutine() == is_call))
+}
+
+fn intrinsic_symbol(cx: &mut Cx, intrinsic: Intrinsic) -> SymbolId {
+    if let Some(&symbol) = cx.intrinsic_symbols.get(&intrinsic) {
+        return symbol;
+    }
+    let global = cx.program.global_scope();
+    let symbol = cx.add_symbol(intrinsic.name().into(), Default::default(), global, SymbolKind::Intrinsic(intrinsic));
+    cx.intrinsic_symbols.insert(intrinsic, symbol);
+    symbol
+}
+
+/// Makes a name an external or dummy procedure with an implicit interface.
+fn make_external(cx: &mut Cx, symbol: SymbolId, ident: &Ident, result: Option<Object>) -> Result {
+    let scope = cx.program[symbol].scope;
+    let result = result.map(|object| decl::add_result(cx, ident, scope, object));
+    let interface = cx.program.interfaces.push(Interface { result, ..Default::default() });
+    let entity = &mut cx.program[symbol];
+    entity.kind = match entity.variable().filter(|_| entity.is_dummy()) {
+        Some(dummy) => {
+            let attrs = dummy.object.attrs & (Attrs::OPTIONAL | Attrs::CAPTURED);
+            let object = Object { attrs, ..Object::scalar(Type::Procedure(interface)) };
+            SymbolKind::Variable(Variable { object, storage: Storage::Dummy })
+        }
+        None => {
+            let link_name = decl::external_name(&ident.name);
+            SymbolKind::Procedure(Procedure { kind: ProcedureKind::External, interface, link_name })
+        }
+    };
+    ensure!(
+        !implicit::forbids_externals(cx),
+        ident.span,
+        "`{}` needs the EXTERNAL attribute or an interface, because of IMPLICIT NONE (EXTERNAL)",
+        ident.name
+    );
+    Ok(())
+}
