@@ -1,1 +1,43 @@
-fn main() {}
+//! The driver: the only crate that knows the command line.
+
+mod compile;
+mod flags;
+mod input;
+mod installation;
+mod jobs;
+mod link;
+mod output;
+mod predefined;
+mod report;
+mod run;
+mod settings;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use report::{Failure, Outcome};
+
+/// The stages recurse over the program's trees, whose depth the parser limits. Untouched pages cost nothing.
+const STACK_BYTES: usize = 1 << 30;
+/// The exit status of a fault in the compiler itself, as GCC has it.
+const INTERNAL_ERROR: u8 = 4;
+
+fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(report::internal_error));
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command(&arguments)) {
+        Ok(thread) => thread.join().unwrap_or(Ok(ExitCode::from(INTERNAL_ERROR))),
+        Err(error) => Err(Failure::Message(format!("cannot start the compiler's thread: {error}"))),
+    };
+    outcome.unwrap_or_else(|failure| {
+        failure.print();
+        ExitCode::FAILURE
+    })
+}
+
+fn command(arguments: &[OsString]) -> Outcome<ExitCode> {
+    match arguments {
+        [first, rest @ ..] if first == "run" => run::run(rest),
+        _ => jobs::execute(&flags::parse(arguments)?).map(|()| ExitCode::SUCCESS),
+    }
+}

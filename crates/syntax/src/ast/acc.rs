@@ -115,8 +115,10 @@ pub enum AccArgument {
         modifiers: Vec<Ident>,
         variables: Vec<AccVariable>,
     },
+    /// `minus` says that the operator was OpenMP's `-`, which adds.
     Reduction {
         op: ReduceOp,
+        minus: bool,
         variables: Vec<AccVariable>,
     },
     /// The arguments of `gang`, `worker`, `vector`, `tile`, `collapse` and `num_gangs`.

@@ -100,7 +100,8 @@ fn parameter(c: &mut Cursor) -> Parsed<DeclKind> {
         c.expect("=")?;
         Ok((name, expr(c)?))
     };
-    c.tuple(definition).map(DeclKind::Parameter)
+    // The legacy form has no parentheses.
+    if c.at("(") { c.tuple(definition) } else { c.list(definition) }.map(DeclKind::Parameter)
 }
 
 fn implicit(c: &mut Cursor) -> Parsed<DeclKind> {

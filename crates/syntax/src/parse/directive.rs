@@ -7,7 +7,7 @@ use super::expr::{designator, expr};
 use super::header::reduce_op;
 use super::storage::slashed_name;
 use crate::acc::{CLAUSES, DIRECTIVES, Shape};
-use crate::ast::{AccArgument, AccClause, AccDirective, AccKind, AccSize, AccVariable, Ident};
+use crate::ast::{AccArgument, AccClause, AccDirective, AccKind, AccSize, AccVariable, Ident, ReduceOp};
 
 /// Takes the longest of `names` that comes next, which matters in fixed form.
 fn longest<T>(c: &mut Cursor, names: impl Iterator<Item = (&'static str, T)>) -> Option<T> {
@@ -85,7 +85,11 @@ fn argument(c: &mut Cursor, shape: Shape) -> Parsed<AccArgument> {
                 let modifiers = listed.into_iter().map(|word| one_of(word, words)).collect::<Parsed<_>>()?;
                 AccArgument::Variables { modifiers, variables: c.list(variable)? }
             }
-            Shape::Reduction => AccArgument::Reduction { op: reduce_op(c)?, variables: c.list(variable)? },
+            Shape::Reduction => {
+let minus = c.eat("-");
+let op = if minus { c.expect(":").map(|()| ReduceOp::Add) } else { reduce_op(c) }?;
+AccArgument::Reduction { op, minus, variables: c.list(variable)? }
+}
             Shape::Sizes { keywords, .. } => AccArgument::Sizes(c.list(|c| size(c, keywords))?),
             Shape::Wait => wait(c)?,
             Shape::DeviceTypes => AccArgument::DeviceTypes(c.list(|c| {

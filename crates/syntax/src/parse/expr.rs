@@ -138,6 +138,8 @@ pub(super) fn primary(c: &mut Cursor) -> Parsed<Expr> {
     let kind = match literal(c)? {
         Some(kind) => kind,
         None if c.at_name() => return designator(c),
+        // The legacy `%loc(x)` is the function `loc`.
+        None if c.at("%loc(") && c.eat("%") => return designator(c),
         None if c.eat("(/") => c.nested(|c| array_constructor(c, "/)"))?,
         None if c.eat("[") => c.nested(|c| array_constructor(c, "]"))?,
         None if c.at("(") => {

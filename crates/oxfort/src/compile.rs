@@ -1,0 +1,190 @@
+//! Takes one file through the stages.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use oxfort_codegen::Output;
+use oxfort_ir::{Module, Stage};
+use oxfort_offload::Target;
+use oxfort_sema::tree::Program;
+use oxfort_source::{Diagnostic, Diagnostics, FileId, SourceMap, Span};
+use oxfort_syntax::SourceForm;
+
+use crate::input::{Input, Language};
+use crate::report::{self, Failure, Outcome};
+use crate::settings::{Goal, Settings};
+use crate::{installation, predefined};
+
+/// Compiles a Fortran or IR file as far as the settings' goal. A mere check has no product.
+pub fn compile(settings: &Settings, input: &Input) -> Outcome<Option<Vec<u8>>> {
+    let mut map = SourceMap::with_provider(installation::fortran_headers());
+    let file = load(&mut map, input).map_err(|error| format!("cannot read `{}`: {error}", input.path.display()))?;
+    let mut job = Job { settings, map, file };
+    let module = match input.language {
+        Language::Fortran { form, preprocess } => {
+            let options = syntax_options(settings, form, preprocess);
+            if settings.goal == Goal::Preprocessed {
+                return job.preprocess(&options).map(Some);
+            }
+            let program = job.analyze(&options)?;
+            if settings.goal == Goal::Check {
+                return Ok(None);
+            }
+            job.lower(&program)?
+        }
+        _ => job.read_ir()?,
+    };
+    job.translate(module)
+}
+
+fn load(map: &mut SourceMap, input: &Input) -> std::io::Result<FileId> {
+    if !input.is_standard_input() {
+        return map.load(&input.path, Span::NONE);
+    }
+    let mut text = Vec::new();
+    std::io::stdin().read_to_end(&mut text)?;
+    map.add(Path::new("<stdin>"), text.into(), Span::NONE)
+}
+
+fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> oxfort_syntax::Options {
+    let mut options = settings.syntax.clone();
+    options.form = settings.form.unwrap_or(form);
+    options.preprocess = settings.preprocess.unwrap_or(preprocess);
+    options.openacc = settings.acc_target().is_some();
+    options.include_dirs.extend(settings.module_dir.iter().cloned().chain([installation::BUILT_IN_FOLDER.into()]));
+    if options.preprocess || settings.goal == Goal::Preprocessed {
+        options.macros.splice(..0, predefined::macros(settings));
+    }
+    options
+}
+
+fn sema_options(settings: &Settings) -> oxfort_sema::Options {
+    let mut options = oxfort_sema::Options {
+        implicit_none: settings.implicit_none,
+        cray_pointers: settings.cray_pointers,
+        allow_argument_mismatch: settings.allow_argument_mismatch,
+        openacc: settings.acc_target().is_some(),
+        ..Default::default()
+    };
+    options.kinds.integer = if settings.integer_8 { 8 } else { 4 };
+    options.kinds.real = if settings.real_8 { 8 } else { 4 };
+    options.kinds.double = if settings.real_8 && !settings.double_8 { 16 } else { 8 };
+    options
+}
+
+struct Job<'a> {
+    settings: &'a Settings,
+    map: SourceMap,
+    file: FileId,
+}
+
+impl Job<'_> {
+    fn report(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Outcome {
+        report::diagnostics(&self.map, diagnostics, &self.settings.reporting)
+    }
+
+    fn refuse<T>(&self, errors: impl IntoIterator<Item = Diagnostic>) -> Outcome<T> {
+        self.report(errors).and(Err(Failure::Reported))
+    }
+
+    fn preprocess(&mut self, options: &oxfort_syntax::Options) -> Outcome<Vec<u8>> {
+        let mut diagnostics = Diagnostics::new();
+        let result = oxfort_syntax::preprocess(&mut self.map, self.file, options, &mut diagnostics);
+        self.report(diagnostics)?;
+        Ok(if self.settings.list_macros {
+            result.definitions()
+        } else {
+            result.to_source(&self.map, !self.settings.no_line_markers)
+        })
+    }
+
+    /// Parses and checks the file, and writes its module files.
+    fn analyze(&mut self, options: &oxfort_syntax::Options) -> Outcome<Program> {
+        let mut diagnostics = Diagnostics::new();
+        let tree = oxfort_syntax::parse(&mut self.map, self.file, options, &mut diagnostics);
+        // What the parser left out would give false errors in `sema`.
+        self.report(std::mem::take(&mut diagnostics))?;
+
+        // What this run writes must hide any older module file of the same name.
+        let module_dir = self.settings.module_dir.as_deref().unwrap_or(Path::new("."));
+        let source_dir = self.map.file(self.file).path.parent().filter(|dir| !dir.as_os_str().is_empty());
+        let first = [Some(module_dir), Some(Path::new(".")), source_dir].into_iter().flatten().map(PathBuf::from);
+        let mut modules =
+            oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect());
+        let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);
+        self.report(diagnostics)?;
+        let written = modules.write(&program, module_dir);
+        written.map_err(|error| format!("cannot write a module file in `{}`: {error}", module_dir.display()))?;
+        Ok(program)
+    }
+
+    fn lower(&self, program: &Program) -> Outcome<Module> {
+        let options = oxfort_lower::Options {
+            recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
+            stdpar: self.settings.stdpar,
+            check_bounds: self.settings.check_bounds,
+        };
+        oxfort_lower::lower(program, &self.map, &options).or_else(|errors| self.refuse(errors))
+    }
+
+    fn read_ir(&self) -> Outcome<Module> {
+        let file = self.map.file(self.file);
+        let error = |offset: usize, message| {
+            let start = file.base + offset as u32;
+            self.refuse([Diagnostic::error(Span::new(start, start + 1), message)])
+        };
+        match std::str::from_utf8(&file.text) {
+            Ok(text) => oxfort_ir::text::read(text).or_else(|failure| error(failure.offset, failure.message)),
+            Err(failure) => error(failure.valid_up_to(), "IR text must be UTF-8".to_owned()),
+        }
+    }
+
+    fn translate(&self, mut module: Module) -> Outcome<Option<Vec<u8>>> {
+        let settings = self.settings;
+        let wanted = match settings.goal {
+            Goal::Preprocessed | Goal::Check => return Ok(None),
+            Goal::Ir(stage) => stage,
+            _ => Stage::Outlined,
+        };
+        verify(&module, "lowering");
+        if wanted >= Stage::Scalar {
+            oxfort_passes::to_scalar(&mut module);
+            verify(&module, "the scalar passes");
+        }
+        if wanted >= Stage::Outlined {
+            let options = oxfort_offload::Options {
+                target: settings.parallel_target().unwrap_or(Target::Host),
+                optimise: settings.level > 0,
+                info: settings.acc_info,
+                infer_reductions: settings.acc_lenient,
+            };
+            self.report(oxfort_offload::outline(&mut module, &options))?;
+            verify(&module, "outlining");
+        }
+        let output = match settings.goal {
+            Goal::Ir(_) => return Ok(Some(oxfort_ir::text::print(&module).into_bytes())),
+            Goal::Llvm => Output::Llvm,
+            Goal::Assembly => Output::Assembly,
+            _ => Output::Object,
+        };
+        let options = oxfort_codegen::Options {
+            name: self.map.file(self.file).name.clone(),
+            level: settings.level,
+            cpu: settings.cpu.clone(),
+            features: settings.features.clone(),
+            fast_math: settings.fast_math,
+            contract: !settings.no_contraction,
+            debug: settings.debug,
+        };
+        Ok(Some(oxfort_codegen::compile(&module, &options, output)?))
+    }
+}
+
+/// Debug builds of the compiler check each stage's work.
+fn verify(module: &Module, stage: &str) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = oxfort_ir::verify(module)
+    {
+        panic!("the IR is not valid after {stage}: {fault}");
+    }
+}

@@ -1,0 +1,110 @@
+//! Reads the command line by the table of flags, and makes `--help` from the same table.
+
+mod table;
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::Write;
+use std::os::unix::ffi::OsStrExt;
+
+use crate::input::{Input, Language};
+use crate::report::Outcome;
+use crate::settings::{Operand, Settings};
+use table::{Action, Flag, SECTIONS};
+
+/// How a flag takes its value. The table shows it in the spelling: `-c`, `-O<n>`, `-o <file>`.
+#[derive(Clone, Copy, PartialEq)]
+enum Value {
+    None,
+    Joined,
+    /// Joined, or the next argument.
+    Either,
+}
+
+fn split_spelling(spelling: &str) -> (&str, Value) {
+    match spelling.split_once('<') {
+        None => (spelling, Value::None),
+        Some((name, _)) => name.strip_suffix(' ').map_or((name, Value::Joined), |name| (name, Value::Either)),
+    }
+}
+
+fn spellings() -> impl Iterator<Item = (&'static str, Value, &'static Flag)> {
+    let flags = SECTIONS.iter().flat_map(|(_, flags)| flags.iter());
+    flags.flat_map(|flag| {
+        flag.spellings.iter().map(|it| split_spelling(it)).map(move |(name, value)| (name, value, flag))
+    })
+}
+
+pub fn parse(arguments: &[OsString]) -> Outcome<Settings> {
+    let mut settings = Settings::default();
+    let mut arguments = arguments.iter();
+    while let Some(argument) = arguments.next() {
+        let bytes = argument.as_bytes();
+        if !bytes.starts_with(b"-") || bytes == b"-" {
+            let named = Language::of(argument.as_ref());
+            let language = match (settings.language, named) {
+                // `-x f95` leaves the source form to the name.
+                (
+                    Some(Language::Fortran { form: oxfort_syntax::SourceForm::Free, preprocess }),
+                    Language::Fortran { form, .. },
+                ) => Language::Fortran { form, preprocess },
+                (given, _) => given.unwrap_or(named),
+            };
+            settings.operands.push(Operand::File(Input { path: argument.into(), language }));
+            continue;
+        }
+        let shown = argument.to_string_lossy();
+        let fits = |name: &str, value| {
+            if value == Value::None { bytes == name.as_bytes() } else { bytes.starts_with(name.as_bytes()) }
+        };
+        let longest = spellings().filter(|&(name, value, _)| fits(name, value)).max_by_key(|(name, ..)| name.len());
+        let (name, value, flag) = longest.ok_or_else(|| unknown(&shown))?;
+        let mut words = vec![argument.clone()];
+        let mut text = OsStr::from_bytes(&bytes[name.len()..]);
+        if value == Value::Either && text.is_empty() {
+            text = arguments.next().ok_or_else(|| format!("`{name}` needs a value after it"))?;
+            words.push(text.to_owned());
+        }
+        match flag.action {
+            Action::Switch(apply) => apply(&mut settings),
+            Action::Path(apply) => apply(&mut settings, text.into()),
+            Action::Text(apply) => {
+                apply(&mut settings, &text.to_string_lossy()).map_err(|why| format!("`{shown}`: {why}"))?
+            }
+            Action::Link => settings.operands.extend(words.iter().cloned().map(Operand::LinkerFlag)),
+            Action::Refuse => return Err(format!("`{shown}`: {}", flag.help).into()),
+        }
+        if flag.for_c {
+            settings.c_flags.extend(words);
+        }
+    }
+    Ok(settings)
+}
+
+fn unknown(argument: &str) -> String {
+    let advice = match oxfort_source::nearest_name(argument, spellings().map(|(name, ..)| name)) {
+        Some(name) if argument.len() > 4 => format!("did you mean `{name}`?"),
+        _ => "`oxfort --help` lists the flags".to_owned(),
+    };
+    format!("the flag `{argument}` is not supported; {advice}")
+}
+
+pub fn help() -> String {
+    const COLUMN: usize = 30;
+    let mut text = "Usage: oxfort [FLAG]... FILE...\n       oxfort run [FLAG]... FILE... [-- ARGUMENT...]\n".to_owned();
+    for (title, flags) in SECTIONS {
+        let _ = writeln!(text, "\n{title}:");
+        for flag in *flags {
+            let mut lines = vec![String::new()];
+            for spelling in flag.spellings {
+                match lines.last_mut().filter(|line| line.len() + spelling.len() < 110) {
+                    Some(line) => *line += &format!("  {spelling}"),
+                    None => lines.push(format!("  {spelling}")),
+                }
+            }
+            let names = lines.join("\n");
+            let gap = if names.len() < COLUMN { " ".repeat(COLUMN - names.len()) } else { format!("\n{:COLUMN$}", "") };
+            let _ = writeln!(text, "{names}{gap}{}", flag.help);
+        }
+    }
+    text
+}

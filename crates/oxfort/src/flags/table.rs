@@ -1,0 +1,265 @@
+//! Every flag. One that is not here is an error, for a flag must never be ignored in silence.
+
+use std::path::PathBuf;
+
+use oxfort_ir::Stage;
+use oxfort_offload::Target;
+use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
+
+use crate::input::Language;
+use crate::settings::{Goal, Query, Settings};
+
+pub struct Flag {
+    /// `<name>` after a spelling is a value joined to it. With a blank before, it may be the next argument too.
+    pub spellings: &'static [&'static str],
+    pub help: &'static str,
+    pub action: Action,
+    /// Whether C files are compiled with it too.
+    pub for_c: bool,
+}
+
+pub enum Action {
+    Switch(fn(&mut Settings)),
+    Path(fn(&mut Settings, PathBuf)),
+    Text(fn(&mut Settings, &str) -> Result<(), String>),
+    /// It goes to the link, in its place among the files.
+    Link,
+    /// It is an error, with the help as the reason.
+    Refuse,
+}
+
+type Spellings = &'static [&'static str];
+
+const fn flag(spellings: Spellings, help: &'static str, action: Action) -> Flag {
+    Flag { spellings, help, action, for_c: false }
+}
+
+const fn switch(spellings: Spellings, help: &'static str, apply: fn(&mut Settings)) -> Flag {
+    flag(spellings, help, Action::Switch(apply))
+}
+
+const fn text(spellings: Spellings, help: &'static str, apply: fn(&mut Settings, &str) -> Result<(), String>) -> Flag {
+    flag(spellings, help, Action::Text(apply))
+}
+
+const fn accepted(spellings: Spellings, help: &'static str) -> Flag {
+    switch(spellings, help, |_| {})
+}
+
+impl Flag {
+    const fn also_c(self) -> Flag {
+        Flag { for_c: true, ..self }
+    }
+}
+
+fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    choices.iter().find(|(name, _)| *name == value).map(|&(_, choice)| choice).ok_or_else(|| {
+        let names: Vec<String> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
+        format!("the supported values are {}", names.join(", "))
+    })
+}
+
+fn number(value: &str) -> Result<usize, String> {
+    value.parse().map_err(|_| "expected a number".to_owned())
+}
+
+fn line_length(value: &str) -> Result<Option<usize>, String> {
+    match if value == "none" { 0 } else { number(value)? } {
+        0 => Ok(None),
+        1..7 => Err("a line has at least 7 columns".to_owned()),
+        length => Ok(Some(length)),
+    }
+}
+
+fn emit(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let choices = [
+        ("ir", Goal::Ir(Stage::High)),
+        ("ir=high", Goal::Ir(Stage::High)),
+        ("ir=scalar", Goal::Ir(Stage::Scalar)),
+        ("ir=outlined", Goal::Ir(Stage::Outlined)),
+        ("llvm", Goal::Llvm),
+    ];
+    choose(value, &choices).map(|goal| settings.stop_at(goal))
+}
+
+fn language(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let fortran = |form, preprocess| Some(Language::Fortran { form, preprocess });
+    let choices = [
+        ("f95", fortran(SourceForm::Free, false)),
+        ("f95-cpp-input", fortran(SourceForm::Free, true)),
+        ("f77", fortran(SourceForm::Fixed, false)),
+        ("f77-cpp-input", fortran(SourceForm::Fixed, true)),
+        ("none", None),
+    ];
+    choose(value, &choices).map(|language| settings.language = language)
+}
+
+fn optimise(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.level = match value {
+        "" | "g" => 1,
+        "s" | "z" => 2,
+        "fast" => 3,
+        _ => number(value)?.min(3) as u8,
+    };
+    settings.fast_math |= value == "fast";
+    Ok(())
+}
+
+fn standard(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let known = ["gnu", "legacy", "f95", "f2003", "f2008", "f2008ts", "f2018", "f2023"].map(|name| (name, name));
+    settings.allow_argument_mismatch |= choose(value, &known)? == "legacy";
+    Ok(())
+}
+
+fn check(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let choices = [("bounds", true), ("all", true), ("no-bounds", false)];
+    value.split(',').try_for_each(|name| choose(name, &choices).map(|on| settings.check_bounds = on))
+}
+
+fn feature(settings: &mut Settings, value: &str) -> Result<(), String> {
+    const KNOWN: [&str; 18] = [
+        "sse", "sse2", "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "avx", "avx2", "fma", "f16c", "bmi", "bmi2",
+        "avx512f", "avx512cd", "avx512vl", "avx512bw", "avx512dq",
+    ];
+    let (sign, name) = value.strip_prefix("no-").map_or(('+', value), |name| ('-', name));
+    choose(name, &KNOWN.map(|name| (name, ()))).map(|()| settings.features.push(format!("{sign}{name}")))
+}
+
+fn define(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.syntax.macros.push(MacroOption::Define(value.to_owned()));
+    Ok(())
+}
+
+fn undefine(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.syntax.macros.push(MacroOption::Undefine(value.to_owned()));
+    Ok(())
+}
+
+fn architecture(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.cpu = Some(value.to_owned());
+    Ok(())
+}
+
+fn toolchain_query(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.query = Some(Query::Toolchain(format!("-print-{value}")));
+    Ok(())
+}
+
+#[rustfmt::skip]
+pub static SECTIONS: &[(&str, &[Flag])] = &[
+    ("What to make", &[
+        flag(&["-o <file>"], "write the output to this file", Action::Path(|s, path| s.output = Some(path))),
+        switch(&["-c"], "compile, but do not link", |s| s.stop_at(Goal::Object)),
+        switch(&["-S"], "write assembly", |s| s.stop_at(Goal::Assembly)),
+        switch(&["-E"], "print the preprocessed source", |s| s.stop_at(Goal::Preprocessed)),
+        switch(&["-fsyntax-only"], "check the source, and write only module files", |s| s.stop_at(Goal::Check)),
+        text(&["--emit=<what>"], "print `ir`, `ir=high`, `ir=scalar`, `ir=outlined` or `llvm`", emit),
+        switch(&["-shared"], "link a shared library", |s| s.shared = true),
+    ]),
+    ("OpenACC and parallel loops", &[
+        switch(&["-fopenacc", "-acc"], "the same as -acc=multicore, unless -acc= is given", |s| s.fopenacc = true),
+        switch(&["-fno-openacc"], "undo -fopenacc", |s| s.fopenacc = false),
+        text(&["-acc=<target>"], "run OpenACC on all cores (`multicore`) or on one (`host`)", |s, value| {
+            choose(value, &[("multicore", Target::Multicore), ("host", Target::Host)]).map(|to| s.acc = Some(to))
+        }),
+        switch(&["-stdpar", "-stdpar=multicore"], "run DO CONCURRENT in parallel", |s| s.stdpar = true),
+        switch(&["-facc-lenient"], "accept the OpenACC that nvfortran tolerates", |s| s.acc_lenient = true),
+        switch(&["-Minfo=accel", "-Minfo"], "say how each loop runs", |s| s.acc_info = true),
+        flag(&["-fopenmp", "-fopenmp-simd", "-mp"], "OpenMP is not supported yet", Action::Refuse),
+    ]),
+    ("Source files and modules", &[
+        flag(&["-I <folder>", "-isystem <folder>"], "look here for modules and included files",
+            Action::Path(|s, path| s.syntax.include_dirs.push(path))).also_c(),
+        flag(&["-J <folder>", "-module <folder>"], "write module files here, and look for them here too",
+            Action::Path(|s, path| s.module_dir = Some(path))),
+        switch(&["-cpp"], "preprocess, whatever the file's name", |s| s.preprocess = Some(true)),
+        switch(&["-nocpp", "-fpreprocessed"], "do not preprocess", |s| s.preprocess = Some(false)),
+        text(&["-D <name[=text]>"], "define a macro", define).also_c(),
+        text(&["-U <name>"], "undefine a macro", undefine).also_c(),
+        switch(&["-P"], "with -E, print no line markers", |s| s.no_line_markers = true).also_c(),
+        switch(&["-dM"], "with -E, print the macros instead", |s| s.list_macros = true).also_c(),
+        text(&["-x <language>"], "read the next files as `f95`, `f77`, either with `-cpp-input`, or `none`", language),
+        switch(&["-ffree-form"], "read free form, whatever the file's name", |s| s.form = Some(SourceForm::Free)),
+        switch(&["-ffixed-form"], "read fixed form, whatever the file's name", |s| s.form = Some(SourceForm::Fixed)),
+        text(&["-ffixed-line-length-<n>"], "the last column of fixed form, or `none` (default 72)",
+            |s, value| line_length(value).map(|length| s.syntax.fixed_line_length = length)),
+        text(&["-ffree-line-length-<n>"], "the last column of free form, or `none` (the default)",
+            |s, value| line_length(value).map(|length| s.syntax.free_line_length = length)),
+        switch(&["-fd-lines-as-code"], "a D in column 1 is a blank", |s| s.syntax.debug_lines = DebugLines::Code),
+        switch(&["-fd-lines-as-comments"], "a D in column 1 begins a comment",
+            |s| s.syntax.debug_lines = DebugLines::Comments),
+    ]),
+    ("Dialect", &[
+        switch(&["-fdefault-integer-8"], "INTEGER and LOGICAL have 8 bytes", |s| s.integer_8 = true),
+        switch(&["-fdefault-real-8"], "REAL has 8 bytes, and DOUBLE PRECISION 16", |s| s.real_8 = true),
+        switch(&["-fdefault-double-8"], "DOUBLE PRECISION keeps 8 bytes", |s| s.double_8 = true),
+        switch(&["-fimplicit-none"], "no name has an implicit type", |s| s.implicit_none = true),
+        switch(&["-fbackslash"], "a backslash in a string begins an escape", |s| s.syntax.backslash = true),
+        switch(&["-fno-backslash"], "undo -fbackslash", |s| s.syntax.backslash = false),
+        switch(&["-fcray-pointer"], "accept Cray pointers", |s| s.cray_pointers = true),
+        switch(&["-fallow-argument-mismatch"], "only warn of calls that do not match an external procedure",
+            |s| s.allow_argument_mismatch = true),
+        switch(&["-fallow-invalid-boz"], "accept x'ff' and 'ff'z", |s| s.syntax.nonstandard_boz = true),
+        switch(&["-frecursive"], "keep every local array on the stack", |s| s.recursive = true),
+        text(&["-std=<name>"], "`legacy` implies -fallow-argument-mismatch; no standard turns extensions off", standard),
+    ]),
+    ("Code generation", &[
+        text(&["-O<level>"], "optimise: 0 (the default) to 3, `s`, `g`, or `fast` for 3 with -ffast-math", optimise)
+            .also_c(),
+        text(&["-march=<cpu>"], "use this processor's instructions; `native` is this machine's", architecture).also_c(),
+        text(&["-m<feature>"], "use an instruction set (-mavx2, -mfma), or do not (-mno-avx512f)", feature).also_c(),
+        switch(&["-ffast-math"], "let arithmetic be reordered, and assume finite values", |s| s.fast_math = true),
+        switch(&["-fno-fast-math"], "undo -ffast-math", |s| s.fast_math = false),
+        text(&["-ffp-contract=<mode>"], "fuse multiplies and adds (`fast`, the default, or `on`) or not (`off`)",
+            |s, value| choose(value, &[("fast", false), ("on", false), ("off", true)]).map(|no| s.no_contraction = no)),
+        switch(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3"], "write debugging information", |s| s.debug = true)
+            .also_c(),
+        switch(&["-g0"], "undo -g", |s| s.debug = false).also_c(),
+        text(&["-fcheck=<list>"], "check at run time: `bounds`, or `all`, which is the same today", check),
+        switch(&["-fbounds-check"], "the same as -fcheck=bounds", |s| s.check_bounds = true),
+    ]),
+    ("Linking", &[
+        flag(&["-L <folder>"], "look here for libraries", Action::Link),
+        flag(&["-l <name>"], "link this library", Action::Link),
+        flag(&["-Wl,<flags>", "-Xlinker <flag>"], "pass flags to the linker", Action::Link),
+        flag(&["-static", "-static-libgcc", "-pie", "-no-pie", "-rdynamic", "-s", "-pthread", "-fuse-ld=<linker>"],
+            "as for the C compiler", Action::Link),
+    ]),
+    ("Messages", &[
+        switch(&["-w"], "print no warnings", |s| s.reporting.no_warnings = true).also_c(),
+        switch(&["-Werror"], "make every warning an error", |s| s.reporting.warnings_are_errors = true),
+        switch(&["-Wno-error"], "undo -Werror", |s| s.reporting.warnings_are_errors = false),
+        text(&["-fmax-errors=<n>"], "stop after this many errors in a file; 0 for no limit (default 100)",
+            |s, value| number(value).map(|limit| s.reporting.max_errors = limit)),
+        switch(&["-Wfatal-errors"], "the same as -fmax-errors=1", |s| s.reporting.max_errors = 1),
+        text(&["-fdiagnostics-color=<when>"], "`auto`, `always` or `never`", |s, value| {
+            let choices = [("auto", None), ("always", Some(true)), ("never", Some(false))];
+            choose(value, &choices).map(|color| s.reporting.color = color)
+        }),
+        switch(&["-v", "--verbose"], "print the commands that are run", |s| s.verbose = true),
+    ]),
+    ("Accepted for gfortran's sake", &[
+        accepted(&["-fPIC", "-fpic", "-fPIE", "-fpie"], "code is always position-independent").also_c(),
+        accepted(&["-m64", "-fautomatic", "-fdollar-ok", "-fall-intrinsics", "-funderscoring", "-fno-second-underscore",
+            "-frealloc-lhs", "-fprotect-parens", "-frange-check", "-fno-openmp", "-static-libgfortran", "-pipe",
+            "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),
+        accepted(&["-mtune=<cpu>", "-funroll-loops", "-funroll-all-loops", "-ftree-vectorize", "-finline-functions",
+            "-finline-limit=<n>", "-fomit-frame-pointer", "-fstrict-aliasing", "-fstack-arrays", "-ffrontend-optimize",
+            "-fno-frontend-optimize", "-fprefetch-loop-arrays", "-mprefer-vector-width=<n>", "-flto", "-flto=<n>"],
+            "advice on speed; the -O level alone decides that"),
+        accepted(&["-W<warning>", "-pedantic", "-fbacktrace", "-fno-backtrace"],
+            "choice of messages; Oxfort has one set of warnings, and its run-time errors name their line"),
+        flag(&["-Wp,<flags>", "-Wa,<flags>"], "there is no separate preprocessor or assembler to pass flags to",
+            Action::Refuse),
+    ]),
+    ("Questions", &[
+        switch(&["--help", "-h"], "print this list", |s| s.query = Some(Query::Help)),
+        switch(&["--version"], "print the version", |s| s.query = Some(Query::Version)),
+        switch(&["-dumpversion", "-dumpfullversion"], "print the version of GNU Fortran that Oxfort stands in for",
+            |s| s.query = Some(Query::DumpVersion)),
+        switch(&["--print-runtime"], "print the path of the run-time library, for links that Oxfort does not make",
+            |s| s.query = Some(Query::RuntimeLibrary)),
+        text(&["-print-<what>", "--print-<what>"], "ask the C compiler, as in -print-search-dirs", toolchain_query),
+        switch(&["-dumpmachine"], "print the target", |s| s.query = Some(Query::Toolchain("-dumpmachine".to_owned()))),
+    ]),
+];

@@ -1,0 +1,52 @@
+//! The jobs that the C compiler does: linking, and compiling C and assembly.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use crate::installation::Installation;
+use crate::predefined;
+use crate::report::{Outcome, say};
+use crate::settings::{Goal, Settings};
+
+pub fn cc() -> Command {
+    Command::new(std::env::var_os("OXFORT_CC").unwrap_or_else(|| "cc".into()))
+}
+
+pub fn execute(command: &mut Command, settings: &Settings, job: &str) -> Outcome {
+    if settings.verbose {
+        command.arg("-v");
+        say(&format!("{command:?}\n"));
+    }
+    match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(_) => Err(format!("{job} failed").into()),
+        Err(error) => Err(format!("cannot run `{}` for {job}: {error}", command.get_program().display()).into()),
+    }
+}
+
+/// Compiles a C, C++ or assembly file as far as `goal`.
+pub fn compile_foreign(settings: &Settings, installed: &Installation, source: &Path, goal: Goal, to: &Path) -> Outcome {
+    let stop = match goal {
+        Goal::Preprocessed => "-E",
+        Goal::Check => "-fsyntax-only",
+        Goal::Assembly => "-S",
+        Goal::Object | Goal::Program => "-c",
+        Goal::Ir(_) | Goal::Llvm => return Err(format!("`--emit` does not apply to `{}`", source.display()).into()),
+    };
+    let mut command = cc();
+    command.args(&settings.c_flags).arg("-I").arg(installed.include_dir());
+    command.args(settings.acc_target().map(|_| format!("-D{}", predefined::OPENACC)));
+    command.arg(stop).arg(source).arg("-o").arg(to);
+    execute(&mut command, settings, &format!("compiling `{}`", source.display()))
+}
+
+/// `operands` are the objects, libraries and linker flags, in the user's order.
+pub fn link(settings: &Settings, installed: &Installation, operands: &[OsString], to: &Path) -> Outcome {
+    let mut command = cc();
+    command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections");
+    command.args(operands).arg(installed.runtime());
+    // glibc's `libm` is a script that brings in its vector functions when they are needed.
+    command.args(["-Wl,--as-needed", "-lm", "-o"]).arg(to);
+    execute(&mut command, settings, "linking")
+}

@@ -1,0 +1,76 @@
+//! Telling the user what went wrong.
+
+use std::collections::HashSet;
+use std::io::{IsTerminal, Write};
+use std::panic::PanicHookInfo;
+
+use oxfort_source::{Diagnostic, Severity, SourceMap};
+
+use crate::settings::Reporting;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+pub enum Failure {
+    /// The errors have been printed already.
+    Reported,
+    Message(String),
+}
+
+impl Failure {
+    pub fn print(&self) {
+        if let Failure::Message(message) = self {
+            say(&format!("oxfort: error: {message}\n"));
+        }
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Failure {
+        Failure::Message(message)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Failure {
+        Failure::Message(message.to_owned())
+    }
+}
+
+/// Writes to standard error. If that is closed, nobody is left to tell.
+pub fn say(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// Prints the diagnostics of one stage, and fails if any is an error.
+pub fn diagnostics(map: &SourceMap, list: impl IntoIterator<Item = Diagnostic>, reporting: &Reporting) -> Outcome {
+    let color =
+        reporting.color.unwrap_or_else(|| std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none());
+    let (mut errors, mut seen) = (0, HashSet::new());
+    for mut diagnostic in list {
+        match diagnostic.severity {
+            Severity::Warning if reporting.no_warnings => continue,
+            Severity::Warning if reporting.warnings_are_errors => diagnostic.severity = Severity::Error,
+            _ => {}
+        }
+        if !seen.insert((diagnostic.span, diagnostic.message.clone())) {
+            continue;
+        }
+        if diagnostic.is_error() && errors == reporting.max_errors && errors > 0 {
+            return Err(format!("stopped after {errors} errors; `-fmax-errors=0` shows them all").into());
+        }
+        errors += usize::from(diagnostic.is_error());
+        say(&oxfort_source::render(map, &diagnostic, color));
+    }
+    if errors == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+pub fn internal_error(panic: &PanicHookInfo) {
+    let message = panic.payload_as_str().unwrap_or("unknown fault");
+    let place = panic.location().map(|at| format!(" (panicked at {}:{})", at.file(), at.line())).unwrap_or_default();
+    say(&format!("oxfort: internal error: {message}{place}\n"));
+    say("This is a bug in Oxfort. Please report it, with the source file and the command line.\n");
+    let backtrace = std::backtrace::Backtrace::capture();
+    if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
+        say(&backtrace.to_string());
+    }
+}

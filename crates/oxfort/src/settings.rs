@@ -1,0 +1,128 @@
+//! What the command line asks for.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use oxfort_ir::Stage;
+use oxfort_offload::Target;
+use oxfort_syntax::SourceForm;
+
+use crate::input::{Input, Language};
+
+/// Where the work stops, from the earliest to the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    Preprocessed,
+    Check,
+    Ir(Stage),
+    Llvm,
+    Assembly,
+    Object,
+    #[default]
+    Program,
+}
+
+/// A question that is answered in place of any compiling.
+#[derive(Clone, Debug)]
+pub enum Query {
+    Help,
+    Version,
+    /// The version of GNU Fortran that Oxfort stands in for.
+    DumpVersion,
+    RuntimeLibrary,
+    /// One that the C compiler answers.
+    Toolchain(String),
+}
+
+/// An argument of the link, where order matters.
+#[derive(Clone, Debug)]
+pub enum Operand {
+    File(Input),
+    LinkerFlag(OsString),
+}
+
+#[derive(Clone, Debug)]
+pub struct Reporting {
+    pub no_warnings: bool,
+    pub warnings_are_errors: bool,
+    /// 0 for no limit.
+    pub max_errors: usize,
+    /// `None` leaves it to the terminal.
+    pub color: Option<bool>,
+}
+
+impl Default for Reporting {
+    fn default() -> Reporting {
+        Reporting { no_warnings: false, warnings_are_errors: false, max_errors: 100, color: None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub query: Option<Query>,
+    pub goal: Goal,
+    pub output: Option<PathBuf>,
+    pub operands: Vec<Operand>,
+    pub verbose: bool,
+    pub reporting: Reporting,
+
+    /// What `-x` said last.
+    pub language: Option<Language>,
+    /// These two override what a file's name says.
+    pub form: Option<SourceForm>,
+    pub preprocess: Option<bool>,
+    pub syntax: oxfort_syntax::Options,
+    pub no_line_markers: bool,
+    pub list_macros: bool,
+    pub module_dir: Option<PathBuf>,
+
+    pub integer_8: bool,
+    pub real_8: bool,
+    pub double_8: bool,
+    pub implicit_none: bool,
+    pub cray_pointers: bool,
+    pub allow_argument_mismatch: bool,
+    pub recursive: bool,
+    pub check_bounds: bool,
+
+    /// What `-acc=` said.
+    pub acc: Option<Target>,
+    pub fopenacc: bool,
+    pub stdpar: bool,
+    pub acc_lenient: bool,
+    pub acc_info: bool,
+
+    pub level: u8,
+    pub cpu: Option<String>,
+    pub features: Vec<String>,
+    pub fast_math: bool,
+    pub no_contraction: bool,
+    pub debug: bool,
+
+    /// The flags that C files are compiled with.
+    pub c_flags: Vec<OsString>,
+    pub shared: bool,
+}
+
+impl Settings {
+    /// Where OpenACC constructs run; `None` if directives are comments.
+    pub fn acc_target(&self) -> Option<Target> {
+        self.acc.or(self.fopenacc.then_some(Target::Multicore))
+    }
+
+    /// Where parallel loops run, those of `-stdpar` too.
+    pub fn parallel_target(&self) -> Option<Target> {
+        self.acc_target().or(self.stdpar.then_some(Target::Multicore))
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::File(input) => Some(input),
+            Operand::LinkerFlag(_) => None,
+        })
+    }
+
+    pub fn stop_at(&mut self, goal: Goal) {
+        self.goal = self.goal.min(goal);
+    }
+}

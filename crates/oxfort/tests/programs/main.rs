@@ -1,0 +1,96 @@
+//! Runs the Fortran programs of the repository as tests.
+//!
+//! - `tests/run/**` and `cases/valid` must build and exit with 0, at `-O0` and `-O2`. Where `NAME.out` exists, the
+//!   output must equal it.
+//! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
+//! - `bench/**` must survive the way through IR text.
+//!
+//! A comment `! flags: ...` on the first line adds flags. Files that end in `.inc` or `.h` are there to be included.
+
+mod diagnostics;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+type Outcome<T = ()> = Result<T, Failed>;
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
+}
+
+fn sources(folder: &str) -> Vec<(String, PathBuf)> {
+    let is_source = |path: &PathBuf| {
+        path.extension().is_some_and(|it| ["f", "f90", "oxir"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+    };
+    let entries = walkdir::WalkDir::new(root().join(folder)).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| entry.unwrap().into_path()).filter(is_source);
+    paths.map(|path| (path.strip_prefix(root()).unwrap().display().to_string(), path)).collect()
+}
+
+fn main() {
+    let mut trials = Vec::new();
+    for (folder, flags) in [("tests/run", &[][..]), ("cases/valid", &["-fopenacc"][..])] {
+        for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, "-O2")]) {
+            trials.push(Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat())));
+        }
+    }
+    for (name, path) in sources("tests/errors") {
+        trials.push(Trial::test(name, move || diagnostics::check(&path)));
+    }
+    for (name, path) in sources("bench") {
+        trials.push(Trial::test(format!("{name} as IR text"), move || survives_ir_text(&path)));
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn read(path: &Path) -> Outcome<String> {
+    Ok(String::from_utf8_lossy(&std::fs::read(path)?).into_owned())
+}
+
+/// The compiler's command for `source`, with the flags that the file asks for.
+fn compiler(source: &Path, folder: &Path) -> Outcome<Command> {
+    let text = read(source)?;
+    let flags = text.lines().next().and_then(|line| line.split_once(" flags:")).map_or("", |(_, flags)| flags);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oxfort"));
+    command.current_dir(folder).args(flags.split_whitespace()).arg(source);
+    Ok(command)
+}
+
+/// Gives the standard output of a command that must succeed.
+fn succeed(command: &mut Command) -> Outcome<String> {
+    let Output { status, stdout, stderr } = command.stdin(Stdio::null()).output()?;
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if status.success() { Ok(stdout) } else { Err(format!("{command:?}: {status}\n{stdout}{stderr}").into()) }
+}
+
+fn runs(source: &Path, flags: &[&str]) -> Outcome {
+    let folder = tempfile::tempdir()?;
+    succeed(compiler(source, folder.path())?.args(flags).args(["-o", "program"]))?;
+    let printed = succeed(Command::new("timeout").args(["60", "./program"]).current_dir(folder.path()))?;
+    let expected = source.with_extension("out");
+    if expected.exists() && printed != read(&expected)? {
+        return Err(format!("the output differs from {}:\n{printed}", expected.display()).into());
+    }
+    Ok(())
+}
+
+/// Each stage's text must print again as it was read, and the high stage's must give the source's own code.
+fn survives_ir_text(source: &Path) -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let emit = |file: &Path, what: &str| succeed(compiler(file, folder.path())?.args(["-fopenacc", "-O2", what]));
+    let file = folder.path().join("text.oxir");
+    let outlined = emit(source, "--emit=ir=outlined")?;
+    for stage in ["--emit=ir=high", "--emit=ir=scalar", "--emit=ir=outlined"] {
+        let text = emit(source, stage)?;
+        std::fs::write(&file, &text)?;
+        if emit(&file, stage)? != text {
+            return Err(format!("{stage} prints differently once it has been read").into());
+        }
+        if emit(&file, "--emit=ir=outlined")? != outlined {
+            return Err(format!("the text of {stage} compiles differently from the source").into());
+        }
+    }
+    succeed(compiler(&file, folder.path())?.args(["-o", "program"])).map(drop)
+}

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Sets up a Debian machine, builds Oxfort, and then runs a program or the tests.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+packages=(build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev libffi-dev libxml2-dev)
+
+usage() {
+    cat <<'END'
+Usage: ./x run FILE... [-- ARGUMENT...]   build Oxfort, then compile and run a program on all cores
+       ./x test [FILTER]                  build Oxfort and run its tests
+       ./x build                          build target/release/oxfort
+       ./x setup [PACKAGE...]             only install the missing Debian packages, and these too
+END
+}
+
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "x: this is not Debian, so install these yourself if the build fails: ${packages[*]} $*" >&2
+        return
+    fi
+    local missing=() as_root=() package
+    for package in "${packages[@]}" "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "x: installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+build() {
+    install_packages
+    (cd "$root" && cargo build --release --locked --package oxfort --target-dir target)
+}
+
+command=${1:-help}
+shift || true
+case $command in
+run)
+    build
+    exec "$root/target/release/oxfort" run "$@"
+    ;;
+test)
+    install_packages
+    cd "$root"
+    exec cargo test --workspace --locked --no-fail-fast -- "$@"
+    ;;
+build) build ;;
+setup) install_packages "$@" ;;
+help | -h | --help) usage ;;
+*)
+    usage >&2
+    exit 2
+    ;;
+esac
