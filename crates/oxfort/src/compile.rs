@@ -123,6 +123,7 @@ impl Job<'_> {
             recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
             check_bounds: self.settings.check_bounds,
+            positions: self.settings.debug,
         };
         oxfort_lower::lower(program, &self.map, &options).or_else(|errors| self.refuse(errors))
     }

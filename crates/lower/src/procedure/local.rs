@@ -41,6 +41,8 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
         attrs if attrs.contains(Attrs::VOLATILE) => Alias::Volatile,
         attrs if attrs.contains(Attrs::ASYNCHRONOUS) => Alias::Shared,
         attrs if attrs.contains(Attrs::TARGET) => Alias::Target,
+        // Programs that edit linked structures pass a pointer component, and reach it by another pointer too.
+        _ if object.is_pointer() && storage == ir::Storage::Reference => Alias::Target,
         _ => Alias::Distinct,
     };
     Var { alias, ..Var::new(&cx.program[symbol].name, ty, storage) }

@@ -1,7 +1,7 @@
 //! Runs the Fortran programs of the repository as tests.
 //!
 //! - `tests/run/**` and `cases/valid` must build and exit with 0, at `-O0` and `-O2`. Where `NAME.out` exists, the
-//!   output must equal it.
+//!   output must equal it. Where `NAME.c` exists, it is linked in.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
 //!
@@ -67,7 +67,8 @@ fn succeed(command: &mut Command) -> Outcome<String> {
 
 fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let folder = tempfile::tempdir()?;
-    succeed(compiler(source, folder.path())?.args(flags).args(["-o", "program"]))?;
+    let companion = Some(source.with_extension("c")).filter(|path| path.exists());
+    succeed(compiler(source, folder.path())?.args(companion).args(flags).args(["-o", "program"]))?;
     let printed = succeed(Command::new("timeout").args(["60", "./program"]).current_dir(folder.path()))?;
     let expected = source.with_extension("out");
     if expected.exists() && printed != read(&expected)? {
