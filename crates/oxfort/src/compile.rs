@@ -64,6 +64,7 @@ fn sema_options(settings: &Settings) -> oxfort_sema::Options {
         cray_pointers: settings.cray_pointers,
         allow_argument_mismatch: settings.allow_argument_mismatch,
         openacc: settings.acc_target().is_some(),
+        acc_lenient: settings.acc_lenient,
         ..Default::default()
     };
     options.kinds.integer = if settings.integer_8 { 8 } else { 4 };
