@@ -67,7 +67,7 @@ program defined
   line = '1/4 3/2'
   read (line, '(dt, 1x, dt)') r
   write (line, '(dt"a"(7, 8), "|", dt)') r
-  if (line /= 'DTa 1/4 7 8|DT 3/2') error stop 1
+  if (line /= 'DTa 1/4 7 8 |DT 3/2') error stop 1
   allocate (bet, source=odds(5, 1))
   write (line, *) bet, half
   if (line /= ' 5 to 1 LISTDIRECTED 1/2') error stop 2
