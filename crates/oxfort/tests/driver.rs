@@ -18,7 +18,8 @@ impl Folder {
     }
 
     fn execute(&self, program: &str, arguments: &str) -> Answer {
-        let output = Command::new(program).args(arguments.split_whitespace()).current_dir(self.0.path()).output().unwrap();
+        let output =
+            Command::new(program).args(arguments.split_whitespace()).current_dir(self.0.path()).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Answer { status: output.status.code(), out, err }
     }

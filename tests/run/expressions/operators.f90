@@ -66,7 +66,7 @@ program operators
 
   a = vector(2, 1)
   if (a%x /= 1 .or. a%y /= 2) error stop 1
-  a = a
+  a = (a)
   if (a%x /= 2 .or. a%y /= 1) error stop 2
   if ((3*a + a .dot. a) /= 20) error stop 3
   list = [1, 2, 3]

@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, Ident};
 use super::{Actual, Specific, actual, generic};
 use crate::expr::Member;
 use crate::tree::{Call, Callee, DerivedId, Dispatch, Expr, Program, Type};
-use crate::{Cx, Error, Result, expr};
+use crate::{Cx, Error, Result, decl, expr};
 
 /// `object%name(args)`.
 pub fn bound_function(
@@ -32,13 +32,14 @@ pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg]) -> Resu
 }
 
 fn specific(
-    cx: &Cx,
+    cx: &mut Cx,
     object: Expr,
     member: Member,
     name: &Ident,
     actuals: &[Actual],
     is_call: bool,
 ) -> Result<Specific> {
+    complete_interfaces(cx, object.ty);
     let (program, span) = (&cx.program, name.span);
     let (slots, is_generic) = match member {
         Member::Binding { slots, is_generic } => (slots, is_generic),
@@ -71,6 +72,16 @@ fn specific(
         ensure!(object.is_scalar(), span, "`{name}` is NOPASS, so its object must be a scalar");
     }
     Ok(Specific { name, callee: callee(program, ty, declared, slot, dispatch, span)?, interface, passed })
+}
+
+/// A specification expression may call a binding or a component before their interfaces have been resolved.
+pub fn complete_interfaces(cx: &mut Cx, ty: Type) {
+    let Some(id) = ty.derived().filter(|_| cx.drafts.has_incomplete_interfaces()) else { return };
+    let components = cx.program.lineage(id).flat_map(|id| &cx.program[id].components);
+    let pointers = components.filter_map(|it| if let Type::Procedure(id) = it.object.ty { Some(id) } else { None });
+    for interface in cx.program[id].bindings.iter().map(|it| it.interface).chain(pointers).collect::<Vec<_>>() {
+        decl::complete_interface(cx, interface);
+    }
 }
 
 /// The procedure in a slot, for an object of type `ty`. It is found at run time only if it can be overridden.

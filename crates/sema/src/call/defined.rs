@@ -58,6 +58,9 @@ fn slots<'a>(cx: &'a Cx, id: DerivedId, name: &'a str) -> impl Iterator<Item = u
 fn find(cx: &mut Cx, operator: &GenericKind, actuals: &[Actual], span: Span) -> Result<Option<Specific>> {
     let (name, is_call) = (Name::from(operator.to_string()), *operator == GenericKind::Assignment);
     let specifics = specifics(cx, &name, span)?;
+    for operand in actuals.iter().filter_map(|actual| actual.value.expr()) {
+        bound::complete_interfaces(cx, operand.ty);
+    }
     let program = &cx.program;
     let fit = |interface| generic::fit(program, interface, actuals, None, is_call);
     let mut bindings = Vec::new();

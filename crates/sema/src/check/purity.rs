@@ -3,7 +3,7 @@
 use oxfort_source::Span;
 
 use super::name_of;
-use crate::tree::{BlockKind, Expr, Intent, ScopeKind, Storage, Traits, Type};
+use crate::tree::{BlockKind, Expr, Intent, Storage, Traits, Type};
 use crate::{Cx, Result};
 
 /// In a pure procedure, why a variable is one that it must leave alone (C1594).
@@ -11,12 +11,10 @@ pub(super) fn is_foreign(cx: &Cx, expr: &Expr) -> Option<&'static str> {
     let program = &cx.program;
     let symbol = &program[expr.base_symbol().filter(|_| cx.is_pure())?];
     let variable = symbol.variable().filter(|variable| !variable.object.ty.is_procedure() || !symbol.is_dummy())?;
-    let mut scopes = std::iter::successors(Some(symbol.scope), |&scope| program[scope].parent);
-    let unit = scopes.find(|&scope| !matches!(program[scope].kind, ScopeKind::Block | ScopeKind::Construct));
     let is_function =
         || cx.procedure().and_then(|it| program[it].interface()).is_some_and(|it| !program[it].is_subroutine);
     match variable.storage {
-        _ if unit != Some(cx.unit()) => Some("declared outside it"),
+        _ if program.unit_of(symbol.scope) != cx.unit() => Some("declared outside it"),
         Storage::Block { block, .. } if matches!(program[block].kind, BlockKind::Common { .. }) => Some("in COMMON"),
         Storage::Dummy if variable.object.intent == Some(Intent::In) => Some("INTENT(IN)"),
         Storage::Dummy if variable.object.is_pointer() && is_function() => Some("a pointer argument of a function"),

@@ -167,6 +167,10 @@ impl<'a> Entity<'a> {
 }
 
 impl<'a> Drafts<'a> {
+    pub fn has_incomplete_interfaces(&self) -> bool {
+        !self.incomplete.is_empty()
+    }
+
     pub(super) fn add(&mut self, symbol: SymbolId, draft: Draft<'a>) {
         self.facts[symbol].state = State::Pending;
         self.place(symbol);

@@ -86,10 +86,10 @@ fn argument(c: &mut Cursor, shape: Shape) -> Parsed<AccArgument> {
                 AccArgument::Variables { modifiers, variables: c.list(variable)? }
             }
             Shape::Reduction => {
-let minus = c.eat("-");
-let op = if minus { c.expect(":").map(|()| ReduceOp::Add) } else { reduce_op(c) }?;
-AccArgument::Reduction { op, minus, variables: c.list(variable)? }
-}
+                let minus = c.eat("-");
+                let op = if minus { c.expect(":").map(|()| ReduceOp::Add) } else { reduce_op(c) }?;
+                AccArgument::Reduction { op, minus, variables: c.list(variable)? }
+            }
             Shape::Sizes { keywords, .. } => AccArgument::Sizes(c.list(|c| size(c, keywords))?),
             Shape::Wait => wait(c)?,
             Shape::DeviceTypes => AccArgument::DeviceTypes(c.list(|c| {
