@@ -79,12 +79,19 @@ fn repeats<'c>(e: &Emitter<'_, 'c>, ty: Type, [first, last, step]: [Scalar<'c>; 
 }
 
 fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, order: Order, group: Option<MetadataValue<'c>>) {
-    let Some(group) = group else { return };
     let context = e.context;
-    let mut hints = vec![llvm::node(context, [context.metadata_string("llvm.loop.parallel_accesses"), group])];
-    if order == Order::Vector {
-        let name = context.metadata_string("llvm.loop.vectorize.enable");
-        hints.push(context.metadata_node(&[name.into(), e.int(Type::Bool, 1).into()]));
+    let hint = |name, value: Scalar<'c>| context.metadata_node(&[context.metadata_string(name).into(), value.into()]);
+    let parallel = |group| llvm::node(context, [context.metadata_string("llvm.loop.parallel_accesses"), group]);
+    let mut hints = Vec::from_iter(group.map(parallel));
+    match order {
+        Order::Vector if group.is_some() => hints.push(hint("llvm.loop.vectorize.enable", e.int(Type::Bool, 1))),
+        Order::Cold => {
+            hints.push(hint("llvm.loop.isvectorized", e.int(Type::I32, 1)));
+            hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.disable")]));
+        }
+        _ => {}
     }
-    llvm::attach(context, back_edge, "llvm.loop", llvm::self_referring(context, &hints));
+    if !hints.is_empty() {
+        llvm::attach(context, back_edge, "llvm.loop", llvm::self_referring(context, &hints));
+    }
 }

@@ -44,6 +44,8 @@ pub struct Var {
     pub ty: VarType,
     pub storage: Storage,
     pub alias: Alias,
+    /// An optional dummy argument, whose address may be null.
+    pub optional: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +156,7 @@ pub struct Location {
 
 impl Var {
     pub fn new(name: &str, ty: VarType, storage: Storage) -> Var {
-        Var { name: name.into(), ty, storage, alias: Alias::Distinct }
+        Var { name: name.into(), ty, storage, alias: Alias::Distinct, optional: false }
     }
 
     /// The type, if this is a scalar.

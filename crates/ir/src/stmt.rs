@@ -132,6 +132,14 @@ pub enum Order {
     Independent,
     /// Independent, and to be run as SIMD lanes. Only the passes make these.
     Vector,
+    /// Sequential, and too seldom run to be worth vectorising or unrolling. Only the passes make these.
+    Cold,
+}
+
+impl Order {
+    pub fn is_independent(self) -> bool {
+        matches!(self, Order::Independent | Order::Vector)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod arrays;
 mod cleanup;
 mod closures;
 pub mod frame;
+mod loops;
 mod temporaries;
 
 use oxfort_ir::{Module, Stage};
@@ -20,8 +21,11 @@ pub fn to_scalar(module: &mut Module) {
 }
 
 /// Takes a module of the scalar stage that has no OpenACC nodes left to the outlined stage.
-pub fn to_outlined(module: &mut Module, _optimise: bool) {
+pub fn to_outlined(module: &mut Module, optimise: bool) {
     closures::convert(module);
+    if optimise {
+        loops::optimise(module);
+    }
     temporaries::place(module);
     cleanup::run_on_exits(module);
     module.stage = Stage::Outlined;

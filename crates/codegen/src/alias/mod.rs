@@ -9,7 +9,7 @@ mod scopes;
 
 use inkwell::context::Context;
 use inkwell::values::{InstructionValue, MetadataValue};
-use oxfort_ir::{Alias, Function, Order, Place, Stmt, Type};
+use oxfort_ir::{Alias, Function, Place, Stmt, Type};
 
 use self::origin::Origins;
 use self::parallel::Parallel;
@@ -57,7 +57,7 @@ impl<'a, 'c> Aliasing<'a, 'c> {
             nest.has_scopes = self.scopes.is_some();
         }
         if let Stmt::Loop(counted) = statement
-            && counted.order != Order::Sequential
+            && counted.order.is_independent()
         {
             let group = self.unit.access_groups.fresh(e.context);
             self.parallel.push(Parallel::new(group, &self.origins, counted));

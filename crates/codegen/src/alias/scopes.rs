@@ -3,7 +3,7 @@
 use inkwell::context::Context;
 use inkwell::values::MetadataValue;
 use oxfort_ir::visit::Visit;
-use oxfort_ir::{Arg, Call, Expr, Order, Place, Returned, Stmt, Type};
+use oxfort_ir::{Arg, Call, Expr, Place, Returned, Stmt, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::origin::{Class, Origin, Origins};
@@ -23,7 +23,7 @@ pub struct Scopes<'c> {
 impl<'c> Scopes<'c> {
     /// Starts the scopes of a loop, unless storage may change its name while the loop runs.
     pub fn declare(e: &Emitter<'_, 'c>, origins: &Origins, statement: &Stmt) -> Option<Scopes<'c>> {
-        let is_independent = matches!(statement, Stmt::Loop(counted) if counted.order != Order::Sequential);
+        let is_independent = matches!(statement, Stmt::Loop(counted) if counted.order.is_independent());
         let (written, holders, rewritten) = Default::default();
         let mut survey = Survey { origins, is_independent, written, holders, rewritten, renames: false };
         survey.stmt(statement);

@@ -64,7 +64,7 @@ keywords! {
     }
     Alias "an alias class" { Distinct "distinct" Target "target" Shared "shared" Volatile "volatile" }
     Linkage "a linkage" { Public "public" Private "private" Merged "merged" Common "common" }
-    Order "a loop order" { Sequential "sequential" Independent "independent" Vector "vector" }
+    Order "a loop order" { Sequential "sequential" Independent "independent" Vector "vector" Cold "cold" }
     ReduceOp "a reduction operator" {
         Add "add" Mul "mul" Max "max" Min "min" BitAnd "iand" BitOr "ior" BitXor "ieor" And "and" Or "or" Eqv "eqv"
     }

@@ -32,7 +32,7 @@ pub fn print(module: &Module) -> String {
     let mut forms = vec![Tree::form("oxir", [VERSION.print(module), module.stage.print(module)])];
     for (id, var) in &module.vars {
         let fields = [id.print(module), var.ty.print(module), var.storage.print(module), var.alias.print(module)];
-        forms.push(Tree::form("var", fields));
+        forms.push(Tree::form("var", fields.into_iter().chain([var.optional.print(module)])));
     }
     forms.extend(module.globals.iter().map(|global| global.print(module)));
     forms.extend(module.functions.iter().map(|function| function.print(module)));
@@ -88,7 +88,7 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
 }
 
 fn read_var(form: &Tree, reader: &mut Reader, module: &mut Module) -> Result<(), Failure> {
-    let [id, ty, storage, alias] = form.fields_of("var")?;
+    let [id, ty, storage, alias, optional] = form.fields_of("var")?;
     let spelling = id.atom().filter(|atom| atom.starts_with('%')).ok_or_else(|| id.failure("expected a variable"))?;
     let name = spelling[1..].rsplit_once('.').map_or("", |(name, _)| name);
     let var = Var {
@@ -96,6 +96,7 @@ fn read_var(form: &Tree, reader: &mut Reader, module: &mut Module) -> Result<(),
         ty: Form::read(ty, reader)?,
         storage: Form::read(storage, reader)?,
         alias: Form::read(alias, reader)?,
+        optional: Form::read(optional, reader)?,
     };
     let new: VarId = module.vars.push(var);
     match reader.vars.insert(spelling.to_owned(), new) {

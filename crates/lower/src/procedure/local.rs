@@ -45,7 +45,7 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
         _ if object.is_pointer() && storage == ir::Storage::Reference => Alias::Target,
         _ => Alias::Distinct,
     };
-    Var { alias, ..Var::new(&cx.program[symbol].name, ty, storage) }
+    Var { alias, optional: object.has(Attrs::OPTIONAL), ..Var::new(&cx.program[symbol].name, ty, storage) }
 }
 
 /// Declares the variables of a BLOCK construct, until the end of the current block.

@@ -264,7 +264,9 @@ impl Visit for Flow<'_> {
                 self.go_back(&before);
                 self.set = meet(before, self.set.take());
                 if let Some(set) = self.set.as_mut().filter(|_| (self.spoils)(counted)) {
-                    set.retain(|var| !self.assigned[earlier..].contains(var));
+                    for var in &self.assigned[earlier..] {
+                        set.remove(var);
+                    }
                 }
             }
             Stmt::Repeat(body) => {

@@ -1,0 +1,57 @@
+//! Loop optimisations that rest on what Fortran and OpenACC promise, and that LLVM therefore cannot do.
+
+mod hoist;
+mod lanes;
+mod unit_stride;
+
+use oxfort_ir::visit::{Exprs, Visit};
+use oxfort_ir::{Alias, Expr, Loop, Module, Place, Type, VarId, declared_in};
+use rustc_hash::FxHashSet;
+
+use crate::analysis::{Context, Facts, Nest};
+
+pub fn optimise(module: &mut Module) {
+    let facts = Facts::of(module);
+    lanes::spread(module, &facts);
+    hoist::invariants(module, &facts);
+    unit_stride::version(module, &facts);
+}
+
+/// What a loop may change.
+struct Changes {
+    nest: Nest,
+    /// Its index, and the variables that its body declares.
+    own: FxHashSet<VarId>,
+}
+
+impl Changes {
+    fn of(cx: Context, counted: &Loop) -> Changes {
+        let own = declared_in(&counted.body).into_iter().chain([counted.index]).collect();
+        Changes { nest: Nest::roughly(cx, &counted.body), own }
+    }
+
+    /// Whether the loop leaves the value at `place` alone, wherever its subscripts lead.
+    fn spares(&self, cx: Context, place: &Place, ty: Type) -> bool {
+        let is_spared = |var: VarId| !self.own.contains(&var) && cx.vars[var].alias != Alias::Volatile;
+        let holder_stays = |holder: &Place| self.spares(cx, holder, Type::Ptr);
+        place.root().is_none_or(is_spared)
+            && (matches!(*place, Place::Var(var) if cx.facts.is_fixed(var)) || !self.nest.may_write(cx, place, ty))
+            && std::iter::successors(Some(place), |place| place.parent())
+                .find_map(|place| if let Place::Owned(holder) = place { Some(&**holder) } else { None })
+                .is_none_or(holder_stays)
+    }
+
+    /// Whether `expr` depends on nothing that the loop changes, but for the variables that `apart` accepts.
+    fn spare_all(&self, cx: Context, expr: &Expr, apart: impl Fn(VarId) -> bool) -> bool {
+        let mut stays = true;
+        let mut check = Exprs(|part: &Expr| match part {
+            Expr::Load(ty, place) => {
+                stays = stays && (part.as_var().is_some_and(&apart) || self.spares(cx, place, *ty))
+            }
+            Expr::Address(_) => stays = false,
+            _ => {}
+        });
+        check.expr(expr);
+        stays
+    }
+}
