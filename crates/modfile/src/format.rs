@@ -22,6 +22,7 @@ pub struct Record<'a> {
     pub sort: Sort,
     /// What tells that another file holds the same entity; empty for one that is only a part of another.
     pub key: &'a str,
+    pub digest: u32,
     pub bytes: &'a [u8],
 }
 
@@ -39,6 +40,8 @@ pub enum Fault {
     Foreign,
     OtherVersion,
     Damaged,
+    /// It disagrees with another file about the entity of this key.
+    Stale(String),
 }
 
 impl From<postcard::Error> for Fault {
@@ -53,6 +56,13 @@ impl fmt::Display for Fault {
             Fault::Foreign => "was written by another compiler",
             Fault::OtherVersion => "was written by another version of Oxfort",
             Fault::Damaged => "is damaged",
+            Fault::Stale(key) => {
+                let (module, name) = crate::identity::describe(key);
+                return write!(
+                    f,
+                    "and another module in use hold different versions of `{name}`; rebuild what uses module `{module}`"
+                );
+            }
         };
         write!(f, "{what}; rebuild it from its source")
     }

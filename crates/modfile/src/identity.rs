@@ -19,10 +19,16 @@ pub fn key(program: &Program, entity: EntityId) -> Option<String> {
     }
 }
 
-/// The entities that a program has, by key.
+/// The module and the name in a key.
+pub fn describe(key: &str) -> (&str, &str) {
+    let key = key.strip_prefix("type.").unwrap_or(key);
+    (key.split([':', '*', '.']).next().unwrap_or(key), key.rsplit([':', '*', '.']).next().unwrap_or(key))
+}
+
+/// The entities that a program has, by key, with their digests.
 #[derive(Default)]
 pub struct Known {
-    pub entities: FxHashMap<String, EntityId>,
+    pub entities: FxHashMap<String, (EntityId, u32)>,
     /// How many of the program's own modules are in `entities`.
     modules: usize,
 }
@@ -30,7 +36,9 @@ pub struct Known {
 impl Known {
     /// Adds the modules that the program has defined since the last call.
     pub fn catch_up(&mut self, program: &Program) {
-        let mut add = |entity| self.entities.extend(key(program, entity).map(|key| (key, entity)));
+        let mut add = |entity| {
+            self.entities.extend(key(program, entity).map(|key| (key, (entity, crate::digest::of(program, entity)))))
+        };
         add(EntityId::Scope(program.global_scope()));
         for module in &program.modules[self.modules..] {
             add(EntityId::Scope(module.scope));

@@ -3,6 +3,7 @@
 //! `name.mod` holds what USE can reach of a module. `name.smod`, or `ancestor@name.smod` for a submodule, holds what
 //! submodules can reach. Each file is complete in itself, so the modules that it used need not be at hand.
 
+mod digest;
 mod format;
 mod identity;
 mod read;

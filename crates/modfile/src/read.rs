@@ -8,7 +8,7 @@ use oxfort_sema::tree::{
     BlockId, DerivedId, EntityId, IdMap, InterfaceId, Module, Program, ScopeId, SymbolId, with_id_map,
 };
 
-use crate::format::{Contents, Fault, Sort};
+use crate::format::{Contents, Fault, Record, Sort};
 use crate::identity::Known;
 
 /// Gives each record an id when it is first referred to. The records are then decoded in that order, so each is
@@ -50,9 +50,12 @@ pub fn decode(program: &mut Program, known: &mut Known, bytes: &[u8]) -> Result<
     let contents = Contents::from_bytes(bytes)?;
     known.catch_up(program);
     let Program { symbols, types, interfaces, blocks, scopes, .. } = program;
-    let existing = |key: &str| if key.is_empty() { None } else { known.entities.get(key).copied() };
+    let existing = |record: &Record| match known.entities.get(record.key) {
+        Some(&(_, digest)) if digest != record.digest => Err(Fault::Stale(record.key.into())),
+        found => Ok((record.sort, found.map(|&(id, _)| id))),
+    };
     let ids = Rc::new(Shared(RefCell::new(Ids {
-        records: contents.records.iter().map(|record| (record.sort, existing(record.key))).collect(),
+        records: contents.records.iter().map(existing).collect::<Result<_, _>>()?,
         next: [symbols.len(), types.len(), interfaces.len(), blocks.len(), scopes.len()].map(|len| len as u32),
         waiting: VecDeque::new(),
     })));
@@ -69,7 +72,7 @@ pub fn decode(program: &mut Program, known: &mut Known, bytes: &[u8]) -> Result<
                 Sort::Scope => _ = scopes.push(postcard::from_bytes(record.bytes)?),
             }
             if !record.key.is_empty() {
-                known.entities.insert(record.key.into(), id);
+                known.entities.insert(record.key.into(), (id, record.digest));
             }
         }
         Ok(module)

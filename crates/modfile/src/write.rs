@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use crate::format::{Contents, Record, Sort};
-use crate::identity;
+use crate::{digest, identity};
 
 #[derive(Default)]
 struct Numbers(RefCell<IndexSet<EntityId, FxBuildHasher>>);
@@ -41,9 +41,14 @@ pub fn encode(program: &Program, module: &Module) -> Vec<u8> {
                 EntityId::Block(id) => (Sort::Block, bytes(&program[id])),
                 EntityId::Scope(id) => (Sort::Scope, bytes(&program[id])),
             };
-            encoded.push((sort, identity::key(program, entity).unwrap_or_default(), bytes));
+            let key = identity::key(program, entity).unwrap_or_default();
+            let digest = if key.is_empty() { 0 } else { digest::of(program, entity) };
+            encoded.push((sort, key, digest, bytes));
         }
-        let records = encoded.iter().map(|(sort, key, bytes)| Record { sort: *sort, key, bytes }).collect();
+        let records = encoded
+            .iter()
+            .map(|(sort, key, digest, bytes)| Record { sort: *sort, key, digest: *digest, bytes })
+            .collect();
         Contents { module: &module, records }.to_bytes()
     })
 }

@@ -8,7 +8,7 @@ use oxfort_syntax::ast::{self, Access, Ident, ModuleNature};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::{self, Ordered, search};
-use crate::tree::{Module, Program, Symbol, SymbolId, SymbolKind};
+use crate::tree::{Module, Program, ScopeKind, Symbol, SymbolId, SymbolKind};
 use crate::{Cx, Options, Result, intrinsics};
 
 /// Where the modules that a file does not define come from.
@@ -134,6 +134,12 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
         None => &[ModuleKind::Compiled, ModuleKind::Intrinsic],
     };
     let module = load(cx, ident, kinds)?;
+    ensure!(
+        cx.program[cx.scope].name != ident.name,
+        ident.span,
+        "`{}` is also the name of this program unit",
+        ident.name
+    );
     let is_incomplete = cx.tables[module.scope].is_incomplete;
     let table = cx.table();
     table.is_incomplete |= is_incomplete;
@@ -162,6 +168,28 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
             entities.push(symbol);
         }
     }
+    Ok(())
+}
+
+/// A USE statement cannot give the name of the unit that holds it to something else (19.3.1).
+pub fn check_own_name(cx: &Cx, source: &ast::Use) -> Result {
+    let (scope, table) = (&cx.program[cx.scope], &cx.tables[cx.scope]);
+    let name = &scope.name;
+    let is_listed =
+        |item: &&ast::UseItem| names::generic_ident(item.local.as_ref().unwrap_or(&item.name)).name == *name;
+    let span = source.items.iter().find(is_listed).map(|item| item.name.span);
+    let is_from_here = |symbol: &SymbolId| cx.program[cx.program[*symbol].scope].name == source.module.name;
+    // Other compilers let a name pass that only arrives with the rest of a module, unless it is an external's own.
+    let is_external = scope.kind == ScopeKind::Subprogram && scope.parent == Some(cx.program.global_scope());
+    let mut others = table.uses.candidates(name);
+    others.retain(|&symbol| !matches!(cx.program[symbol].kind, SymbolKind::Generic(_)));
+    let clashes = span.is_some() || (is_external && !source.only && others.iter().any(is_from_here));
+    let is_unit = scope.kind != ScopeKind::InterfaceBody;
+    ensure!(
+        others.is_empty() || !clashes || !is_unit,
+        span.unwrap_or(source.module.span),
+        "`{name}` is also the name of this program unit"
+    );
     Ok(())
 }
 

@@ -141,7 +141,6 @@ fn separate(cx: &mut Cx, symbol: SymbolId, source: &ast::Subprogram) -> Result {
     };
     let differences = [
         (a.is_pure != b.is_pure || a.is_elemental != b.is_elemental, "only one is pure or elemental"),
-        (a.is_recursive != b.is_recursive, "only one is RECURSIVE"),
         (declared.link_name != defined.link_name, "their binding labels differ"),
         (names(a) != names(b), "the names of their dummy arguments differ"),
     ];

@@ -53,7 +53,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, specifics: &[(&Ident, bool)
             SymbolKind::Type(id) => generic.derived = Some(id),
             SymbolKind::Intrinsic(intrinsic) => generic.intrinsic = Some(intrinsic),
             _ => ensure!(
-                cx.program[namesake].interface().is_some_and(|interface| cx.program[interface].is_explicit),
+                generic.specifics.contains(&namesake) || !is_whole || specifics.is_empty(),
                 ident.span,
                 "`{}` is already declared, so it cannot be generic",
                 ident.name
@@ -77,6 +77,9 @@ fn specific(cx: &mut Cx, ident: &Ident, is_module_procedure: bool) -> Result<Sym
     ensure!(!matches!(cx.program[symbol].kind, SymbolKind::Generic(_)), span, "`{name}` is not a specific procedure");
     super::resolve(cx, symbol)?;
     names::record(cx, symbol, ident);
+    if let (SymbolKind::Intrinsic(intrinsic), false) = (&cx.program[symbol].kind, is_module_procedure) {
+        return crate::call::stand_in(cx, *intrinsic, span);
+    }
     let declared = &cx.program[symbol];
     let is_callable = declared.interface().is_some_and(|interface| cx.program[interface].is_explicit)
         && !matches!(declared.kind, SymbolKind::Interface(_));

@@ -50,6 +50,9 @@ pub fn specify(cx: &mut Cx, decls: &[ast::Decl]) {
     for symbol in symbols {
         cx.attempt(|cx| complete(cx, symbol));
     }
+    for (scope, source) in cx.table().subprograms.clone() {
+        cx.in_scope(scope, |cx| names::foresee_procedures(cx, &source.body.stmts));
+    }
     cx.table().is_specified = true;
     for (scope, source) in cx.table().interface_bodies.clone() {
         cx.in_scope(scope, |cx| {
@@ -88,6 +91,7 @@ fn declare_listed_names(cx: &mut Cx) {
 /// What a statement needs once every name is resolved.
 fn revisit(cx: &mut Cx, decl: &ast::Decl) -> Result {
     match &decl.kind {
+        DeclKind::Use(source) => crate::modules::check_own_name(cx, source),
         DeclKind::Implicit(rules) => rules.iter().try_for_each(|rule| declared_type(cx, &rule.ty).map(drop)),
         DeclKind::Import(ast::Import::Names(names) | ast::Import::Only(names)) => {
             names.iter().try_for_each(|ident| check_import(cx, ident))

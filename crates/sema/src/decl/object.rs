@@ -38,6 +38,9 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
     cx.program[symbol].kind = SymbolKind::Variable(Variable { object: object.clone(), storage: role(entity) });
     cx.drafts.facts[symbol].state = State::Staged;
     object.len = if entity.ty.is_some() { length(cx, entity, ty, &ident)? } else { implicit_len };
+    if let (Some(CharLen::Constant(_)), Some(staged)) = (&object.len, cx.program[symbol].variable_mut()) {
+        staged.object.len.clone_from(&object.len);
+    }
     if entity.has(Given::PARAMETER) {
         return constant(cx, symbol, entity, object, &ident);
     }

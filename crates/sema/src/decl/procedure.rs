@@ -32,7 +32,8 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
         ensure!(has_label, label.span, "`{name}` has no binding label, so it cannot have NAME=");
     }
     if !entity.has(Given::POINTER)
-        && let Some(flag) = (entity.given & any!(INTENT | SAVE | PROTECTED | INIT | DATA | RESULT)).iter().next()
+        && let Some(flag) =
+            (entity.given & any!(INTENT | SAVE | PROTECTED | INIT | DATA | COMMON | RESULT)).iter().next()
     {
         fail!(span, "`{name}` is a procedure but not a pointer, so it cannot {}", flag.infinitive());
     }

@@ -54,14 +54,32 @@ pub fn complex(cx: &mut Cx, re: &ast::Expr, im: &ast::Expr, span: Span) -> Resul
     Ok(intrinsics::function(cx.intrinsics(), Intrinsic::Complex, actuals, span)?)
 }
 
-pub fn character(cx: &mut Cx, bytes: &[u8], kind: Option<&ast::Expr>, span: Span) -> Result<Expr> {
+pub fn character(
+    cx: &mut Cx,
+    bytes: &[u8],
+    escapes: &[(usize, u32)],
+    kind: Option<&ast::Expr>,
+    span: Span,
+) -> Result<Expr> {
     let kind = kind_parameter(cx, kind, Class::Character, 1)?;
-    let text = match str::from_utf8(bytes) {
-        _ if kind == 1 => Text::from_bytes(bytes),
-        Ok(decoded) => Text::new(kind, decoded.chars().map(u32::from)),
-        Err(_) => Text::new(kind, bytes.iter().map(|&byte| byte.into())),
-    };
+    let fits = kind > 1 || escapes.iter().all(|&(_, code)| code <= 0xff);
+    ensure!(fits, span, "an escape above `\\xff` needs a literal of kind 4");
+    let text = if kind == 1 { Text::from_bytes(bytes) } else { Text::new(kind, wide_codes(bytes, escapes)) };
     Ok(Expr::constant(Constant::Character(text), Type::Character(kind), span))
+}
+
+/// The characters of a literal that is in UTF-8, or else in Latin-1.
+fn wide_codes(bytes: &[u8], escapes: &[(usize, u32)]) -> Vec<u32> {
+    let (mut codes, mut start) = (Vec::new(), 0);
+    for (end, code) in escapes.iter().map(|&(end, code)| (end, Some(code))).chain([(bytes.len(), None)]) {
+        match str::from_utf8(&bytes[start..end]) {
+            Ok(decoded) => codes.extend(decoded.chars().map(u32::from)),
+            Err(_) => codes.extend(bytes[start..end].iter().map(|&byte| u32::from(byte))),
+        }
+        codes.extend(code);
+        start = end + 1;
+    }
+    codes
 }
 
 pub fn logical(cx: &mut Cx, value: bool, kind: Option<&ast::Expr>, span: Span) -> Result<Expr> {

@@ -1,5 +1,6 @@
 //! What names stand for. Every symbol that is handed out here is resolved.
 
+mod foresight;
 pub mod implicit;
 mod procedure;
 pub mod search;
@@ -8,6 +9,7 @@ mod table;
 use oxfort_source::Name;
 use oxfort_syntax::ast::{self, Ident};
 
+pub use self::foresight::foresee_procedures;
 pub use self::procedure::{applied, subroutine};
 pub use self::table::{Imports, Ordered, Table};
 use crate::decl::{self, State};
@@ -88,6 +90,7 @@ pub fn declare(cx: &mut Cx, ident: &Ident, kind: SymbolKind) -> Result<SymbolId>
         let error = error!(ident.span, "`{name}` is already declared");
         return Err(error.with_label(cx.program[earlier].span, "it is declared here").into());
     }
+    ensure!(!table.uses.has_module(name), ident.span, "`{name}` is the name of a module that is used here");
     let used = table.uses.candidates(name);
     if let Some(&first) = used.first() {
         let may_share = matches!(kind, SymbolKind::Type(_) | SymbolKind::Procedure(_));

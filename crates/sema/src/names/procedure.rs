@@ -5,7 +5,9 @@ use oxfort_syntax::ast::Ident;
 use super::{implicit, search, visit};
 use crate::decl::{self, Given, State};
 use crate::intrinsics::Intrinsic;
-use crate::tree::{Attrs, Interface, InterfaceId, Object, Procedure, ProcedureKind, Storage, SymbolId, SymbolKind};
+use crate::tree::{
+    Attrs, Interface, InterfaceId, Object, Procedure, ProcedureKind, ScopeKind, Storage, SymbolId, SymbolKind,
+};
 use crate::tree::{Type, Variable};
 use crate::{Cx, Error, Result};
 
@@ -42,7 +44,10 @@ fn unclassified(cx: &Cx, symbol: SymbolId) -> Option<InterfaceId> {
 fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
     let Some(symbol) = search::find(cx, ident)? else {
         if let Some(intrinsic) = intrinsic_form(ident, is_call) {
-            let symbol = intrinsic_symbol(cx, intrinsic);
+            let (symbol, unit) = (intrinsic_symbol(cx, intrinsic), cx.unit());
+            if !matches!(cx.program[unit].kind, ScopeKind::Module | ScopeKind::Submodule) {
+                cx.tables[unit].used.insert(ident.name.clone(), symbol);
+            }
             return visit(cx, symbol, ident);
         }
         if search::is_incomplete(cx) {
@@ -53,6 +58,7 @@ fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
         return visit(cx, symbol, ident);
     };
     decl::resolve(cx, symbol)?;
+    note_recursion(cx, symbol);
     let facts = cx.drafts.facts[symbol];
     let is_typed = facts.given.contains(Given::TYPE);
     if facts.is_undecided && !(is_call && is_typed) {
@@ -68,6 +74,22 @@ fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
         }
     }
     visit(cx, symbol, ident)
+}
+
+/// A procedure may call itself without the prefix RECURSIVE (15.6.2.1), and must then keep its locals on the stack.
+fn note_recursion(cx: &mut Cx, callee: SymbolId) {
+    let calls = |procedure: &SymbolId| match &cx.program[callee].kind {
+        SymbolKind::Generic(generic) => generic.specifics.contains(procedure),
+        _ => *procedure == callee,
+    };
+    let is_active = |&scope: &_| cx.tables[scope].procedure.iter().chain(&cx.tables[scope].entries).any(calls);
+    let Some(scope) = cx.program.enclosing(cx.scope).find(is_active) else { return };
+    let table = &cx.tables[scope];
+    for &procedure in table.procedure.iter().chain(&table.entries) {
+        if let Some(interface) = cx.program[procedure].interface() {
+            cx.program.interfaces[interface].is_recursive = true;
+        }
+    }
 }
 
 fn intrinsic_form(ident: &Ident, is_call: bool) -> Option<Intrinsic> {

@@ -24,7 +24,7 @@ pub struct Table<'a> {
     /// The generics that are still to check, each with the specifics that are not its host's.
     pub specifics: Vec<(SymbolId, Vec<Listed>)>,
     pub uses: Uses,
-    /// The names that USE association has given, with their generics merged.
+    /// The names that USE association has given, with their generics merged, and the intrinsics that were called.
     pub used: FxHashMap<Name, SymbolId>,
     /// The names of the unit itself and of its entries, where no host has them.
     pub own: Vec<SymbolId>,
@@ -34,6 +34,8 @@ pub struct Table<'a> {
     pub default_access: Option<ast::Access>,
     /// Blank common has the empty name.
     pub commons: Ordered<Common<'a>>,
+    /// Where each variable is first in an EQUIVALENCE statement.
+    pub equivalences: FxHashMap<SymbolId, Span>,
     /// A SAVE statement has no list.
     pub saves_all: bool,
     /// The interface bodies, with their scopes.

@@ -79,11 +79,12 @@ pub(super) fn lay_out(cx: &mut Cx, name: &Name, common: &Common) -> Result {
     }
     let ident = Ident { name: name.clone(), span: common.span };
     if let Ok(Some(namesake)) = names::search::find_in(cx, cx.scope, &ident) {
-        let may_share = !matches!(cx.program[namesake].kind, SymbolKind::Constant(_) | SymbolKind::Intrinsic(_));
+        let may_share = !matches!(cx.program[namesake].kind, SymbolKind::Constant(_))
+            && !cx.drafts.facts[namesake].given.intersects(decl::any!(INTRINSIC | EXTERNAL));
         ensure!(
             may_share,
             common.span,
-            "`{name}` is a named constant or an intrinsic, so it cannot name a COMMON block"
+            "`{name}` is a named constant or a procedure, so it cannot name a COMMON block"
         );
     }
     unit::claim_global(cx, &link_name, &ident, unit::Global::Common)

@@ -8,7 +8,7 @@ use oxfort_syntax::ast::{self, DeclKind};
 use super::image::{write_elements, write_object};
 use super::place::{self, Place};
 use crate::constant::Constant;
-use crate::tree::{Expr, Object, Type};
+use crate::tree::{Expr, Object, Traits, Type};
 use crate::{Cx, Error, Result, constraints, decl, expr};
 
 /// The values that are still to give, each with its repeat count.
@@ -60,7 +60,14 @@ fn object_list(cx: &mut Cx, objects: &[ast::Expr], values: &mut Values) -> Resul
         if !cx.images.contains_key(&place.variable) {
             ensure!(cx.program[place.variable].variable().is_some(), source.span, "DATA can initialise only variables");
             constraints::initializable(cx, place.variable, source.span)?;
+            let declared = cx.program.object(place.variable);
+            let has_defaults = !declared.is_pointer() && cx.program.traits(declared.ty).contains(Traits::INITIALIZED);
+            if has_defaults && place.element.ty == declared.ty {
+                cx.warn(source.span, "DATA for an object with default initialisation is not standard");
+            }
         }
+        let has_value = cx.drafts.facts[place.variable].given.contains(decl::Given::INIT);
+        ensure!(!has_value, source.span, "`{}` already has an initial value", cx.program[place.variable].name);
         ensure!(!place.element.is_allocatable(), source.span, "DATA cannot initialise an allocatable");
         fill(cx, &place, place.dims.len(), place.offset, values, source.span)?;
     }

@@ -28,6 +28,7 @@ pub(super) fn associate(cx: &mut Cx, decls: &[ast::Decl]) {
             }
         }
     }
+    cx.table().equivalences = links.iter().map(|(&variable, own)| (variable, own[0].2)).collect();
     let mut offsets = IndexMap::new();
     for (&root, own) in &links {
         if !offsets.contains_key(&root) {

@@ -70,6 +70,18 @@ impl Image {
         }
     }
 
+    /// Whether the two give some byte different values.
+    pub fn disagrees_with(&self, other: &Image) -> bool {
+        other.runs.values().any(|(theirs, size)| {
+            let (start, end) = (theirs.offset, theirs.offset + size);
+            let overlapping = self.runs.range(..end).rev().take_while(|(offset, (_, size))| *offset + size > start);
+            overlapping.into_iter().any(|(_, (ours, size))| {
+                let shared = start.max(ours.offset)..end.min(ours.offset + size);
+                shared.into_iter().any(|at| byte_at(ours, at) != byte_at(theirs, at))
+            })
+        })
+    }
+
     /// Writes `other` at an offset.
     pub fn overlay(&mut self, offset: u64, other: &Image) {
         for (run, size) in other.runs.values() {
@@ -106,6 +118,11 @@ impl Image {
             runs: self.runs.into_values().map(|(run, _)| run).filter(|run| keeps_zeros || !is_zero(run)).collect(),
         }
     }
+}
+
+fn byte_at(run: &Run, at: u64) -> Option<u8> {
+    let RunData::Bytes(bytes) = &run.data else { return None };
+    Some(bytes[((at - run.offset) % bytes.len() as u64) as usize])
 }
 
 fn element_count(object: &Object) -> u64 {

@@ -14,7 +14,9 @@ pub use self::data::data;
 pub use self::image::{Image, write_object};
 pub use self::place::locate;
 use crate::Cx;
-use crate::tree::{BlockId, BlockKind, EachExpr, Expr, Program, Storage, StorageBlock, SymbolId, Variable, Visitor};
+use crate::tree::{
+    BlockId, BlockKind, EachExpr, Expr, Program, Storage, StorageBlock, Symbol, SymbolId, Variable, Visitor,
+};
 
 fn add_block(cx: &mut Cx, kind: BlockKind) -> BlockId {
     let (scope, members, init) = (cx.scope, Vec::new(), Default::default());
@@ -52,7 +54,14 @@ pub fn finish(cx: &mut Cx) {
         let mut image = Image::default();
         for member in cx.program[block].members.clone() {
             if let Some(&Variable { storage: Storage::Block { offset, .. }, .. }) = cx.program[member].variable() {
-                add_initial_value(cx, &mut image, offset, member);
+                let mut own = Image::default();
+                add_initial_value(cx, &mut own, offset, member);
+                if image.disagrees_with(&own) {
+                    let Symbol { name, span, .. } = &cx.program[member];
+                    let span = cx.tables[scope].equivalences.get(&member).unwrap_or(span);
+                    cx.diagnostics.push(error!(*span, "`{name}` shares storage that has another initial value"));
+                }
+                image.overlay(0, &own);
             }
         }
         let block = &mut cx.program[block];

@@ -28,6 +28,8 @@ pub enum ExprKind {
     /// The bytes between the quotes, with doubled quotes (and `-fbackslash` escapes) undone.
     Character {
         value: Vec<u8>,
+        /// The codes that hexadecimal escapes give, each with the position of the byte that stands for it.
+        escapes: Box<[(usize, u32)]>,
         kind: Option<Box<Expr>>,
     },
     Logical {

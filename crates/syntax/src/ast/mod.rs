@@ -12,12 +12,14 @@ mod decl;
 mod expr;
 mod stmt;
 mod unit;
+mod walk;
 
 pub use acc::*;
 pub use decl::*;
 pub use expr::*;
 pub use stmt::*;
 pub use unit::*;
+pub use walk::{Visitor, walk};
 
 use oxfort_source::{Name, Span};
 

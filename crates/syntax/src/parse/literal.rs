@@ -103,7 +103,8 @@ fn quoted(c: &mut Cursor, prefix: &[u8]) -> Parsed<Option<ExprKind>> {
         }
         _ => return Ok(None),
     };
-    let value = string(c)?;
+    let mut escapes = Vec::new();
+    let value = string(c, &mut escapes)?;
     let suffix = &c.rest()[..count_while(c.rest(), is_name_byte)];
     let (radix, standard) = match (boz_radix(prefix), boz_radix(suffix)) {
         (Some(radix), _) => (radix, prefix != b"x"),
@@ -111,7 +112,7 @@ fn quoted(c: &mut Cursor, prefix: &[u8]) -> Parsed<Option<ExprKind>> {
             c.advance(1);
             (radix, false)
         }
-        _ => return Ok(Some(ExprKind::Character { value, kind })),
+        _ => return Ok(Some(ExprKind::Character { value, escapes: escapes.into(), kind })),
     };
     let span = c.span_from(start);
     if !standard && !c.options.nonstandard_boz {
@@ -124,7 +125,7 @@ fn quoted(c: &mut Cursor, prefix: &[u8]) -> Parsed<Option<ExprKind>> {
     Ok(Some(ExprKind::Boz { radix, digits: SmolStr::from(String::from_utf8_lossy(&value).to_ascii_lowercase()) }))
 }
 
-fn string(c: &mut Cursor) -> Parsed<Vec<u8>> {
+fn string(c: &mut Cursor, escapes: &mut Vec<(usize, u32)>) -> Parsed<Vec<u8>> {
     let (quote, all) = (c.peek(), c.rest());
     let (mut value, mut rest) = (Vec::new(), &all[1..]);
     loop {
@@ -138,10 +139,7 @@ fn string(c: &mut Cursor) -> Parsed<Vec<u8>> {
                 c.advance(all.len() - rest.len());
                 return Ok(value);
             }
-            [b'\\', letter, rest @ ..] if c.options.backslash => match escape(*letter, rest, &mut value) {
-                Some(rest) => rest,
-                None => return fail(c.next_span(), "an escape above `\\xff` is not supported yet; use `char`"),
-            },
+            [b'\\', letter, rest @ ..] if c.options.backslash => escape(*letter, rest, &mut value, escapes),
             [byte, rest @ ..] => {
                 value.push(*byte);
                 rest
@@ -151,7 +149,7 @@ fn string(c: &mut Cursor) -> Parsed<Vec<u8>> {
 }
 
 /// Adds what a backslash and `letter` stand for, and returns what is left of `rest`.
-fn escape<'a>(letter: u8, rest: &'a [u8], value: &mut Vec<u8>) -> Option<&'a [u8]> {
+fn escape<'a>(letter: u8, rest: &'a [u8], value: &mut Vec<u8>, escapes: &mut Vec<(usize, u32)>) -> &'a [u8] {
     let width = match letter {
         b'x' => 2,
         b'u' => 4,
@@ -159,12 +157,14 @@ fn escape<'a>(letter: u8, rest: &'a [u8], value: &mut Vec<u8>) -> Option<&'a [u8
         _ => 0,
     };
     if let Some(digits) = rest.get(..width).filter(|digits| width > 0 && digits.iter().all(u8::is_ascii_hexdigit)) {
-        value.push(u8::from_str_radix(std::str::from_utf8(digits).ok()?, 16).ok()?);
-        return Some(&rest[width..]);
+        let code = digits.iter().filter_map(|&digit| char::from(digit).to_digit(16)).fold(0, |code, it| code << 4 | it);
+        escapes.push((value.len(), code));
+        value.push(code as u8);
+        return &rest[width..];
     }
     match b"abfnrtv0\\'\"".iter().position(|&known| known == letter) {
         Some(index) => value.push(b"\x07\x08\x0c\n\r\t\x0b\0\\'\""[index]),
         None => value.extend([b'\\', letter]),
     }
-    Some(rest)
+    rest
 }
