@@ -11,7 +11,7 @@ pub struct Options {
     /// A call that disagrees with an external procedure of the same file gets a warning, not an error.
     pub allow_argument_mismatch: bool,
     pub openacc: bool,
-    /// OpenACC that other compilers tolerate gets a warning, not an error.
+    /// OpenACC that other compilers tolerate is accepted.
     pub acc_lenient: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,

@@ -1,9 +1,11 @@
 //! The `declare` directive.
 
+use std::collections::BTreeSet;
+
 use oxfort_ir::acc::{DataClause, DataKind};
 use oxfort_ir::{self as ir, Block, Expr, Function, Linkage, Returned};
 use oxfort_sema::tree::acc::{self, DataItem};
-use oxfort_sema::tree::{Attrs, ScopeId, ScopeKind};
+use oxfort_sema::tree::{self, Attrs, EachExpr, ScopeId, ScopeKind, SymbolId, Visitor};
 
 use super::data;
 use crate::context::Cx;
@@ -28,6 +30,25 @@ pub fn with_declared(cx: &mut Cx, scope: ScopeId, fill: impl FnOnce(&mut Cx)) {
     let items = data::items(cx, list);
     let body = cx.block(fill);
     data::emit(cx, data::plain(cx, DataKind::Structured, items, body));
+}
+
+/// A `declare` is a visible data clause (2.6.2), so its scalars are not firstprivate in a compute construct.
+pub fn visible_scalars(cx: &mut Cx, body: &[tree::Stmt]) -> Vec<ir::acc::DataItem> {
+    let program = cx.program;
+    let mut symbols = BTreeSet::new();
+    EachExpr(|expr: &tree::Expr| symbols.extend(expr.as_symbol().filter(|_| expr.is_scalar()))).stmts(body);
+    let is_declared = |symbol: &SymbolId| {
+        let object = program.object(*symbol);
+        let is_visible = cx.bindings.contains_key(symbol) || program[program[*symbol].scope].kind != ScopeKind::Block;
+        object.has(Attrs::DECLARED) && !object.is_indirect() && is_visible
+    };
+    let present = |symbol| {
+        let item =
+            acc::Item { variable: tree::Expr::whole(program, symbol, cx.span), name: program[symbol].name.clone() };
+        DataItem { clause: acc::DataClause::Present, modifiers: acc::Modifiers::empty(), item }
+    };
+    let list: Vec<_> = symbols.into_iter().filter(is_declared).map(present).collect();
+    data::items(cx, &list)
 }
 
 /// Defines the function that puts the declared variables of this file's modules on a device.

@@ -44,7 +44,11 @@ pub fn construct(cx: &mut Cx, construct: &acc::Loop) {
     let body = std::slice::from_ref(&*construct.body);
     let mut copies = sharing::copies(cx, &construct.sharing, body);
     let deep = std::mem::take(&mut copies.deep);
-    let directive = directive(cx, &construct.schedule, copies, nest.len());
+    let mut directive = directive(cx, &construct.schedule, copies, nest.len());
+    if directive.gang.is_none() && super::calls_gang_routine(cx.program, body) {
+        // Every gang must make each call, so that it can take its share of the routine's loops.
+        directive.mode = LoopMode::Seq;
+    }
     let control = |construct: &&tree::Do| match &construct.control {
         DoControl::Counted(control) if cx.program.object(control.variable).ty.is_integer() => Some((**control).clone()),
         _ => None,
@@ -75,13 +79,19 @@ pub fn construct(cx: &mut Cx, construct: &acc::Loop) {
     });
 }
 
+/// The directive that a counted loop has for being in a kernels construct.
+pub fn implied_directive(cx: &Cx) -> Option<Box<LoopDirective>> {
+    let is_kernels = cx.frame.region == Some(ComputeKind::Kernels);
+    is_kernels.then(|| Box::new(LoopDirective::new(cx.location(cx.span), LoopMode::Auto)))
+}
+
 /// DO CONCURRENT with no directive. In a compute construct or a routine it is a loop construct (2.17.2), and under
 /// `-stdpar` it is a combined one.
 pub fn concurrent(cx: &mut Cx, construct: &tree::Do) {
     if cx.frame.region.is_some() {
         directed_concurrent(cx, construct, None);
     } else if cx.options.stdpar {
-        let body = super::region_body(cx, ComputeKind::Parallel, |cx| directed_concurrent(cx, construct, None));
+        let body = super::region_body(cx, ComputeKind::Kernels, |cx| directed_concurrent(cx, construct, None));
         emit_launch(cx, body);
     } else {
         let nest = stmt::concurrent_nest(cx, construct, |cx| stmt::iteration(cx, construct));
@@ -89,11 +99,11 @@ pub fn concurrent(cx: &mut Cx, construct: &tree::Do) {
     }
 }
 
-/// Puts the loop that ends `body` in a parallel construct. Its bounds are evaluated once, before that.
+/// Puts the loop that ends `body` in a kernels construct. Its bounds are evaluated once, before that.
 fn emit_launch(cx: &mut Cx, mut body: ir::Block) {
     let nest = body.split_off(body.len() - 1);
     cx.ir.extend(body);
-    let region = ir::acc::Compute::new(ComputeKind::Parallel, cx.location(cx.span), nest);
+    let region = ir::acc::Compute::new(ComputeKind::Kernels, cx.location(cx.span), nest);
     cx.ir.emit(ir::Stmt::Compute(Box::new(region)));
 }
 

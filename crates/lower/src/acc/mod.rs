@@ -9,10 +9,10 @@ mod sharing;
 
 use oxfort_ir::{self as ir, Block, Expr};
 use oxfort_sema::tree::acc::{AccStmt, Compute, ComputeKind, Control, ControlKind, Level};
-use oxfort_sema::tree::{self, Body};
+use oxfort_sema::tree::{self, Body, Callee, EachExpr, EachStmt, ExprKind, Program, Stmt, StmtKind, Visitor};
 
 pub use self::declare::{mirror, module_data, with_declared};
-pub use self::loops::concurrent;
+pub use self::loops::{concurrent, implied_directive};
 pub use self::sharing::{has_regions, stand_in_for_absent};
 use crate::context::Cx;
 use crate::{expr, stmt};
@@ -37,6 +37,17 @@ pub fn routine_level(cx: &Cx, body: &Body) -> Option<ir::acc::Level> {
         Level::Worker => ir::acc::Level::Worker,
         Level::Gang(_) => ir::acc::Level::Gang,
     })
+}
+
+fn calls_gang_routine(program: &Program, body: &[Stmt]) -> bool {
+    let is_gang = |call: &tree::Call| match call.callee {
+        Callee::Direct(callee) => program.routine(callee).is_some_and(|it| matches!(it.level, Level::Gang(_))),
+        _ => false,
+    };
+    let mut found = false;
+    EachStmt(|stmt: &Stmt| found |= matches!(&stmt.kind, StmtKind::Call(call) if is_gang(call))).stmts(body);
+    EachExpr(|expr: &tree::Expr| found |= matches!(&expr.kind, ExprKind::Call(call) if is_gang(call))).stmts(body);
+    found
 }
 
 /// The value of an `if` or `self` clause, now.
@@ -66,7 +77,8 @@ fn compute(cx: &mut Cx, region: &Compute) {
     let num_gangs = region.num_gangs.iter().map(|count| expr::index(cx, count)).collect();
     let [num_workers, vector_length] =
         [&region.num_workers, &region.vector_length].map(|count| count.as_ref().map(|count| expr::index(cx, count)));
-    let data = data::items(cx, &region.data);
+    let mut data = data::items(cx, &region.data);
+    data.extend(declare::visible_scalars(cx, &region.body));
     let copies = sharing::copies(cx, &region.sharing, &region.body);
     let body =
         region_body(cx, kind, |cx| sharing::with_deep_copies(cx, &copies.deep, |cx| stmt::list(cx, &region.body)));
@@ -79,7 +91,7 @@ fn compute(cx: &mut Cx, region: &Compute) {
         num_workers,
         vector_length,
         default_present: region.default.map_or(cx.frame.default_present, |default| default.present),
-        calls_gang_routine: false,
+        calls_gang_routine: calls_gang_routine(cx.program, &region.body),
         data,
         privates: copies.privates,
         reductions: copies.reductions,

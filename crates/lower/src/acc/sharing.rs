@@ -147,7 +147,7 @@ fn storage(named: &Named, item: &Item, initialised: bool, sharing: &Sharing, bod
     let is_number = named.whole.rank() == 0 && number_type(view.ty()).is_some();
     let bytes = if is_number && named.holder.is_none() { bytes } else { guarded(bytes) };
     let offset = if named.whole.rank() == 0 { Expr::i64(0) } else { offset };
-    Private { place, offset, bytes, owns: None, initialised: initialised || takes_all || is_number }
+    Private { place, offset, bytes, owns: None, initialised: initialised || takes_all }
 }
 
 fn names_other_elements(item: &Item, sharing: &Sharing, body: &[Stmt]) -> bool {

@@ -78,7 +78,7 @@ pub fn counted(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
     let header = loop_header(cx, control);
     if header.first.ty().is_integer() {
         let body = cx.block(body);
-        return cx.ir.emit(Loop { body, ..header });
+        return cx.ir.emit(Loop { body, directive: acc::implied_directive(cx), ..header });
     }
     let Loop { index, first, last, step, .. } = header;
     let step = cx.ir.fix(step);

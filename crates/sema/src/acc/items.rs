@@ -77,8 +77,7 @@ pub fn has_stride(subscript: &Subscript) -> bool {
 fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
     let designator = variable.as_designator().expect("it is a variable");
     let (name, span, word) = (name(program, designator), variable.span, clause.name());
-    let mut objects = program.objects_along(designator);
-    let mut is_array = objects.next().is_some_and(|base| !base.array.is_scalar());
+    let mut is_array = program.objects_along(designator).next().is_some_and(|base| !base.array.is_scalar());
     for part in &designator.parts {
         match part {
             Part::Substring { .. } => fail!(span, "a substring cannot be in `{word}`"),
@@ -115,6 +114,5 @@ fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
         }
         _ => {}
     }
-    drop(objects);
     Ok(Item { variable, name })
 }
