@@ -14,6 +14,7 @@
       integer(4), parameter :: acc_device_not_host = 4
       integer(4), parameter :: acc_device_nvidia = 5
       integer(4), parameter :: acc_device_radeon = 8
+      integer(4), parameter :: acc_device_multicore = 16
 
       integer(4), parameter :: acc_property_memory = 1
       integer(4), parameter :: acc_property_free_memory = 2

@@ -45,6 +45,8 @@ pub struct Options {
     pub recursive: bool,
     /// DO CONCURRENT runs in parallel.
     pub stdpar: bool,
+    /// The program starts with OpenACC's host device selected.
+    pub host_device: bool,
     /// Subscripts and substrings are checked at run time.
     pub check_bounds: bool,
     /// Each statement is marked with its position, for debuggers.

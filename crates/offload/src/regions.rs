@@ -22,7 +22,7 @@ pub fn resolve(module: &mut Module, options: &Options, diagnostics: &mut Vec<Dia
         let scratch = scratch_scalars(cx, function, &reachable);
         Resolver { cx, options, diagnostics, scratch }.block(&mut function.body, &VarSet::new());
         if let Some(level) = function.routine {
-            let setting = if level == Level::Gang { Setting::Gangs } else { Setting::OneGang };
+            let setting = if level == Level::Gang { Setting::GangRoutine } else { Setting::OneGang };
             let (own, at, shared) = (owned(&function.body), &Location::default(), &VarSet::new());
             Scheduler { cx, options, diagnostics, setting, at, own, shared, repeats_work: false }
                 .run(&mut function.body, &[]);

@@ -15,8 +15,9 @@ use crate::{Options, nest};
 /// The code around the loops.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Setting {
-    /// `parallel`, or a gang routine.
+    /// `parallel`.
     Gangs,
+    GangRoutine,
     /// Any other routine.
     OneGang,
     Serial,
@@ -47,7 +48,7 @@ struct Enclosing {
 
 impl Scheduler<'_> {
     pub fn run(&mut self, body: &mut Block, reductions: &[Reduction]) {
-        let allows_gang = matches!(self.setting, Setting::Gangs | Setting::Kernels);
+        let allows_gang = matches!(self.setting, Setting::Gangs | Setting::GangRoutine | Setting::Kernels);
         self.block(body, &Enclosing { reductions: reductions.to_vec(), allows_gang, reported: VarSet::new() });
     }
 
@@ -161,7 +162,8 @@ impl Scheduler<'_> {
         let is_vector = directive.vector;
         let has_atomics = any_stmt(&counted.body, &mut |stmt| matches!(stmt, Stmt::Atomic(_)));
         directive.vector = !has_atomics && (is_vector || !self.reuses_own_storage(counted, before));
-        if !enclosing.allows_gang {
+        // The gangs of a routine never meet, so each must reduce over the whole loop.
+        if !enclosing.allows_gang || (self.setting == Setting::GangRoutine && !directive.reductions.is_empty()) {
             directive.gang = None;
         } else if self.setting == Setting::Kernels {
             directive.gang = Some(1);

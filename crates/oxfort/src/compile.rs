@@ -123,6 +123,7 @@ impl Job<'_> {
         let options = oxfort_lower::Options {
             recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
+            host_device: self.settings.acc_target() == Some(oxfort_offload::Target::Host),
             check_bounds: self.settings.check_bounds,
             positions: self.settings.debug,
         };

@@ -10,6 +10,13 @@ end module
 subroutine local(unsized, other)
   use state
   real :: unsized(*), other(*), x, y
+  type cell
+    real :: value
+  end type
+  type(cell) :: one
+  common /block/ member
+  !$acc declare create(one%value)  ! error: a component cannot be in `declare`
+  !$acc declare present(/block/)  ! error: a COMMON block cannot be in `present`
   !$acc declare  ! error: `declare` needs
   !$acc declare present(other)
   !$acc declare copy(unsized)  ! error: the size of `unsized` is unknown

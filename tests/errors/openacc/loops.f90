@@ -71,7 +71,7 @@ subroutine jumps(a, n)
   if (n > 0) return  ! error: compute construct
   !$acc end parallel
   !$acc data copy(a)
-  if (n > 0) goto 10  ! error: data construct
+  if (n > 0) goto 10  ! error: cannot leave an OpenACC construct
   !$acc end data
 10 continue
 end subroutine

@@ -53,6 +53,15 @@ contains
     !$acc loop gang reduction(+:total)  ! error: a gang loop outside a compute construct cannot have a reduction
     do i = 1, n
     end do
+    !$acc loop reduction(+:total)  ! error: a gang loop outside a compute construct cannot have a reduction
+    do i = 1, n
+    end do
+  end subroutine
+
+  subroutine no_routine(n)
+    !$acc loop vector  ! error: must be in a compute construct, or in a routine
+    do i = 1, n
+    end do
   end subroutine
 end module
 
@@ -61,7 +70,7 @@ program inside
   !$acc parallel
   !$acc update self(a)  ! error: `update` cannot be inside a compute construct
   !$acc init  ! error: `init` cannot be inside a compute construct
-  !$acc serial  ! error: a compute construct cannot be inside a compute construct
+  !$acc serial  ! error: inside another is not supported yet
   !$acc end serial
   !$acc end parallel
   !$acc loop  ! error: `loop` must be in a compute construct

@@ -7,6 +7,7 @@ program devices
   logical :: on_host
 
   call acc_init(acc_device_default)
+  if (acc_get_device_type() /= acc_device_multicore) error stop 8
   call acc_set_device_num(0, acc_device_host)
   if (acc_get_device_type() /= acc_device_host) error stop 1
   if (acc_get_num_devices(acc_device_host) /= 1 .or. acc_get_num_devices(acc_device_not_host) /= 0) error stop 2

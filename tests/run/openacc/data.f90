@@ -39,11 +39,19 @@ contains
       if (present(scalar)) total = total + scalar
       if (present(held)) total = total + held(i)
     end do
-    !$acc update self(array, held) if_present
+    !$acc update self(scalar, array, held) if_present
     !$acc exit data delete(scalar, array(2:3), held(:), any_rank, empty) finalize
     if (total /= 0) error stop 1
   end subroutine
 end module
+
+subroutine halve(a, n)
+  real :: a(n)
+  !$acc declare copy(a)
+  !$acc kernels
+  a = a/2
+  !$acc end kernels
+end subroutine
 
 program data
   use grids
@@ -86,5 +94,7 @@ program data
   !$acc end host_data
   !$acc end data
   if (any(zeroed /= [1, 2, 3]) .or. i /= 3) error stop 4
+  call halve(zeroed, 2)
+  if (any(zeroed /= [0.5, 1.0, 3.0])) error stop 5
   !$acc shutdown
 end program

@@ -13,7 +13,13 @@ contains
 
   subroutine add_all(a)
     !$acc routine gang
-    integer :: a(:, :), j
+    integer :: a(:, :), j, count
+    count = 0
+    !$acc loop vector reduction(+:count)
+    do j = 1, 100
+      count = count + 1
+    end do
+    if (count /= 100) error stop 99
     !$acc loop gang
     do j = 1, size(a, 2)
       call add_column(a(:, j))

@@ -14,6 +14,10 @@ program stdpar
   end do
   if (any(a /= [(3*(i + 5), i = 1, n)]) .or. total /= n .or. any(bins /= n/2)) error stop 1
   if (t /= -1 .or. offset /= 5) error stop 2
+  do concurrent (i = 1:n)
+    total = total + 2
+  end do
+  if (total /= 3*n) error stop 5
   ! Iterations may share an array that each defines before use.
   do concurrent (i = 1:n)
     work = i

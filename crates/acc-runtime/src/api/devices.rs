@@ -18,7 +18,7 @@ pub extern "C" fn acc_get_num_devices(kind: c_int) -> c_int {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_set_device_type(kind: c_int) {
-    device::select("acc_set_device_type", kind, -1);
+    device::make_current("acc_set_device_type", kind, -1);
 }
 
 #[unsafe(no_mangle)]
@@ -29,7 +29,7 @@ pub extern "C" fn acc_get_device_type() -> c_int {
 /// `acc_device_none` sets the number for every type.
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_set_device_num(number: c_int, kind: c_int) {
-    device::select("acc_set_device_num", if kind == kind::NONE { kind::CURRENT } else { kind }, number);
+    device::make_current("acc_set_device_num", if kind == kind::NONE { kind::CURRENT } else { kind }, number);
 }
 
 /// Gives -1 for a type that has no device.
@@ -71,12 +71,12 @@ pub extern "C" fn acc_get_property_string(number: c_int, kind: c_int, property: 
 
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_init(kind: c_int) {
-    device::select("acc_init", kind, -1);
+    device::make_current("acc_init", kind, -1);
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_init_device(number: c_int, kind: c_int) {
-    device::select("acc_init_device", kind, number);
+    device::make_current("acc_init_device", kind, number);
 }
 
 fn shut_down(context: &device::Context) {
@@ -100,5 +100,5 @@ pub extern "C" fn acc_shutdown_device(number: c_int, kind: c_int) {
 /// Code that calls this copy of the routine runs on the host. As in gfortran, that is also `acc_device_none`.
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_on_device(kind: c_int) -> c_int {
-    matches!(kind, kind::HOST | kind::NONE).into()
+    matches!(kind, kind::HOST | kind::MULTICORE | kind::NONE).into()
 }

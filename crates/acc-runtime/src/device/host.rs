@@ -1,14 +1,24 @@
 //! The host's cores as a device. It shares the program's memory, and completes each operation as it is queued.
 
 use std::ptr;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use super::{Address, Device, Direction, Properties, Queue, kind};
 
 pub struct Host;
 
+static KIND: AtomicI32 = AtomicI32::new(kind::MULTICORE);
+
+/// It belongs to two device types, and goes by the one that it was last selected as.
+pub fn set_kind(selected: i32) {
+    if matches!(selected, kind::HOST | kind::MULTICORE) {
+        KIND.store(selected, Relaxed);
+    }
+}
+
 impl Device for Host {
     fn kind(&self) -> i32 {
-        kind::HOST
+        KIND.load(Relaxed)
     }
 
     fn shares_memory(&self) -> bool {

@@ -23,6 +23,8 @@ pub mod kind {
     pub const NONE: i32 = 0;
     pub const DEFAULT: i32 = 1;
     pub const HOST: i32 = 2;
+    /// Ours. A program takes [`HOST`] to mean that a region runs as one gang, as it does under gfortran.
+    pub const MULTICORE: i32 = 16;
 }
 
 /// What `acc_get_property` and `acc_get_property_string` tell.
@@ -95,7 +97,7 @@ pub fn current() -> &'static Context {
 /// The devices of an `acc_device_t`, by number.
 pub fn of_kind(kind: i32) -> &'static [Context] {
     match kind {
-        kind::CURRENT | kind::DEFAULT | kind::HOST => std::slice::from_ref(current()),
+        kind::CURRENT | kind::DEFAULT | kind::HOST | kind::MULTICORE => std::slice::from_ref(current()),
         _ => &[],
     }
 }
@@ -111,6 +113,12 @@ pub fn select(routine: &str, kind: i32, number: i32) -> &'static Context {
     })
 }
 
+/// Like [`select`], and makes it the current device.
+pub fn make_current(routine: &str, kind: i32, number: i32) {
+    select(routine, kind, number);
+    host::set_kind(kind);
+}
+
 fn check_environment() {
     let check = |name: &str, allowed: &[&str], why: &str| {
         let value = std::env::var_os(name).unwrap_or_default();
@@ -120,6 +128,9 @@ fn check_environment() {
         }
     };
     check("ACC_DEVICE_TYPE", &["host", "multicore", "default"], "the only device type is 'host', or 'multicore'");
+    if std::env::var("ACC_DEVICE_TYPE").is_ok_and(|name| name.trim().eq_ignore_ascii_case("host")) {
+        host::set_kind(kind::HOST);
+    }
     check("ACC_DEVICE_NUM", &["0"], "the only device is number 0");
     check("ACC_PROFLIB", &[], "the profiling interface is not supported");
 }

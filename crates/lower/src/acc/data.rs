@@ -1,7 +1,7 @@
 //! Data directives, and the storage that the variables of a clause name.
 
 use oxfort_ir::{self as ir, Block, Expr, Order, Place};
-use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Item, Modifiers};
+use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Modifiers};
 use oxfort_sema::tree::{self, Designator, ExprKind, Part};
 
 use super::queues;
@@ -190,14 +190,15 @@ fn update(cx: &mut Cx, list: &[DataItem], model: ir::acc::Data) {
         let is_dense = named.view.is_contiguous();
         let whole = item(&named, clause(data), &data.item.name);
         items.push(ir::acc::DataItem { exists: named.exists().select(is_dense.clone(), Expr::bool(false)), ..whole });
-        scattered.push((named.exists().select(!is_dense, Expr::bool(false)), data, named.view));
+        if is_dense.as_int() != Some(1) {
+            scattered.push((named.exists().select(!is_dense, Expr::bool(false)), data, named.view));
+        }
     }
     emit(cx, ir::acc::Data { items, ..model.clone() });
     for (is_scattered, data, view) in scattered {
         cx.when(is_scattered, |cx| {
             each_piece(cx, &view, |cx, piece| {
-                let Item { name, .. } = &data.item;
-                let items = vec![covering(clause(data), name, Expr::bool(true), &piece)];
+                let items = vec![covering(clause(data), &data.item.name, Expr::bool(true), &piece)];
                 let queueing = ir::acc::Queueing { wait: None, ..model.queueing.clone() };
                 emit(cx, ir::acc::Data { items, queueing, ..model.clone() });
             })

@@ -8,7 +8,7 @@ mod queues;
 mod sharing;
 
 use oxfort_ir::{self as ir, Block, Expr};
-use oxfort_sema::tree::acc::{AccStmt, Compute, ComputeKind, Control, ControlKind, Level};
+use oxfort_sema::tree::acc::{AccStmt, Compute, ComputeKind, Control, ControlKind, Level, device_type};
 use oxfort_sema::tree::{self, Body, Callee, EachExpr, EachStmt, ExprKind, Program, Stmt, StmtKind, Visitor};
 
 pub use self::declare::{mirror, module_data, with_declared};
@@ -37,6 +37,13 @@ pub fn routine_level(cx: &Cx, body: &Body) -> Option<ir::acc::Level> {
         Level::Worker => ir::acc::Level::Worker,
         Level::Gang(_) => ir::acc::Level::Gang,
     })
+}
+
+/// What the program does before it starts.
+pub fn select_device(cx: &mut Cx) {
+    if cx.options.host_device {
+        cx.ir.call("acc_set_device_type", vec![Expr::i32(device_type::HOST)]);
+    }
 }
 
 fn calls_gang_routine(program: &Program, body: &[Stmt]) -> bool {

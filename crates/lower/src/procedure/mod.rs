@@ -47,6 +47,7 @@ fn define_c_main(cx: &mut Cx) {
     let [count, values] = [ir::Type::I32, ir::Type::Ptr].map(|ty| cx.ir.module.scalar(ty));
     let body = cx.block(|cx| {
         cx.ir.call("oxf_program_start", vec![cx.ir.get(count), cx.ir.get(values)]);
+        acc::select_device(cx);
         cx.ir.call(MAIN_PROGRAM, Vec::new());
         cx.ir.emit(Stmt::Unreachable);
     });

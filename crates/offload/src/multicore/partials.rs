@@ -167,6 +167,10 @@ impl Partials {
         let [own, next] = [(); 2].map(|()| stand_in(module, &storage.place));
         self.at_start.push(Stmt::Bind(own, of_gang(self.gang.number())));
         self.combine.push(Stmt::Bind(next, of_gang(module.get(self.turn))));
+        if storage.initialised {
+            let [to, from] = [own.into(), storage.place.clone()].map(|start| shifted(start, offset.clone()));
+            self.at_start.push(Stmt::Copy { to, from, bytes: storage.bytes.clone() });
+        }
         for part in parts {
             let in_copy = |copy| {
                 let mut carrier = vec![Stmt::Store(part.element.clone(), Expr::null())];

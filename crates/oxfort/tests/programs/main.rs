@@ -1,7 +1,7 @@
 //! Runs the Fortran programs of the repository as tests.
 //!
-//! - `tests/run/**` and `cases/valid` must build and exit with 0, at `-O0` and `-O2`. Where `NAME.out` exists, the
-//!   output must equal it. Where `NAME.c` exists, it is linked in.
+//! - `tests/run/**` and `cases/valid` must build and exit with 0, with and without optimisation, and if they are parallel
+//!   with 1, 2 and 7 threads. Where `NAME.out` exists, the output must equal it. Where `NAME.c` exists, it is linked in.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
 //!
@@ -31,8 +31,8 @@ fn sources(folder: &str) -> Vec<(String, PathBuf)> {
 
 fn main() {
     let mut trials = Vec::new();
-    for (folder, flags) in [("tests/run", &[][..]), ("cases/valid", &["-fopenacc"][..])] {
-        for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, "-O2")]) {
+    for (folder, flags, optimised) in [("tests/run", &[][..], "-O2"), ("cases/valid", &["-fopenacc"][..], "-O3")] {
+        for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, optimised)]) {
             trials.push(Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat())));
         }
     }
@@ -68,11 +68,16 @@ fn succeed(command: &mut Command) -> Outcome<String> {
 fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let folder = tempfile::tempdir()?;
     let companion = Some(source.with_extension("c")).filter(|path| path.exists());
-    succeed(compiler(source, folder.path())?.args(companion).args(flags).args(["-o", "program"]))?;
-    let printed = succeed(Command::new("timeout").args(["60", "./program"]).current_dir(folder.path()))?;
-    let expected = source.with_extension("out");
-    if expected.exists() && printed != read(&expected)? {
-        return Err(format!("the output differs from {}:\n{printed}", expected.display()).into());
+    let mut build = compiler(source, folder.path())?;
+    succeed(build.args(companion).args(flags).args(["-o", "program"]))?;
+    let is_parallel = build.get_args().any(|flag| flag == "-fopenacc" || flag == "-stdpar");
+    for threads in if is_parallel { &["1", "2", "7"][..] } else { &["1"] } {
+        let mut program = Command::new("timeout");
+        let printed = succeed(program.args(["60", "./program"]).env("ACC_NUM_CORES", threads).current_dir(&folder))?;
+        let expected = source.with_extension("out");
+        if expected.exists() && printed != read(&expected)? {
+            return Err(format!("the output differs from {}:\n{printed}", expected.display()).into());
+        }
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::{alternatives, tolerate};
 use crate::Cx;
 
 /// The names of the device type that code is generated for.
-pub const TARGET_NAMES: [&str; 2] = ["host", "multicore"];
+const TARGET_NAMES: [&str; 2] = ["host", "multicore"];
 const OTHER_NAMES: [&str; 4] = ["default", "nvidia", "radeon", "*"];
 
 /// A clause of the first set cannot stand beside another of the second. One for a device type replaces the default.

@@ -2,15 +2,11 @@
 
 use oxfort_syntax::ast::{AccKind, ClauseKind};
 
-use super::clauses::{Selection, TARGET_NAMES, check_device_name, device_names};
+use super::clauses::{Selection, check_device_name, device_names};
 use super::operands;
 use crate::Cx;
+use crate::tree::acc::device_type::{CURRENT, DEFAULT, HOST, MULTICORE};
 use crate::tree::acc::{Control, ControlKind};
-
-/// The values of `acc_device_t`.
-const CURRENT: i32 = -1;
-const DEFAULT: i32 = 1;
-const HOST: i32 = 2;
 
 pub fn directive(cx: &mut Cx, selection: &Selection) -> Control {
     let clauses = &selection.active;
@@ -28,7 +24,8 @@ pub fn directive(cx: &mut Cx, selection: &Selection) -> Control {
         check_device_name(cx, name);
         match name.name.as_str() {
             "default" | "*" => device_types.push(DEFAULT),
-            word if TARGET_NAMES.contains(&word) => device_types.push(HOST),
+            "host" => device_types.push(HOST),
+            "multicore" => device_types.push(MULTICORE),
             "nvidia" | "radeon" => cx.warn(
                 name.span,
                 format!("the program is not built for `{}` devices, so this has no effect", name.name),

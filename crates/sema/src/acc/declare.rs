@@ -49,6 +49,12 @@ fn add(cx: &mut Cx, clause: &AccClause, data: DataItem) -> Result {
         cx.diagnostics.push(repeated.with_label(earlier.item.variable.span, "it is listed here"));
         return Ok(());
     }
+    if *name != cx.program[symbol].name {
+        tolerate(
+            cx,
+            error!(span, "a component cannot be in `declare`").with_help("use `enter data`, or list its parent"),
+        );
+    }
     let is_own = cx.program[symbol].scope == cx.scope;
     if !is_own {
         let error = error!(span, "`{name}` is not declared in the scope of this `declare` directive");
@@ -65,7 +71,7 @@ fn add(cx: &mut Cx, clause: &AccClause, data: DataItem) -> Result {
     if is_own {
         let follows_allocation = matches!(data.clause, DataClause::Create | DataClause::DeviceResident)
             && variable.object.is_allocatable()
-            && !matches!(variable.storage, Storage::Dummy)
+            && !matches!(variable.storage, Storage::Dummy | Storage::Result)
             && data.item.variable.as_symbol().is_some();
         variable.object.attrs |= if follows_allocation { Attrs::DECLARED | Attrs::MIRRORED } else { Attrs::DECLARED };
     }

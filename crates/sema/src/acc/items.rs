@@ -37,6 +37,10 @@ pub fn of_clause(cx: &mut Cx, clause: &AccClause) -> Vec<Item> {
 fn resolve(cx: &mut Cx, clause: ClauseKind, variable: &AccVariable) -> Result<Vec<Expr>> {
     match variable {
         AccVariable::Common(block) => {
+            if matches!(clause, Present | Deviceptr) {
+                let error = error!(block.span, "a COMMON block cannot be in `{}`", clause.name());
+                super::tolerate(cx, error.with_help("list its variables"));
+            }
             let members = names::common(cx, block)?;
             Ok(members.into_iter().map(|member| Expr::whole(&cx.program, member, block.span)).collect())
         }

@@ -82,9 +82,7 @@ fn check_use(program: &Program, interface: &Interface, name: &str, result: Optio
 
 /// The rule of 15.4.2.2.
 fn needs_explicit_interface(program: &Program, interface: &Interface) -> Option<String> {
-    const SPECIAL: Attrs = Attrs::all().difference(
-        Attrs::CAPTURED.union(Attrs::CONTIGUOUS).union(Attrs::NO_ARG_CHECK).union(Attrs::SAVE).union(Attrs::BIND_C),
-    );
+    const SPECIAL: Attrs = Attrs::INCIDENTAL.union(Attrs::CONTIGUOUS).union(Attrs::NO_ARG_CHECK).complement();
     let of_dummy = |dummy: &Object| match (&dummy.array, dummy.ty) {
         (ArraySpec::AssumedShape(_), _) => Some("has assumed shape".into()),
         (ArraySpec::AssumedRank, _) => Some("has assumed rank".into()),

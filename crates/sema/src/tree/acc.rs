@@ -243,6 +243,14 @@ pub struct Control {
     pub default_async: Option<Expr>,
 }
 
+/// The values of `acc_device_t`.
+pub mod device_type {
+    pub const CURRENT: i32 = -1;
+    pub const DEFAULT: i32 = 1;
+    pub const HOST: i32 = 2;
+    pub const MULTICORE: i32 = 16;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ControlKind {
     Init,

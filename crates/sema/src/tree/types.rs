@@ -290,6 +290,12 @@ bitflags::bitflags! {
     }
 }
 
+impl Attrs {
+    /// Those that are no characteristics of a dummy argument or a result (15.3).
+    pub const INCIDENTAL: Attrs =
+        Attrs::CAPTURED.union(Attrs::SAVE).union(Attrs::BIND_C).union(Attrs::DECLARED).union(Attrs::MIRRORED);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Intent {
     In,

@@ -7,6 +7,7 @@ use oxfort_source::Diagnostics;
 
 use super::report_unless_lenient;
 use crate::Options;
+use crate::intrinsics::Intrinsic;
 use crate::tree::Program;
 
 pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics) {
@@ -19,7 +20,8 @@ pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics
     }
     let procedures = program.symbols.values().filter(|symbol| symbol.interface().is_some());
     let known: rustc_hash::FxHashSet<_> = procedures.map(|symbol| symbol.name.as_str()).collect();
-    for (name, routine) in program.external_routines.iter().filter(|(name, _)| !known.contains(name.as_str())) {
+    let is_known = |name: &str| known.contains(name) || Intrinsic::lookup(name).is_some();
+    for (name, routine) in program.external_routines.iter().filter(|(name, _)| !is_known(name)) {
         let error = error!(routine.span, "this file neither declares nor calls a procedure named `{name}`");
         report_unless_lenient(options, diagnostics, error.with_nearest(name, known.iter().copied()));
     }

@@ -6,9 +6,9 @@ use crate::Options;
 use crate::acc::report_unless_lenient;
 use crate::acc::sharing::overlaps;
 use crate::tree::acc::{
-    AccStmt, Compute, ComputeKind, ControlKind, DataKind, Level, LevelClause, Loop, Routine, Sharing,
+    AccStmt, Compute, ComputeKind, ControlKind, DataKind, Level, LevelClause, Loop, LoopMode, Routine, Sharing,
 };
-use crate::tree::{Body, Call, Callee, Expr, ExprKind, Program, Stmt, StmtKind, Visitor};
+use crate::tree::{Body, Call, Callee, EachStmt, Expr, ExprKind, Program, Stmt, StmtKind, Visitor};
 
 const ORDER: &str = "the order from outside in is gang, worker, vector";
 
@@ -30,6 +30,8 @@ struct Nesting<'a> {
     region: Option<Region>,
     /// The innermost level of the enclosing loops.
     level: Option<(Level, Span)>,
+    /// How many of the enclosing loop constructs are not `seq`.
+    loops: usize,
     /// The reductions of the enclosing constructs, unless a `private` clause hides them.
     reductions: Sharing,
     statement: Span,
@@ -44,6 +46,7 @@ pub fn check(program: &Program, options: &Options, body: &Body, diagnostics: &mu
         routine: body.procedure.and_then(|procedure| program.routine(procedure)),
         region: None,
         level: None,
+        loops: 0,
         reductions: Sharing::default(),
         statement: body.span,
     };
@@ -69,6 +72,20 @@ fn host_directive(statement: &AccStmt) -> Option<&'static str> {
         },
         AccStmt::Loop(_) | AccStmt::Atomic(_) | AccStmt::Cache(_) => return None,
     })
+}
+
+/// Whether a loop with no level would have an implicit `gang`, if it is the outermost (2.9.2).
+fn takes_gangs(construct: &Loop) -> bool {
+    let mut has_inner = false;
+    EachStmt(|stmt: &Stmt| {
+        if let StmtKind::Acc(inner) = &stmt.kind
+            && let AccStmt::Loop(inner) = &**inner
+        {
+            has_inner |= inner.schedule.levels.iter().any(|clause| matches!(clause.level, Level::Gang(_)));
+        }
+    })
+    .stmt(&construct.body);
+    !has_inner && matches!(construct.schedule.mode, None | Some(LoopMode::Independent))
 }
 
 impl Nesting<'_> {
@@ -108,20 +125,33 @@ impl Nesting<'_> {
         }
         if let Some(outermost) = levels.first() {
             self.check_level(outermost);
-            if let (Level::Gang(_), None, Some((_, item))) =
-                (outermost.level, self.region, construct.sharing.reductions.first())
-            {
-                let error =
-                    error!(item.variable.span, "a gang loop outside a compute construct cannot have a reduction");
-                self.diagnostics
-                    .push(error.with_label(outermost.span, "the gangs do not meet before the construct ends"));
-            }
         }
+        self.check_orphaned_reduction(construct);
         levels.iter().for_each(|clause| self.check_count(clause));
-        let outer = self.level;
-        self.level = levels.last().map(|clause| (clause.level, clause.span)).or(outer);
+        let outer = (self.level, self.loops);
+        self.loops += usize::from(construct.schedule.mode != Some(LoopMode::Seq));
+        self.level = levels.last().map(|clause| (clause.level, clause.span)).or(self.level);
         self.within(&construct.sharing, std::slice::from_ref(&construct.body));
-        self.level = outer;
+        (self.level, self.loops) = outer;
+    }
+
+    /// The gangs do not meet before the compute construct ends, so a routine cannot reduce across them (2.9.11).
+    fn check_orphaned_reduction(&mut self, construct: &Loop) {
+        let (None, Some((_, item))) = (self.region, construct.sharing.reductions.first()) else { return };
+        let span = item.variable.span;
+        let error = error!(span, "a gang loop outside a compute construct cannot have a reduction");
+        let gang_routine = self.routine.filter(|routine| matches!(routine.level, Level::Gang(_)));
+        match (construct.schedule.levels.first(), gang_routine) {
+            (Some(LevelClause { level: Level::Gang(_), span, .. }), _) => {
+                self.diagnostics.push(error.with_label(*span, "the gangs share its iterations"))
+            }
+            (None, Some(routine)) if self.loops == 0 && takes_gangs(construct) => self.tolerate(
+                error
+                    .with_label(routine.span, "in a gang routine, the gangs share the outermost loop")
+                    .with_help("add `worker` or `vector`, so that each gang runs all of it"),
+            ),
+            _ => {}
+        }
     }
 
     fn check_level(&mut self, &LevelClause { level, span, .. }: &LevelClause) {
@@ -141,6 +171,10 @@ impl Nesting<'_> {
             (_, Some(routine)) if self.region.is_none() && level > routine.level => {
                 let error = error!(span, "a {level} loop cannot be in a {} routine", routine.level);
                 self.tolerate(error.with_label(routine.span, "the routine's level is given here"));
+            }
+            (_, None) if self.region.is_none() && !self.is_main_program => {
+                let error = error!(span, "a {level} loop must be in a compute construct, or in a routine");
+                self.tolerate(error.with_help(format!("add `!$acc routine {level}` to the procedure")));
             }
             _ => {}
         }
@@ -199,7 +233,10 @@ impl Visitor for Nesting<'_> {
             _ => return stmt.walk(self),
         };
         if let (Some(name), Some(region)) = (host_directive(statement), self.region) {
-            let error = error!(stmt.span, "{name} cannot be inside a compute construct");
+            let error = match statement {
+                AccStmt::Compute(_) => error!(stmt.span, "{name} inside another is not supported yet"),
+                _ => error!(stmt.span, "{name} cannot be inside a compute construct"),
+            };
             self.diagnostics.push(error.with_label(region.span, "the enclosing construct"));
         }
         match statement {
