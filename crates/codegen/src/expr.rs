@@ -1,12 +1,14 @@
 //! Expressions.
 
 use inkwell::values::FastMathFlags;
-use oxfort_ir::{Expr, Op, Place, Storage, Type, VarId};
+use oxfort_ir::{Expr, Op, Place, ReduceOp, Storage, Type, VarId};
 
 use crate::arithmetic::Arithmetic;
 use crate::function::Body;
 use crate::llvm::{Scalar, Value};
 use crate::place;
+
+const REGROUPED: FastMathFlags = FastMathFlags::AllowReassoc.union(FastMathFlags::NoSignedZeros);
 
 pub fn scalar<'c>(b: &mut Body<'_, 'c>, expr: &Expr) -> Scalar<'c> {
     value(b, expr).scalar()
@@ -61,8 +63,21 @@ pub fn update<'c>(b: &mut Body<'_, 'c>, var: VarId, expr: &Expr) -> Value<'c> {
         _ => matches!(op, Op::Min | Op::Max),
     };
     match expr {
+        // A NaN is dropped from the other operand, which leaves one instruction on the path from each iteration to the next.
+        Expr::Op(op @ (Op::Min | Op::Max), ty @ (Type::F32 | Type::F64), operands)
+            if b.accumulators.contains(&var) && operands.iter().any(|operand| operand.as_var() == Some(var)) =>
+        {
+            let identity = if *op == Op::Min { ReduceOp::Min } else { ReduceOp::Max }.identity(*ty);
+            let flags = b.arithmetic.flags | REGROUPED | FastMathFlags::NoNaNs;
+            operation(b, Arithmetic { flags, ..b.arithmetic }, *op, *ty, operands, |b, operand| {
+                match operand.as_var() {
+                    Some(own) if own == var => value(b, operand),
+                    _ => value(b, &identity.clone().binary(*op, operand.clone())),
+                }
+            })
+        }
         Expr::Op(op, ty, operands) if ty.is_floating() && regroups(op) && expr.mentions(|other| other == var) => {
-            let flags = b.arithmetic.flags | FastMathFlags::AllowReassoc | FastMathFlags::NoSignedZeros;
+            let flags = b.arithmetic.flags | REGROUPED;
             operation(b, Arithmetic { flags, ..b.arithmetic }, *op, *ty, operands, |b, operand| update(b, var, operand))
         }
         _ => value(b, expr),

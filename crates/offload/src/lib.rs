@@ -41,7 +41,7 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
         _ => matches!(stmt, Stmt::Compute(_) | Stmt::Data(_)),
     };
     if module.functions.iter().any(|function| any_stmt(&function.body, &mut is_openacc)) {
-        privatise::all(module, &mut diagnostics);
+        privatise::all(module);
         regions::resolve(module, options, &mut diagnostics);
         multicore::outline(module, options.target);
     }

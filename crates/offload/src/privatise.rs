@@ -3,35 +3,32 @@
 
 use oxfort_ir::acc::{LoopMode, Private};
 use oxfort_ir::visit::{Rename, Visit, VisitMut, rewrite};
-use oxfort_ir::{
-    Alias, Block, Expr, Location, Loop, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType,
-};
+use oxfort_ir::{Alias, Block, Expr, Loop, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
-use oxfort_source::Diagnostic;
 
 use crate::nest;
 
-pub fn all(module: &mut Module, diagnostics: &mut Vec<Diagnostic>) {
+pub fn all(module: &mut Module) {
     module.change_bodies(|module, _, mut body| {
         rewrite(&mut body, &mut |mut stmt, out| {
             match &mut stmt {
                 Stmt::Compute(region) => {
                     let privates = std::mem::take(&mut region.privates);
-                    declare(module, &privates, &region.at, &mut region.body, diagnostics);
+                    declare(module, &privates, &mut region.body);
                 }
                 Stmt::Loop(counted) => {
                     let Some(directive) = &mut counted.directive else { return out.push(stmt) };
-                    let (mut privates, at) = (std::mem::take(&mut directive.privates), directive.at.clone());
+                    let mut privates = std::mem::take(&mut directive.privates);
                     if directive.mode == LoopMode::Seq && !privates.is_empty() {
                         // Its iterations run in order, so one may use what another left.
                         let mut body = vec![stmt];
-                        declare(module, &privates, &at, &mut body, diagnostics);
+                        declare(module, &privates, &mut body);
                         return out.push(Stmt::Scope { body, cleanup: Block::new() });
                     }
                     let depth = directive.depth;
                     let body = iteration(counted, depth, &mut privates);
-                    declare(module, &privates, &at, body, diagnostics);
+                    declare(module, &privates, body);
                 }
                 _ => {}
             }
@@ -50,13 +47,7 @@ fn iteration<'a>(counted: &'a mut Loop, depth: u32, privates: &mut Vec<Private>)
     &mut counted.body
 }
 
-fn declare(
-    module: &mut Module,
-    privates: &[Private],
-    at: &Location,
-    body: &mut Block,
-    diagnostics: &mut Vec<Diagnostic>,
-) {
+fn declare(module: &mut Module, privates: &[Private], body: &mut Block) {
     if privates.is_empty() {
         return;
     }
@@ -73,9 +64,6 @@ fn declare(
                 start.push(Stmt::Declare(copy));
                 if exposed.contains(&original) {
                     start.push(Stmt::Store(copy.into(), module.get(original)));
-                    if !private.initialised && !usage.addressed {
-                        diagnostics.push(read_before_set(&module.vars[original].name, at));
-                    }
                 }
                 redirect(body, &private.place, copy);
             }
@@ -92,12 +80,6 @@ fn declare(
         start.push(Stmt::Scope { body: std::mem::take(body), cleanup });
     }
     *body = start;
-}
-
-fn read_before_set(name: &str, at: &Location) -> Diagnostic {
-    Diagnostic::warning(at.span, format!("the private variable `{name}` may be read before it is set"))
-        .with_note("here it starts with the enclosing value, but the specification leaves it undefined")
-        .with_help("set it first, or leave it out of the `private` clause")
 }
 
 fn is_scalar(module: &Module, place: &Place, root: VarId) -> bool {

@@ -126,3 +126,33 @@ fn vector_mathematics_is_for_compute_regions() {
     assert!(folder.build("-O2 -march=x86-64-v3 -fopenacc -S s.f90 -o -").contains("_ZGVdN8v_expf"));
     assert!(!folder.build("-O2 -march=x86-64-v3 -S s.f90 -o -").contains("_ZGV"));
 }
+
+const REGIONS: (&str, &str) = (
+    "regions.f90",
+    "real :: a(99), s = 0\na = 1\ndo k = 1, 3\n!$acc kernels\ndo i = 1, 99\ns = s + a(i)\nend do\n\
+     do j = 2, 99\na(j) = a(j - 1)\nend do\n!$acc end kernels\nend do\nend\n",
+);
+
+#[test]
+fn remarks_say_how_each_loop_runs() {
+    let said = Folder::with(&[REGIONS]).oxfort("-fopenacc -Minfo=accel -c regions.f90").err;
+    for remark in [
+        "implied: copy(a, s)",
+        "the loop over `i` runs in parallel, on gangs and their lanes; implied reduction(+:s)",
+        "the loop over `j` runs in order: one iteration may write a part of `a` that another uses",
+    ] {
+        assert!(said.contains(remark), "{said}");
+    }
+}
+
+#[test]
+fn profiles_count_each_run_of_a_region() {
+    let folder = Folder::with(&[REGIONS]);
+    folder.build("-fopenacc regions.f90");
+    let table = folder.execute("env", "OXFORT_ACC_TIME=1 OXFORT_ACC_TRACE=trace.json ./a.out").err;
+    let row = table.lines().find(|row| row.ends_with("regions.f90:4")).expect(&table);
+    assert_eq!(row.split_whitespace().nth(2), Some("3"));
+    let trace = std::fs::read(folder.0.path().join("trace.json")).unwrap();
+    let events: Vec<serde_json::Value> = serde_json::from_slice(&trace).unwrap();
+    assert_eq!(events.iter().filter(|event| event["name"] == "regions.f90:4" && event["ph"] == "X").count(), 3);
+}

@@ -45,7 +45,7 @@ fn gains_from_tiles(counted: &Loop) -> bool {
 
 fn tile(module: &mut Module, counted: Loop, out: &mut Block) {
     let directive = counted.directive.as_deref().expect("the loop is tiled").clone();
-    let (axes, mut elements) = share::peel(module, counted, directive.depth, out);
+    let (axes, mut elements) = share::peel(module, counted, directive.tile.len() as u32, out);
     let plain = LoopDirective { gang: None, vector: false, depth: 1, tile: Vec::new(), ..directive.clone() };
     elements.directive.iter_mut().for_each(|inner| inner.gang = None);
     let (mut ranges, mut tiles) = (Block::new(), Vec::new());

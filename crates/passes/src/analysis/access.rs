@@ -163,9 +163,8 @@ impl<'a> Collector<'a> {
                 Reach::Value(value.ty())
             }
             Source::Bytes(place, bytes) => {
-                let reach = Reach::Bytes(bytes.as_int().map_or(u64::MAX, |bytes| bytes as u64));
-                self.touch(place, reach, false);
-                reach
+                self.touch(place, reach_of_element(place, bytes), false);
+                reach_of_element(&forall.target, bytes)
             }
         };
         self.only_reads = outer;
@@ -225,17 +224,24 @@ impl<'a> Collector<'a> {
     }
 }
 
+/// The bytes from `place` to the next element of the innermost array or string that it is in.
+fn room(place: &Place) -> Option<i128> {
+    match place {
+        Place::Field(parent, offset) => Some(room(parent)? - i128::from(*offset)),
+        Place::Element(_, subscripts) => subscripts.first()?.stride.as_int(),
+        _ => Some(i128::MAX),
+    }
+}
+
 /// How far an access of `bytes` goes. Within an array, only one that fits in an element stays in that element.
 fn reach_of(place: &Place, bytes: &Expr) -> Reach {
-    fn room(place: &Place) -> Option<i128> {
-        match place {
-            Place::Field(parent, offset) => Some(room(parent)? - i128::from(*offset)),
-            Place::Element(_, subscripts) => subscripts.first()?.stride.as_int(),
-            _ => Some(i128::MAX),
-        }
-    }
     let fitting = bytes.as_int().filter(|&bytes| room(place).is_some_and(|room| bytes <= room));
     fitting.map_or(Reach::Onward, |bytes| Reach::Bytes(bytes as u64))
+}
+
+/// The same for a part of one array element. Only a substring spans several, and a string's stride is constant.
+fn reach_of_element(place: &Place, bytes: &Expr) -> Reach {
+    if room(place).is_some() { reach_of(place, bytes) } else { Reach::Bytes(u64::MAX) }
 }
 
 impl Visit for Collector<'_> {
