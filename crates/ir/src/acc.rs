@@ -134,14 +134,14 @@ pub struct Private {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reduction {
-    pub op: ReduceOp,
     pub storage: Private,
-    /// The values in that storage: one part, or one for each member of a derived type.
+    /// The values in that storage: one part, or one for each member of a derived type or listed part of an array.
     pub parts: Vec<ReductionPart>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReductionPart {
+    pub op: ReduceOp,
     pub ty: Type,
     /// Empty for a scalar.
     pub dimensions: Vec<Dimension>,
@@ -226,7 +226,7 @@ impl Private {
 impl Reduction {
     /// A reduction of one value.
     pub fn scalar(op: ReduceOp, place: Place, ty: Type) -> Reduction {
-        let part = ReductionPart { ty, dimensions: Vec::new(), element: place.clone() };
-        Reduction { op, storage: Private::scalar(place, ty), parts: vec![part] }
+        let part = ReductionPart { op, ty, dimensions: Vec::new(), element: place.clone() };
+        Reduction { storage: Private::scalar(place, ty), parts: vec![part] }
     }
 }

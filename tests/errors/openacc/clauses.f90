@@ -8,7 +8,8 @@ subroutine table(a, n)
   !$acc end serial
   !$acc parallel if(n > 0) if(n > 1)  ! error: `if` can be given only once
   !$acc end parallel
-  !$acc enter data async  ! error: `enter data` needs `attach`, `copyin` or `create`
+  !$acc exit data wait(1) async(2)  ! warning: `exit data` needs
+  !$acc enter data  ! error: `enter data` needs `attach`, `copyin` or `create`
   !$acc update if_present  ! error: `update` needs
   !$acc data  ! warning: `data` needs
   !$acc end data

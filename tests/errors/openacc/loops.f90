@@ -32,6 +32,12 @@ subroutine nests(a, n)
     do i = 1, n
     end do
   end do
+  !$acc parallel loop collapse(2)
+  do j = 1, n  ! error: `collapse` needs 2 tightly nested counted loops
+    !$acc loop
+    do i = 1, n
+    end do
+  end do
   !$acc parallel loop collapse(force:3)
   do j = 1, n  ! error: `collapse` needs 3 nested counted loops
     a(1, j) = 0

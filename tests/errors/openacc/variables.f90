@@ -60,15 +60,17 @@ subroutine sharing(given, any_rank)
   !$acc parallel loop firstprivate(x) reduction(+:x)  ! error: `x` is already in
   do i = 1, n
   end do
-  !$acc parallel reduction(iand:x)  ! error: needs an integer variable, and `x` is real(4)
+  !$acc parallel reduction(iand:x)  ! error: `iand` cannot reduce `x`, which is real(4)
   !$acc end parallel
-  !$acc parallel reduction(max:z)  ! error: needs an integer or real variable
+  !$acc parallel reduction(max:z)  ! error: `max` cannot reduce `z`
   !$acc end parallel
-  !$acc parallel reduction(.and.:k)  ! error: needs a logical variable
+  !$acc parallel reduction(.and.:k)  ! error: `.and.` cannot reduce `k`
   !$acc end parallel
-  !$acc parallel reduction(ior:m)  ! error: `m%mass` is real(4)
+  !$acc parallel reduction(ior:m)  ! error: `ior` cannot reduce `m%mass`
   !$acc end parallel
   !$acc parallel reduction(+:o)  ! error: `o%cells` is a pointer or allocatable
+  !$acc end parallel
+  !$acc parallel reduction(-:x)  ! warning: it is taken as `+`
   !$acc end parallel
   !$acc parallel reduction(+:given)  ! error: has INTENT(IN)
   !$acc end parallel

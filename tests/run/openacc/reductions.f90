@@ -52,14 +52,14 @@ contains
     whole = 1; part = 5; pair = [1, 2, 3]; sheet = 0
     allocate(owned(2, 0:1), source=10)
     strided => sheet(2, :)
-    !$acc parallel loop reduction(+:whole, part(3:4), owned, strided, pair(1), pair(3))
+    !$acc parallel loop reduction(+:whole, part(3:4), owned, strided, pair(1)) reduction(max:pair(3))
     do i = 1, n
       whole(mod(i, 3) - 1) = whole(mod(i, 3) - 1) + 1
       part(3 + mod(i, 2)) = part(3 + mod(i, 2)) + 2
       owned(2, mod(i, 2)) = owned(2, mod(i, 2)) + 1
       strided(1 + mod(i, 3)) = strided(1 + mod(i, 3)) + 1
       pair(1) = pair(1) + pair(2)
-      pair(3) = pair(3) + 1
+      pair(3) = max(pair(3), i + 3)
     end do
     if (any(whole /= 101) .or. any(part /= [5, 5, 305, 305, 5, 5])) error stop 4
     if (any(owned(1, :) /= 10) .or. any(owned(2, :) /= 160)) error stop 5

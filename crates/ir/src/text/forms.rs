@@ -102,8 +102,8 @@ structures! {
     Data "data" (kind at condition queueing lenient items body)
     DataItem "item" (clause name exists place bytes pointer)
     Private "private" (place offset bytes owns initialised)
-    Reduction "reduction" (op storage parts)
-    ReductionPart "part" (ty dimensions element)
+    Reduction "reduction" (storage parts)
+    ReductionPart "part" (op ty dimensions element)
     LoopDirective "directive" (at mode gang chunk worker vector depth tile privates reductions)
 }
 

@@ -87,16 +87,13 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
     for (op, item) in &sharing.reductions {
         let named = Named::new(cx, &item.variable);
         let storage = storage(&named, item, false, sharing, body);
-        let mut parts = Vec::new();
-        reduction_parts(cx, &named.view, &named.exists(), Vec::new(), &mut parts);
-        let op = operator(*op);
+        let parts = reduction_parts(cx, operator(*op), &named, &[]);
         match copies.reductions.iter_mut().find(|other| other.storage.place == storage.place) {
-            Some(other) if other.op == op => {
+            Some(other) => {
                 widen(&mut other.storage, storage);
                 other.parts.extend(parts);
             }
-            Some(_) => cx.unsupported(item.variable.span, "reducing parts of one array with different operators"),
-            None => copies.reductions.push(Reduction { op, storage, parts }),
+            None => copies.reductions.push(Reduction { storage, parts }),
         }
     }
     copies
@@ -179,32 +176,24 @@ fn operator(op: ReduceOp) -> ir::ReduceOp {
     }
 }
 
-/// Adds a part for each numeric or logical member that `path` leads to from the elements of `view`.
-fn reduction_parts(
-    cx: &mut Cx,
-    view: &View,
-    exists: &Expr,
-    path: Vec<&tree::Component>,
-    parts: &mut Vec<ReductionPart>,
-) {
+/// A part for each numeric or logical member that `path` leads to from the elements of a variable.
+fn reduction_parts(cx: &mut Cx, op: ir::ReduceOp, named: &Named, path: &[&tree::Component]) -> Vec<ReductionPart> {
     let program = cx.program;
-    let ty = path.last().map_or(view.ty(), |component| component.object.ty);
+    let ty = path.last().map_or(named.view.ty(), |component| component.object.ty);
     let Some(ty) = number_type(ty) else {
-        for component in ty.derived().iter().flat_map(|&id| &program[id].components) {
-            reduction_parts(cx, view, exists, path.iter().copied().chain([component]).collect(), parts);
-        }
-        return;
+        let members = ty.derived().into_iter().flat_map(|id| &program[id].components);
+        return members.flat_map(|member| reduction_parts(cx, op, named, &[path, &[member]].concat())).collect();
     };
     let mut dimensions = Vec::new();
-    let mut element = each_element(cx, view, &mut dimensions);
+    let mut element = each_element(cx, &named.view, &mut dimensions);
     for component in path {
         let member = designator::component(cx, &element, component).view(cx);
         element = each_element(cx, &member, &mut dimensions);
     }
     if let Some(first) = dimensions.first_mut() {
-        first.extent = exists.clone().select(first.extent.clone(), Expr::i64(0));
+        first.extent = named.exists().select(first.extent.clone(), Expr::i64(0));
     }
-    parts.push(ReductionPart { ty, dimensions, element: element.place() });
+    vec![ReductionPart { op, ty, dimensions, element: element.place() }]
 }
 
 /// An element of `view`, in terms of new dimensions.

@@ -182,7 +182,7 @@ fn drop_directives(vars: &Variables, block: &mut Block, is_scheduled: bool, inhe
         let mut accumulators = inherited.to_vec();
         if let Some(directive) = counted.directive.take().filter(|_| is_scheduled) {
             let scalar = |reduction: &oxfort_ir::acc::Reduction| match reduction.storage.place {
-                Place::Var(var) if vars[var].scalar().is_some() => Some(Accumulator { op: reduction.op, var }),
+                Place::Var(var) if vars[var].scalar().is_some() => Some(Accumulator { op: reduction.parts[0].op, var }),
                 _ => None,
             };
             accumulators.extend(directive.reductions.iter().filter_map(scalar).filter(|it| !inherited.contains(it)));

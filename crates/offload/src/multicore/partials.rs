@@ -33,7 +33,7 @@ fn across_gangs(region: &Compute) -> Vec<Reduction> {
 }
 
 fn same(a: &Reduction, b: &Reduction) -> bool {
-    a.op == b.op && a.storage == b.storage
+    a.storage == b.storage && a.parts.iter().map(|part| part.op).eq(b.parts.iter().map(|part| part.op))
 }
 
 fn reduces(counted: &Loop, reduction: &Reduction) -> bool {
@@ -150,8 +150,9 @@ impl Partials {
 
     /// Gives the variable that stands for the reduction's place in a gang.
     fn reduction(&mut self, module: &mut Module, reduction: &Reduction) -> VarId {
-        let Reduction { op, storage, parts } = reduction;
+        let Reduction { storage, parts } = reduction;
         if let Some(ty) = scalar_type(reduction) {
+            let op = parts[0].op;
             let (copy, slot) = (module.scalar(ty), self.record.add(ty));
             self.at_start.extend([Stmt::Declare(copy), Stmt::Store(copy.into(), op.identity(ty))]);
             self.at_end.push(slot.store(self.own_record, module.get(copy)));
@@ -178,8 +179,8 @@ impl Partials {
                 let Some(Stmt::Store(place, _)) = carrier.pop() else { unreachable!("it is still a store") };
                 place
             };
-            self.at_start.extend(each_value(module, part, Stmt::Store(in_copy(own), op.identity(part.ty))));
-            let total = op.combine(part.element.clone().load(part.ty), in_copy(next).load(part.ty));
+            self.at_start.extend(each_value(module, part, Stmt::Store(in_copy(own), part.op.identity(part.ty))));
+            let total = part.op.combine(part.element.clone().load(part.ty), in_copy(next).load(part.ty));
             self.combine.extend(each_value(module, part, Stmt::Store(part.element.clone(), total)));
         }
         own

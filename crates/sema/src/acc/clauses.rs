@@ -168,7 +168,9 @@ fn check_required(cx: &mut Cx, directive: &AccDirective) {
         return;
     }
     let message = format!("`{}` needs {}", directive.kind.name(), alternatives(required.iter().map(ClauseKind::name)));
-    // Earlier versions allowed a bare `data`, and macros leave one behind.
-    let severity = if directive.kind == AccKind::Data { Diagnostic::warning } else { Diagnostic::error };
+    // gfortran needs no such clause. Without one, `data` still encloses a block, and the others can order queues.
+    let has_queue = directive.clauses.iter().any(|clause| matches!(clause.kind, Async | Wait));
+    let is_meaningful = directive.kind == AccKind::Data || (has_queue && directive.kind != AccKind::Update);
+    let severity = if is_meaningful { Diagnostic::warning } else { Diagnostic::error };
     cx.diagnostics.push(severity(directive.span, message));
 }

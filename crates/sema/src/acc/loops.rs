@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, AccClause, ClauseKind};
 
 use super::clauses::{Clauses, Selection};
 use super::{operands, sharing, tolerate};
-use crate::tree::acc::{Level, LevelClause, Loop, LoopMode, Schedule, tight_nest};
+use crate::tree::acc::{AccStmt, Level, LevelClause, Loop, LoopMode, Schedule, tight_nest};
 use crate::tree::{Arg, Do, DoControl, EachStmt, Stmt, StmtKind, Visitor};
 use crate::{Cx, Error, Result, expr, stmt};
 
@@ -155,7 +155,10 @@ fn associated_depth(cx: &mut Cx, construct: &Loop, association: Association) -> 
         if let Some(other) = innermost.body.iter().find(|stmt| !matches!(stmt.kind, StmtKind::Do(_))) {
             error = error.with_label(other.span, "this is not a plain DO loop");
         }
-        let has_more = innermost.body.iter().any(|stmt| matches!(stmt.kind, StmtKind::Do(_)));
+        let has_more = innermost.body.iter().any(|stmt| match &stmt.kind {
+            StmtKind::Acc(inner) => matches!(**inner, AccStmt::Loop(_)),
+            kind => matches!(kind, StmtKind::Do(_)),
+        });
         match has_more && !is_forced && name == "collapse" {
             true => tolerate(cx, error.with_help(format!("`collapse(force:{wanted})` allows code between the loops"))),
             false => cx.diagnostics.push(error),

@@ -1,18 +1,21 @@
 //! The `private`, `firstprivate` and `reduction` clauses.
 
+use oxfort_source::{Diagnostic, Span};
 use oxfort_syntax::ast::{self, AccArgument, ClauseKind};
 
 use super::clauses::Clauses;
 use super::{items, tolerate};
-use crate::intrinsics::Intrinsic;
 use crate::tree::acc::{Item, Sharing};
-use crate::tree::{BinaryOp, Intent, Program, ReduceOp, Type};
+use crate::tree::{Intent, Program, ReduceOp, Type};
 use crate::{Cx, Result};
 
 /// The clauses of `kinds` among `clauses`.
 pub fn of_clauses(cx: &mut Cx, clauses: &Clauses, kinds: &[ClauseKind]) -> Sharing {
     let mut sharing = Sharing::default();
     for clause in clauses.iter().filter(|clause| kinds.contains(&clause.kind)) {
+        if let AccArgument::Reduction { minus: true, .. } = clause.argument {
+            cx.warn(clause.span, "`-` is not a reduction operator; it is taken as `+`");
+        }
         for item in items::of_clause(cx, clause) {
             let own = if clause.kind == ClauseKind::Private { &sharing.privates } else { &sharing.firstprivates };
             if let Some(earlier) = sharing.items().find(|earlier| overlaps(earlier, &item)) {
@@ -26,7 +29,7 @@ pub fn of_clauses(cx: &mut Cx, clauses: &Clauses, kinds: &[ClauseKind]) -> Shari
             match (clause.kind, &clause.argument) {
                 (_, AccArgument::Reduction { op, .. }) => {
                     if cx.attempt(|cx| check_reduction(&cx.program, *op, &item)).is_some() {
-                        sharing.reductions.push((operator(*op), item));
+                        sharing.reductions.push(((*op).into(), item));
                     }
                 }
                 (ClauseKind::Private, _) => sharing.privates.push(item),
@@ -37,7 +40,7 @@ pub fn of_clauses(cx: &mut Cx, clauses: &Clauses, kinds: &[ClauseKind]) -> Shari
     sharing
 }
 
-pub fn repeated(earlier: &Item, item: &Item) -> oxfort_source::Diagnostic {
+pub fn repeated(earlier: &Item, item: &Item) -> Diagnostic {
     error!(item.variable.span, "`{}` is already in a `private`, `firstprivate` or `reduction` clause", item.name)
         .with_label(earlier.variable.span, "it is listed here")
 }
@@ -48,50 +51,28 @@ pub fn overlaps(a: &Item, b: &Item) -> bool {
     pair.is_some_and(|(a, b)| a.base == b.base && a.parts.iter().zip(&b.parts).all(|(a, b)| a == b))
 }
 
-fn operator(op: ast::ReduceOp) -> ReduceOp {
-    match op {
-        ast::ReduceOp::Add => ReduceOp::Operator(BinaryOp::Add),
-        ast::ReduceOp::Mul => ReduceOp::Operator(BinaryOp::Mul),
-        ast::ReduceOp::And => ReduceOp::Operator(BinaryOp::And),
-        ast::ReduceOp::Or => ReduceOp::Operator(BinaryOp::Or),
-        ast::ReduceOp::Eqv => ReduceOp::Operator(BinaryOp::Eqv),
-        ast::ReduceOp::Neqv => ReduceOp::Operator(BinaryOp::Neqv),
-        ast::ReduceOp::Max => ReduceOp::Intrinsic(Intrinsic::Max),
-        ast::ReduceOp::Min => ReduceOp::Intrinsic(Intrinsic::Min),
-        ast::ReduceOp::Iand => ReduceOp::Intrinsic(Intrinsic::Iand),
-        ast::ReduceOp::Ior => ReduceOp::Intrinsic(Intrinsic::Ior),
-        ast::ReduceOp::Ieor => ReduceOp::Intrinsic(Intrinsic::Ieor),
-    }
-}
-
 fn check_reduction(program: &Program, op: ast::ReduceOp, item: &Item) -> Result {
     let designator = item.variable.as_designator().expect("it is a variable");
     let is_read_only = program.objects_along(designator).next().is_some_and(|base| base.intent == Some(Intent::In))
         && !program.objects_along(designator).any(|object| object.is_pointer());
     ensure!(!is_read_only, item.variable.span, "`{}` has INTENT(IN), so it cannot be reduced", item.name);
-    check_members(program, op, item.variable.ty, &item.name).map_err(|why| error!(item.variable.span, "{why}").into())
+    check_members(program, op, item.variable.ty, &item.name, item.variable.span)
 }
 
 /// A derived type is reduced member by member (2.5.15).
-fn check_members(program: &Program, op: ast::ReduceOp, ty: Type, name: &str) -> std::result::Result<(), String> {
-    use ast::ReduceOp::*;
-    if let Type::Derived(id) = ty {
-        return program[id].components.iter().try_for_each(|member| {
-            let name = format!("{name}%{}", member.name);
-            if member.object.is_indirect() {
-                return Err(format!("`{name}` is a pointer or allocatable, so its parent cannot be reduced"));
-            }
-            check_members(program, op, member.object.ty, &name)
-        });
-    }
-    let (fits, wanted) = match op {
-        Add | Mul => (ty.is_numeric(), "an integer, real or complex"),
-        Max | Min => (ty.is_integer() || ty.is_real(), "an integer or real"),
-        Iand | Ior | Ieor => (ty.is_integer(), "an integer"),
-        And | Or | Eqv | Neqv => (ty.is_logical(), "a logical"),
+fn check_members(program: &Program, op: ast::ReduceOp, ty: Type, name: &str, span: Span) -> Result {
+    let Type::Derived(id) = ty else {
+        let (spelling, type_name) = (op.spelling(), program.type_name(ty));
+        ensure!(ReduceOp::from(op).takes(ty), span, "`{spelling}` cannot reduce `{name}`, which is {type_name}");
+        return Ok(());
     };
-    let refusal = || {
-        format!("a `{}` reduction needs {wanted} variable, and `{name}` is {}", op.spelling(), program.type_name(ty))
-    };
-    if fits { Ok(()) } else { Err(refusal()) }
+    program[id].components.iter().try_for_each(|member| {
+        let name = format!("{name}%{}", member.name);
+        ensure!(
+            !member.object.is_indirect(),
+            span,
+            "`{name}` is a pointer or allocatable, so its parent cannot be reduced"
+        );
+        check_members(program, op, member.object.ty, &name, span)
+    })
 }

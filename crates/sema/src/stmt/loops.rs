@@ -4,10 +4,9 @@ use oxfort_syntax::ast::{self, Ident};
 
 use super::block;
 use super::flow::{Kind, within};
-use crate::intrinsics::Intrinsic;
 use crate::tree::{
-    Attrs, BinaryOp, ConcurrentHeader, Do, DoControl, EachExpr, Expr, Intent, Locality, LoopControl, Object, ReduceOp,
-    Stmt, StmtKind, Storage, SymbolId, Traits, Type, Visitor,
+    Attrs, ConcurrentHeader, Do, DoControl, EachExpr, Expr, Intent, Locality, LoopControl, Object, Stmt, StmtKind,
+    Storage, SymbolId, Traits, Visitor,
 };
 use crate::{Cx, Error, Result, check, decl, expr, names};
 
@@ -136,7 +135,7 @@ fn locality(cx: &mut Cx, specs: &[ast::Locality], header: &ast::ConcurrentHeader
             ast::Locality::Local(names) => (names, Locality::Local),
             ast::Locality::LocalInit(names) => (names, Locality::LocalInit),
             ast::Locality::Shared(names) => (names, Locality::Shared),
-            ast::Locality::Reduce(op, names) => (names, Locality::Reduce(reduce_op(*op))),
+            ast::Locality::Reduce(op, names) => (names, Locality::Reduce((*op).into())),
             ast::Locality::DefaultNone(_) => continue,
         };
         for name in names {
@@ -155,32 +154,6 @@ fn locality(cx: &mut Cx, specs: &[ast::Locality], header: &ast::ConcurrentHeader
     Ok(list)
 }
 
-fn reduce_op(op: ast::ReduceOp) -> ReduceOp {
-    use ast::ReduceOp as R;
-    match op {
-        R::Add => ReduceOp::Operator(BinaryOp::Add),
-        R::Mul => ReduceOp::Operator(BinaryOp::Mul),
-        R::And => ReduceOp::Operator(BinaryOp::And),
-        R::Or => ReduceOp::Operator(BinaryOp::Or),
-        R::Eqv => ReduceOp::Operator(BinaryOp::Eqv),
-        R::Neqv => ReduceOp::Operator(BinaryOp::Neqv),
-        R::Max => ReduceOp::Intrinsic(Intrinsic::Max),
-        R::Min => ReduceOp::Intrinsic(Intrinsic::Min),
-        R::Iand => ReduceOp::Intrinsic(Intrinsic::Iand),
-        R::Ior => ReduceOp::Intrinsic(Intrinsic::Ior),
-        R::Ieor => ReduceOp::Intrinsic(Intrinsic::Ieor),
-    }
-}
-
-fn reduces(op: ReduceOp, ty: Type) -> bool {
-    match op {
-        ReduceOp::Operator(BinaryOp::Add | BinaryOp::Mul) => ty.is_numeric(),
-        ReduceOp::Operator(_) => ty.is_logical(),
-        ReduceOp::Intrinsic(Intrinsic::Max | Intrinsic::Min) => ty.is_integer() || ty.is_real(),
-        ReduceOp::Intrinsic(_) => ty.is_integer(),
-    }
-}
-
 /// The constraints C1128 to C1132.
 fn local_variable(cx: &mut Cx, name: &Ident, locality: Locality) -> Result<SymbolId> {
     let variable = expr::designator(cx, &name.clone().into())?;
@@ -190,7 +163,7 @@ fn local_variable(cx: &mut Cx, name: &Ident, locality: Locality) -> Result<Symbo
         Locality::Shared => return Ok(symbol),
         _ if object.has(Attrs::OPTIONAL) => Some("OPTIONAL"),
         _ if object.intent == Some(Intent::In) => Some("INTENT(IN)"),
-        Locality::Reduce(op) if !reduces(op, object.ty) => Some("of a type that this operation does not take"),
+        Locality::Reduce(op) if !op.takes(object.ty) => Some("of a type that this operation does not take"),
         Locality::Reduce(_) => object.has(Attrs::VOLATILE | Attrs::ASYNCHRONOUS).then_some("VOLATILE or ASYNCHRONOUS"),
         _ if object.is_allocatable() => Some("allocatable"),
         _ if object.is_pointer() => None,

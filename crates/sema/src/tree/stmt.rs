@@ -5,6 +5,7 @@ use super::io::IoStmt;
 use super::{BinaryOp, Call, ConstructId, Expr, IntrinsicCall, Label, LoopControl, ScopeId, SymbolId, Type};
 use crate::intrinsics::Intrinsic;
 use oxfort_source::Span;
+use oxfort_syntax::ast;
 
 #[derive(Clone, Debug)]
 pub struct Stmt {
@@ -182,6 +183,36 @@ pub enum ReduceOp {
     Operator(BinaryOp),
     /// MAX, MIN, IAND, IOR or IEOR.
     Intrinsic(Intrinsic),
+}
+
+impl From<ast::ReduceOp> for ReduceOp {
+    fn from(op: ast::ReduceOp) -> ReduceOp {
+        match op {
+            ast::ReduceOp::Add => ReduceOp::Operator(BinaryOp::Add),
+            ast::ReduceOp::Mul => ReduceOp::Operator(BinaryOp::Mul),
+            ast::ReduceOp::And => ReduceOp::Operator(BinaryOp::And),
+            ast::ReduceOp::Or => ReduceOp::Operator(BinaryOp::Or),
+            ast::ReduceOp::Eqv => ReduceOp::Operator(BinaryOp::Eqv),
+            ast::ReduceOp::Neqv => ReduceOp::Operator(BinaryOp::Neqv),
+            ast::ReduceOp::Max => ReduceOp::Intrinsic(Intrinsic::Max),
+            ast::ReduceOp::Min => ReduceOp::Intrinsic(Intrinsic::Min),
+            ast::ReduceOp::Iand => ReduceOp::Intrinsic(Intrinsic::Iand),
+            ast::ReduceOp::Ior => ReduceOp::Intrinsic(Intrinsic::Ior),
+            ast::ReduceOp::Ieor => ReduceOp::Intrinsic(Intrinsic::Ieor),
+        }
+    }
+}
+
+impl ReduceOp {
+    /// Whether it can reduce values of an intrinsic type.
+    pub fn takes(self, ty: Type) -> bool {
+        match self {
+            ReduceOp::Operator(BinaryOp::Add | BinaryOp::Mul) => ty.is_numeric(),
+            ReduceOp::Operator(_) => ty.is_logical(),
+            ReduceOp::Intrinsic(Intrinsic::Max | Intrinsic::Min) => ty.is_integer() || ty.is_real(),
+            ReduceOp::Intrinsic(_) => ty.is_integer(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
