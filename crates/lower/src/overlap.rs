@@ -59,11 +59,12 @@ fn components_differ(a: &tree::Expr, b: &tree::Expr) -> bool {
 
 /// Whether no procedure can read the variable unless it is an argument.
 fn is_private(program: &Program, variable: &tree::Expr) -> bool {
-    let Some(declared) = variable.base_symbol().and_then(|symbol| program[symbol].variable()) else { return false };
+    let Some(symbol) = variable.base_symbol() else { return false };
+    let Some(declared) = program[symbol].variable() else { return false };
     let is_own = match declared.storage {
         Storage::Local | Storage::Dummy | Storage::Result => true,
         Storage::Block { block, .. } => matches!(program[block].kind, BlockKind::Local),
         _ => false,
     };
-    is_own && reach(program, variable) == Reach::Itself && !declared.object.has(Attrs::CAPTURED)
+    is_own && reach(program, variable) == Reach::Itself && !program.captured.contains(&symbol)
 }

@@ -160,6 +160,9 @@ pub fn initial_value(cx: &mut Cx, value: Expr, object: &Object) -> Result<Expr> 
 }
 
 pub fn initial_target(cx: &mut Cx, pointer: &Object, target: Expr) -> Result<Expr> {
+    if let Type::Procedure(interface) = pointer.ty {
+        super::complete_interface(cx, interface);
+    }
     let target = check::pointer_target(cx, pointer, target)?;
     constraints::initial_target(cx, &target)?;
     Ok(target)

@@ -13,7 +13,7 @@ pub use self::foresight::foresee_procedures;
 pub use self::procedure::{applied, subroutine};
 pub use self::table::{Imports, Ordered, Table};
 use crate::decl::{self, State};
-use crate::tree::{Attrs, CharLen, DerivedId, EachExpr, Object, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind};
+use crate::tree::{CharLen, DerivedId, EachExpr, Object, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind};
 use crate::tree::{Type, Variable, Visitor};
 use crate::{Cx, Result};
 
@@ -142,9 +142,9 @@ pub fn capture(cx: &mut Cx, symbol: SymbolId) {
         return;
     }
     let is_active = matches!(cx.program[cx.program.unit_of(home)].kind, ScopeKind::Program | ScopeKind::Subprogram);
-    match &mut cx.program[symbol].kind {
+    match &cx.program[symbol].kind {
         SymbolKind::Variable(Variable { storage: Storage::Static { .. }, .. }) => {}
-        SymbolKind::Variable(variable) if is_active => variable.object.attrs |= Attrs::CAPTURED,
+        SymbolKind::Variable(_) if is_active => _ = cx.program.captured.insert(symbol),
         SymbolKind::StatementFunction(function) => {
             let mut used = Vec::new();
             EachExpr(|expr: &crate::tree::Expr| used.extend(expr.base_symbol())).expr(&function.value);

@@ -114,7 +114,7 @@ fn make_external(cx: &mut Cx, symbol: SymbolId, ident: &Ident, result: Option<Ob
     let entity = &mut cx.program[symbol];
     entity.kind = match entity.variable().filter(|_| entity.is_dummy()) {
         Some(dummy) => {
-            let attrs = dummy.object.attrs & (Attrs::OPTIONAL | Attrs::CAPTURED);
+            let attrs = dummy.object.attrs & Attrs::OPTIONAL;
             let object = Object { attrs, ..Object::scalar(Type::Procedure(interface)) };
             SymbolKind::Variable(Variable { object, storage: Storage::Dummy })
         }

@@ -152,7 +152,7 @@ pub fn select_rank(cx: &mut Cx, source: &ast::Selector, sources: &[ast::RankCase
                 }
                 RankTest::Default => ArraySpec::AssumedRank,
             };
-            Object { array, attrs: declared.attrs - Attrs::OPTIONAL - Attrs::CAPTURED, ..declared }
+            Object { array, attrs: declared.attrs - Attrs::OPTIONAL, ..declared }
         });
         let block = guarded(cx, &name, entity, &case.body);
         cases.push(test.zip(block).map(|(test, (symbol, body))| RankCase { test, symbol, body }));

@@ -45,6 +45,8 @@ pub struct Program {
     pub bodies: Vec<Body>,
     /// The modules and submodules defined in this file, in order.
     pub modules: Vec<Module>,
+    /// The locals, dummies and results that an internal procedure refers to.
+    pub captured: rustc_hash::FxHashSet<SymbolId>,
     /// Each place that names a symbol, apart from its declaration. Filled only on request.
     pub references: Vec<(SymbolId, oxfort_source::Span)>,
     /// What the OpenACC `declare` directives of each scope in this file list.

@@ -278,8 +278,6 @@ bitflags::bitflags! {
         /// Given, or implied by initialisation.
         const SAVE = 1 << 9;
         const BIND_C = 1 << 10;
-        /// A local, dummy or result that an internal procedure refers to.
-        const CAPTURED = 1 << 11;
         /// A dummy argument that accepts any type, kind and rank (`!GCC$ ATTRIBUTES NO_ARG_CHECK`). It is passed as
         /// a bare address, with no hidden length.
         const NO_ARG_CHECK = 1 << 12;
@@ -292,8 +290,7 @@ bitflags::bitflags! {
 
 impl Attrs {
     /// Those that are no characteristics of a dummy argument or a result (15.3).
-    pub const INCIDENTAL: Attrs =
-        Attrs::CAPTURED.union(Attrs::SAVE).union(Attrs::BIND_C).union(Attrs::DECLARED).union(Attrs::MIRRORED);
+    pub const INCIDENTAL: Attrs = Attrs::SAVE.union(Attrs::BIND_C).union(Attrs::DECLARED).union(Attrs::MIRRORED);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

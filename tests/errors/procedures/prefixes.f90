@@ -1,0 +1,37 @@
+pure real function changes(x)
+  real :: x ! error: must be INTENT(IN) or VALUE
+  integer :: calls = 0 ! error: is in a pure procedure
+contains
+  subroutine inner ! error: must be pure too
+  end subroutine
+end function
+
+elemental subroutine each(a, p)
+  real, intent(in) :: a(2) ! error: must be a scalar
+  real, pointer :: p ! error: cannot be a pointer or allocatable
+end subroutine
+
+subroutine for_c(text, n) bind(c, name='for_c')
+  character(2) :: text ! error: its length must be 1
+  integer, value, optional :: n ! error: both OPTIONAL and VALUE
+end subroutine
+
+subroutine also_for_c() bind(c, name='for_c') ! error: is already in use
+end subroutine
+
+subroutine badly_named() bind(c, name='1st') ! error: is not an identifier of C
+end subroutine
+
+function many()
+  real :: many(2)
+  entry one() ! error: must be like that of `many`
+end function
+
+subroutine repeated(a, a) ! error: twice
+end subroutine
+
+subroutine statement_functions
+  real, pointer :: f
+  f(x) = x ! error: so it cannot be a statement function
+  g(x) = g(x) ! error: depends on itself
+end subroutine
