@@ -1,7 +1,7 @@
 //! The caller's side of function results.
 
-use oxfort_ir::{Place, Returned};
-use oxfort_sema::tree::{self, CharLen, EachExpr, Interface, Object, Program, SymbolId, Visitor};
+use oxfort_ir::{Expr, Place, Returned};
+use oxfort_sema::tree::{self, CharLen, EachExpr, Interface, Object, Program, Storage, SymbolId, Visitor};
 
 use super::abi::{self, Returning};
 use super::argument::{Arguments, as_received};
@@ -79,18 +79,26 @@ pub(super) fn characteristics(cx: &mut Cx, arguments: &Arguments) -> (Element, V
             if let Some(passed) = position.and_then(|position| arguments.passed.get(position)?.as_ref()) {
                 let received = as_received(cx, program.object(dummy), passed);
                 procedure::bind_dummy(cx, dummy, received);
+            } else if position.is_none() {
+                // Only the bounds and length of a local variable can be asked for.
+                let local = program.object(dummy);
+                let (element, dims) =
+                    (procedure::declared_element(cx, local, None), procedure::declared_dims(cx, local));
+                cx.bind(dummy, Entity::View(View::contiguous(element, Expr::null().deref(), dims)));
             }
         }
         (procedure::declared_element(cx, object, assumed), procedure::declared_dims(cx, object))
     })
 }
 
-/// Appends the dummies that the declaration of `object` depends on, each after those that it depends on itself.
+/// Appends the dummies and locals that the declaration of `object` depends on, each after those that it depends on itself.
 fn list_dummies(program: &Program, interface: &Interface, object: &Object, needed: &mut Vec<SymbolId>) {
     let mut named = Vec::new();
     EachExpr(|part: &tree::Expr| named.extend(part.base_symbol())).exprs(object.specification_exprs());
     for symbol in named {
-        if interface.dummies.contains(&Some(symbol)) && !needed.contains(&symbol) {
+        let is_local = program[symbol].variable().is_some_and(|it| matches!(it.storage, Storage::Local))
+            && interface.result.is_some_and(|result| program[result].scope == program[symbol].scope);
+        if (is_local || interface.dummies.contains(&Some(symbol))) && !needed.contains(&symbol) {
             list_dummies(program, interface, program.object(symbol), needed);
             needed.push(symbol);
         }

@@ -87,11 +87,21 @@ fn give_internal_file(cx: &mut Cx, handle: &Handle, statement: Statement, file: 
     handle.call(cx, "oxf_io_internal", [view.address(), kind, view.length(), view.count()]);
 }
 
+/// The bytes from an element of a numeric array to the array's end.
+fn rest_of_array(cx: &mut Cx, element: &tree::Expr) -> Option<View> {
+    let mut array = element.as_designator().filter(|_| element.is_scalar() && !element.ty.is_character())?.clone();
+    array.parts.pop();
+    let array = designator::view(cx, &tree::Expr { kind: tree::ExprKind::Designator(array), ..element.clone() });
+    let first = designator::view(cx, element);
+    let skipped = first.address().convert(ir::Type::I64) - array.address().convert(ir::Type::I64);
+    Some(View::string(1, first.place(), array.bytes() - skipped))
+}
+
 fn give_format(cx: &mut Cx, handle: &Handle, format: &Format) {
     match format {
         Format::None | Format::ListDirected => {}
         Format::Text(text) => {
-            let view = contiguous(cx, text, false);
+            let view = rest_of_array(cx, text).unwrap_or_else(|| contiguous(cx, text, false));
             handle.give(cx, Specifier::Fmt, &view);
         }
         Format::Assigned { variable, formats } => {

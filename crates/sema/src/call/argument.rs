@@ -39,7 +39,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
         };
     }
     let call = Call { callee, interface: id, args };
-    if cx.program[id].is_elemental {
+    if cx.program[id].is_elemental && cx.program[id].is_subroutine {
         check_elemental(cx, &call)?;
     }
     Ok(call)
@@ -224,7 +224,7 @@ impl<'a, 'b> Pair<'a, 'b> {
         }
         let mut needed = dummy.array.shape().size();
         let mut unit = "elements";
-        if dummy.ty.is_character() && dummy.len != Some(CharLen::Assumed) {
+        if dummy.ty.is_character() {
             let characters = |count: Option<i64>, len: Option<i64>| count?.checked_mul(len?);
             (needed, available) = (characters(needed, dummy.constant_len()), characters(available, actual.len));
             unit = "characters";

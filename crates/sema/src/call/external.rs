@@ -1,19 +1,14 @@
-//! Calls without an explicit interface, checked against the definitions that the same file holds.
+//! Calls without an explicit interface, checked against the definitions and the other calls in the same file.
 
 use oxfort_source::{Diagnostic, Severity, Span};
+use rustc_hash::FxHashMap;
 
 use super::argument::Pair;
-use crate::tree::{
-    Arg, ArraySpec, Attrs, Call, Callee, CharLen, Expr, ExprKind, Interface, Object, Program, Stmt, StmtKind, Type,
-    Visitor,
-};
-use crate::{Cx, Error, Result};
+use crate::tree::{Arg, Call, Callee, Expr, ExprKind, Interface, Part, Program, Stmt, StmtKind, Type, Visitor};
+use crate::{Cx, Error, Result, check};
 
 pub fn check_externals(cx: &mut Cx) {
-    if cx.externals.is_empty() {
-        return;
-    }
-    let mut calls = Calls { cx, found: Vec::new() };
+    let mut calls = Calls { cx, first: FxHashMap::default(), found: Vec::new() };
     cx.program.bodies.iter().for_each(|body| calls.stmts(&body.stmts));
     let found = calls.found;
     cx.diagnostics.extend(found);
@@ -21,7 +16,28 @@ pub fn check_externals(cx: &mut Cx) {
 
 struct Calls<'a, 'b> {
     cx: &'a Cx<'b>,
+    /// The arguments of the first call to each procedure that the file does not define.
+    first: FxHashMap<&'a str, (Vec<Option<Passed>>, Span)>,
     found: Vec<Diagnostic>,
+}
+
+/// What an actual argument shows of its dummy.
+#[derive(Clone, Copy)]
+struct Passed {
+    ty: Type,
+    /// An array element or a string may be passed to a scalar or to an array.
+    is_array: Option<bool>,
+    span: Span,
+}
+
+impl Passed {
+    fn of(arg: &Arg) -> Option<Passed> {
+        let Arg::Expr(value) = arg else { return None };
+        let last = value.as_designator().and_then(|designator| designator.parts.last());
+        let is_either = value.is_scalar() && (value.ty.is_character() || matches!(last, Some(Part::Subscripts(_))));
+        let is_array = (!is_either).then_some(!value.is_scalar());
+        (!value.ty.is_procedure()).then_some(Passed { ty: value.ty.declared(), is_array, span: value.span })
+    }
 }
 
 impl Visitor for Calls<'_, '_> {
@@ -44,21 +60,51 @@ impl Calls<'_, '_> {
     fn call(&mut self, call: &Call, result: Option<&Expr>, span: Span) {
         let program = &self.cx.program;
         let Callee::Direct(symbol) = call.callee else { return };
-        let procedure = program[symbol].procedure().filter(|_| !program[call.interface].is_explicit);
-        let Some(&defined) = procedure.and_then(|procedure| self.cx.externals.get(&procedure.link_name)) else {
+        let Some(procedure) = program[symbol].procedure().filter(|_| !program[call.interface].is_explicit) else {
             return;
         };
-        let (Some(interface), name) = (program[defined].interface(), &program[defined].name) else { return };
-        let interface = &program[interface];
-        if let Err(Error::New(error)) = check_use(program, interface, name, result, span) {
-            self.found.push(error.with_label(program[defined].span, "defined here"));
-        } else if let Err(Error::New(error)) = check_arguments(self.cx, interface, name, call, span) {
+        let name = &program[symbol].name;
+        let defined = self.cx.externals.get(&procedure.link_name).map(|&defined| &program[defined]);
+        let checked = match defined.and_then(|defined| Some((&program[defined.interface()?], defined.span))) {
+            Some((interface, place)) => {
+                if let Err(Error::New(error)) = check_use(program, interface, name, result, span) {
+                    return self.found.push(error.with_label(place, "defined here"));
+                }
+                check_arguments(self.cx, interface, name, call, span)
+            }
+            None => {
+                let passed = || (call.args.iter().map(Passed::of).collect(), span);
+                let (first, place) = self.first.entry(&procedure.link_name).or_insert_with(passed);
+                check_alike(program, (first, *place), name, call, span)
+            }
+        };
+        if let Err(Error::New(error)) = checked {
             self.found.push(match self.cx.options.allow_argument_mismatch {
                 true => Diagnostic { severity: Severity::Warning, ..*error },
                 false => error.with_help("`-fallow-argument-mismatch` makes this a warning"),
             });
         }
     }
+}
+
+/// Two calls that disagree cannot both be right.
+fn check_alike(program: &Program, first: (&[Option<Passed>], Span), name: &str, call: &Call, span: Span) -> Result {
+    let (wanted, found) = (first.0.len(), call.args.len());
+    if wanted != found {
+        let error = error!(span, "`{name}` is called with {found} arguments, but elsewhere with {wanted}");
+        return Err(error.with_label(first.1, "the other call").into());
+    }
+    for (a, b) in first.0.iter().zip(&call.args).filter_map(|(&a, b)| a.zip(Passed::of(b))) {
+        let (other, this) = match a.is_array.zip(b.is_array) {
+            _ if !program.same_type(a.ty, b.ty) => (program.type_name(a.ty), program.type_name(b.ty)),
+            Some((true, false)) => ("an array".into(), "a scalar".into()),
+            Some((false, true)) => ("a scalar".into(), "an array".into()),
+            _ => continue,
+        };
+        let error = error!(b.span, "this argument of `{name}` is {this}, but in another call it is {other}");
+        return Err(error.with_label(a.span, "the other call").into());
+    }
+    Ok(())
 }
 
 fn check_use(program: &Program, interface: &Interface, name: &str, result: Option<&Expr>, span: Span) -> Result {
@@ -74,31 +120,10 @@ fn check_use(program: &Program, interface: &Interface, name: &str, result: Optio
         }
         (None, None) => {}
     }
-    match needs_explicit_interface(program, interface) {
+    match check::needs_explicit_interface(program, interface) {
         Some(why) => fail!(span, "`{name}` needs an explicit interface, since {why}"),
         None => Ok(()),
     }
-}
-
-/// The rule of 15.4.2.2.
-fn needs_explicit_interface(program: &Program, interface: &Interface) -> Option<String> {
-    const SPECIAL: Attrs = Attrs::INCIDENTAL.union(Attrs::CONTIGUOUS).union(Attrs::NO_ARG_CHECK).complement();
-    let of_dummy = |dummy: &Object| match (&dummy.array, dummy.ty) {
-        (ArraySpec::AssumedShape(_), _) => Some("has assumed shape".into()),
-        (ArraySpec::AssumedRank, _) => Some("has assumed rank".into()),
-        (_, Type::Class(_) | Type::Unlimited) => Some("is polymorphic".into()),
-        (_, Type::Assumed) => Some("has assumed type".into()),
-        _ => (dummy.attrs & SPECIAL).iter_names().next().map(|(attribute, _)| format!("is {attribute}")),
-    };
-    let mut dummies = interface.dummies.iter().flatten().map(|&dummy| &program[dummy]);
-    let dummy = dummies.find_map(|it| Some(format!("its argument `{}` {}", it.name, of_dummy(it.object()?)?)));
-    let result = interface.result.and_then(|result| program[result].object()).and_then(|result| match &result.len {
-        _ if result.rank() > 0 => Some("it returns an array"),
-        _ if result.is_indirect() => Some("its result is a pointer or allocatable"),
-        Some(CharLen::Expr(_)) => Some("the length of its result is not constant"),
-        _ => None,
-    });
-    dummy.or(result.or(interface.is_elemental.then_some("it is elemental")).map(String::from))
 }
 
 fn check_arguments(cx: &Cx, interface: &Interface, name: &str, call: &Call, span: Span) -> Result {

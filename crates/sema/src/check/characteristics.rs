@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use crate::tree::{
-    ArraySpec, Attrs, CharLen, Expr, ExprKind, InterfaceId, Object, ProcedureKind, Program, SymbolId, Type,
+    ArraySpec, Attrs, CharLen, Expr, ExprKind, Interface, InterfaceId, Object, ProcedureKind, Program, SymbolId, Type,
 };
 
 /// Fails with what differs.
@@ -27,6 +27,27 @@ pub fn procedure_fits(program: &Program, wanted: InterfaceId, procedure: &Expr, 
     require(!b.is_elemental || is_intrinsic, || "it is elemental".into())?;
     require(!a.is_pure || b.is_pure, || "it is not pure".into())?;
     same_characteristics(program, wanted, found, None)
+}
+
+/// Why a procedure cannot be called without an explicit interface, if it cannot (15.4.2.2).
+pub fn needs_explicit_interface(program: &Program, interface: &Interface) -> Option<String> {
+    const SPECIAL: Attrs = Attrs::INCIDENTAL.union(Attrs::CONTIGUOUS).union(Attrs::NO_ARG_CHECK).complement();
+    let of_dummy = |dummy: &Object| match (&dummy.array, dummy.ty) {
+        (ArraySpec::AssumedShape(_), _) => Some("has assumed shape".into()),
+        (ArraySpec::AssumedRank, _) => Some("has assumed rank".into()),
+        (_, Type::Class(_) | Type::Unlimited) => Some("is polymorphic".into()),
+        (_, Type::Assumed) => Some("has assumed type".into()),
+        _ => (dummy.attrs & SPECIAL).iter_names().next().map(|(attribute, _)| format!("is {attribute}")),
+    };
+    let mut dummies = interface.dummies.iter().flatten().map(|&dummy| &program[dummy]);
+    let dummy = dummies.find_map(|it| Some(format!("its argument `{}` {}", it.name, of_dummy(it.object()?)?)));
+    let result = interface.result.and_then(|result| program[result].object()).and_then(|result| match &result.len {
+        _ if result.rank() > 0 => Some("it returns an array"),
+        _ if result.is_indirect() => Some("its result is a pointer or allocatable"),
+        Some(CharLen::Expr(_)) => Some("the length of its result is not constant"),
+        _ => None,
+    });
+    dummy.or(result.or(interface.is_elemental.then_some("it is elemental")).map(String::from))
 }
 
 struct Comparison<'a> {

@@ -1,6 +1,9 @@
 //! What a pointer can be associated with (10.2.2.2).
 
-use super::{describe, has_attribute, is_simply_contiguous, is_target, name_of, procedure_fits, pure_target};
+use super::{
+    describe, has_attribute, is_simply_contiguous, is_target, name_of, needs_explicit_interface, procedure_fits,
+    pure_target,
+};
 use crate::tree::{Attrs, Expr, ExprKind, Object, Part, Subscript, Type};
 use crate::{Cx, Result, expr};
 
@@ -36,6 +39,12 @@ fn any_rank(cx: &Cx, pointer: &Object, target: Expr) -> Result<Expr> {
         };
         if let Err(why) = procedure_fits(program, wanted, &target, found) {
             fail!(span, "{} does not fit the procedure pointer: {why}", name());
+        }
+        let (a, b) = (&program[wanted], &program[found]);
+        let explicit =
+            Some(if a.is_explicit { a } else { b }).filter(|it| a.is_explicit != b.is_explicit && !it.is_elemental);
+        if let Some(why) = explicit.and_then(|explicit| needs_explicit_interface(program, explicit)) {
+            fail!(span, "both the pointer and its target need an explicit interface, since {why}");
         }
         return Ok(target);
     }

@@ -12,6 +12,12 @@ pub fn has_attribute(program: &Program, expr: &Expr, attrs: Attrs) -> bool {
     expr.as_designator().is_some_and(|designator| program.objects_along(designator).any(|object| object.has(attrs)))
 }
 
+/// Whether `inner` is written as `outer`, perhaps followed by more parts.
+pub fn is_part_of(inner: &Expr, outer: &Expr) -> bool {
+    let both = inner.as_designator().zip(outer.as_designator());
+    both.is_some_and(|(inner, outer)| inner.base == outer.base && inner.parts.starts_with(&outer.parts))
+}
+
 /// Whether a pointer can be associated with it.
 pub fn is_target(program: &Program, expr: &Expr) -> bool {
     match expr.as_designator() {

@@ -20,6 +20,9 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         }
         ast::ExprKind::Component { base, name } => {
             let object = reference(cx, base)?;
+            if name.name == "kind" && object.ty.is_intrinsic() && matches!(base.kind, ast::ExprKind::Component { .. }) {
+                return inquiry(cx, Intrinsic::Kind, object, span);
+            }
             selected(cx, object, name, None, span)
         }
         ast::ExprKind::Apply { base, args } => applied(cx, base, args, span),
@@ -29,7 +32,7 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
 }
 
 /// What a name stands for by itself.
-fn named(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Expr> {
+pub fn named(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Expr> {
     let symbol = names::specific(cx, symbol);
     let what = match &cx.program[symbol].kind {
         SymbolKind::Variable(_) | SymbolKind::Constant(_) => return Ok(Expr::whole(&cx.program, symbol, span)),

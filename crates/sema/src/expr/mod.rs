@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::array::{elements, for_each_index};
 pub use self::convert::{assigned, convert, initial_value, is_assignable, parenthesized, resize, without_hollerith};
-pub use self::designator::{Member, component, member, reference};
+pub use self::designator::{Member, component, member, named, reference};
 pub use self::operator::{common_shape, intrinsic_binary};
 pub use self::structure::construct;
 pub use self::subscript::trip_count;

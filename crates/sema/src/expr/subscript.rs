@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, ArgValue};
 
 use super::designator::extended;
 use super::{check_scalar, convert, elements, value};
-use crate::tree::{ArraySpec, Expr, ExprKind, Part, Shape, Subscript, Type};
+use crate::tree::{ArraySpec, BinaryOp, Expr, ExprKind, Part, Shape, Subscript, Type};
 use crate::{Cx, Result, check};
 
 /// `whole(args)`, where `whole` is a name or ends in a component.
@@ -45,6 +45,7 @@ pub fn apply(cx: &mut Cx, whole: Expr, args: &[ast::Arg], span: Span) -> Result<
             Subscript::Index(index) => {
                 if let (Some(at), Some(first), Some(last)) = (index.as_i64(), first, last)
                     && !(first..=last).contains(&at)
+                    && cx.program.is_variable(&whole)
                 {
                     cx.warn(index.span, format!("the subscript {at} is outside the bounds {first}:{last}"));
                 }
@@ -55,7 +56,12 @@ pub fn apply(cx: &mut Cx, whole: Expr, args: &[ast::Arg], span: Span) -> Result<
                 let or = |bound: &Option<Box<Expr>>, default| bound.as_ref().map_or(default, |bound| bound.as_i64());
                 let step = or(stride, Some(1));
                 ensure!(step != Some(0), span, "the stride of a section cannot be zero");
-                extents.push(trip_count(or(lower, first), or(upper, last), step));
+                let relative = lower.as_deref().zip(upper.as_deref()).and_then(|(lower, upper)| distance(lower, upper));
+                extents.push(trip_count(or(lower, first), or(upper, last), step).or(trip_count(
+                    Some(0),
+                    relative,
+                    step,
+                )));
             }
         }
     }
@@ -69,6 +75,34 @@ pub fn apply(cx: &mut Cx, whole: Expr, args: &[ast::Arg], span: Span) -> Result<
 pub fn trip_count(first: Option<i64>, last: Option<i64>, step: Option<i64>) -> Option<i64> {
     let (first, last, step) = (i128::from(first?), i128::from(last?), i128::from(step?));
     (last - first + step).checked_div(step)?.max(0).try_into().ok()
+}
+
+/// `last - first`, where the two differ by a constant, as `i - 1` and `i + 1` do.
+fn distance(first: &Expr, last: &Expr) -> Option<i64> {
+    fn split(value: &Expr) -> (&Expr, i128) {
+        let shifted = |rest, by: i128| {
+            let (rest, offset) = split(rest);
+            (rest, offset + by)
+        };
+        match &value.kind {
+            ExprKind::Convert(operand) if operand.ty.is_integer() && operand.ty.kind() <= value.ty.kind() => {
+                split(operand)
+            }
+            ExprKind::Binary(op, left, right) => match (op, left.as_i64(), right.as_i64()) {
+                (BinaryOp::Add, _, Some(offset)) => shifted(left, offset.into()),
+                (BinaryOp::Add, Some(offset), _) => shifted(right, offset.into()),
+                (BinaryOp::Sub, _, Some(offset)) => shifted(left, -i128::from(offset)),
+                _ => (value, 0),
+            },
+            _ => (value, 0),
+        }
+    }
+    let may_vary = |part: &Expr| match &part.kind {
+        ExprKind::Intrinsic(call) => !call.intrinsic.is_pure(),
+        kind => matches!(kind, ExprKind::Call(_)),
+    };
+    let ((a, from), (b, to)) = (split(first), split(last));
+    i64::try_from(to - from).ok().filter(|_| a == b && !a.any(may_vary))
 }
 
 fn declared_bounds(array: &ArraySpec, dim: usize) -> (Option<i64>, Option<i64>) {
@@ -135,15 +169,14 @@ pub fn substring(cx: &mut Cx, parent: Expr, args: &[ast::Arg], span: Span) -> Re
     let (start, end) = (position(lower)?, position(upper)?);
     let first = start.as_ref().map_or(Some(1), |start| start.as_i64());
     let last = end.as_ref().map_or(parent.len, |end| end.as_i64());
-    let mut len = trip_count(first, last, Some(1));
+    let len = trip_count(first, last, Some(1));
     if len.is_some_and(|len| len > 0) {
         ensure!(first >= Some(1), span, "a substring cannot start before the first character");
         if let Some(whole) = parent.len {
             ensure!(last <= Some(whole), span, "this substring goes past the end of a string of length {whole}");
         }
     }
-    if start == end && start.as_ref().is_some_and(|at| !at.any(|part| matches!(part.kind, ExprKind::Call(_)))) {
-        len = Some(1);
-    }
+    let relative = start.as_deref().zip(end.as_deref()).and_then(|(start, end)| distance(start, end));
+    let len = len.or(trip_count(Some(0), relative, Some(1)));
     Ok(Expr { len, span, ..extended(parent, Part::Substring { start, end }) })
 }

@@ -1,8 +1,9 @@
 //! Checks the arguments against the rules in the table.
 
-use super::Rules;
 use super::reference::{Reference, Result};
-use crate::tree::{ArraySpec, Expr, Program, Shape, Type};
+use super::{Intrinsic as I, Rules};
+use crate::check::is_assumed_size;
+use crate::tree::{Expr, ExprKind, Shape, Type};
 
 pub fn check(reference: &mut Reference) -> Result {
     for (position, arg) in reference.present() {
@@ -15,11 +16,6 @@ pub fn check(reference: &mut Reference) -> Result {
         check_value(reference, position, arg)?;
     }
     if reference.written.is_elemental() { check_elemental(reference) } else { Ok(()) }
-}
-
-/// Whether an expression names the whole of an assumed-size array.
-pub fn is_assumed_size(program: &Program, expr: &Expr) -> bool {
-    program.declaration(expr).is_some_and(|object| matches!(object.array, ArraySpec::AssumedSize { .. }))
 }
 
 /// Refuses an array argument whose shape is known to differ from `shape`.
@@ -56,6 +52,9 @@ fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
     if rules.contains(Rules::COARRAY) {
         return Err(reference.error("is not supported yet: it needs coarrays"));
     }
+    let takes_null = matches!(reference.written, I::Associated | I::Null | I::ExtendsTypeOf | I::SameTypeAs)
+        || (rules.contains(Rules::INQUIRED) && !matches!(reference.written, I::IsContiguous | I::Lbound | I::Ubound));
+    reference.require(takes_null || !matches!(arg.kind, ExprKind::Null), position, "cannot be null()")?;
     if rules.contains(needed_for(arg.ty)) {
         return Ok(());
     }

@@ -1,8 +1,10 @@
 //! The rules of single procedures that the table cannot express.
 
-use super::arguments::{check_conforms, is_assumed_size};
+use super::arguments::check_conforms;
 use super::reference::{Reference, Result};
+use super::result::element_size;
 use super::{Intrinsic as I, Origin, Rules};
+use crate::check::{is_assumed_size, is_part_of, is_target};
 use crate::tree::{Attrs, CharLen, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
 
 /// The number of integers in the seed of RANDOM_NUMBER.
@@ -17,6 +19,12 @@ pub fn check(r: &Reference) -> Result {
         I::Nearest => r.require(!has_zero(r, 1), 1, "cannot be zero"),
         I::Cmplx | I::Dcmplx => {
             r.require(!r.arg(0).ty.is_complex() || r.optional(1).is_none(), 1, "must be absent when `x` is complex")
+        }
+        I::Complex => r.require(r.arg(0).ty != Type::Boz || r.arg(1).ty != Type::Boz, 1, "cannot be a BOZ literal too"),
+        I::Transfer => {
+            let is_empty = element_size(program, r.arg(1)) == Some(0) && r.integers(2).any(|size| size > 0);
+            let has_bytes = element_size(program, r.arg(0)) > Some(0) && r.arg(0).shape.size() > Some(0);
+            r.require(!(is_empty && has_bytes), 1, "cannot have elements of size zero")
         }
         I::OutOfRange => {
             let rounds = r.arg(0).ty.is_real() && r.arg(1).ty.is_integer();
@@ -135,12 +143,6 @@ fn is_indirect(program: &Program, expr: &Expr) -> bool {
 
 fn has_deferred_length(r: &Reference, position: usize) -> bool {
     r.cx.program.declaration(r.arg(position)).is_some_and(|object| object.len == Some(CharLen::Deferred))
-}
-
-fn is_target(program: &Program, expr: &Expr) -> bool {
-    let is_target = |object: &Object| object.has(Attrs::POINTER | Attrs::TARGET);
-    program.is_pointer(expr)
-        || expr.as_designator().is_some_and(|it| !it.has_vector_subscript() && program.objects_along(it).any(is_target))
 }
 
 fn type_error(r: &Reference, position: usize) -> Result {
@@ -294,6 +296,7 @@ fn move_alloc(r: &Reference) -> Result {
     let (program, from, to) = (r.cx.program, r.arg(0), r.arg(1));
     r.require(program.is_allocatable(from), 0, "must be allocatable")?;
     r.require(program.is_allocatable(to), 1, "must be allocatable")?;
+    r.require(from == to || !is_part_of(to, from), 1, "cannot be a part of `from`")?;
     r.require(to.ty.is_polymorphic() || !from.ty.is_polymorphic(), 1, "must be polymorphic, as `from` is")?;
     if !program.accepts(to.ty, from.ty) {
         return type_error(r, 1);

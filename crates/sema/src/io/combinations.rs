@@ -31,7 +31,7 @@ pub fn check(cx: &mut Cx, io: &IoStmt, specifiers: &[(Specifier, Span)], span: S
         Statement::Iolength => {}
         _ => ensure!(written.has(Unit), span, "{keyword} needs a unit"),
     }
-    if let Some(unit) = written.value(Unit)
+    if let Some(unit) = written.value(Unit).filter(|_| io.statement != Statement::Open)
         && let Some(number) = unit.as_i64()
     {
         let is_allowed = number >= 0 || (io.statement == Statement::Inquire && number < -2);
@@ -148,6 +148,7 @@ impl Written<'_> {
         if self.io.statement == Statement::Open {
             let is = |specifier, word| self.word(specifier) == Some(word);
             fails(Newunit, !self.has(File) && !self.may_be(Status, "SCRATCH"), "needs FILE= or STATUS='SCRATCH'");
+            fails(Unit, self.value(Unit).and_then(Expr::as_i64).is_some_and(|unit| unit < 0), "cannot be negative");
             fails(File, is(Status, "SCRATCH"), "cannot appear with STATUS='SCRATCH'");
             fails(
                 Status,

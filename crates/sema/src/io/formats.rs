@@ -6,7 +6,7 @@ use oxfort_syntax::ast;
 
 use crate::constant::Constant;
 use crate::tree::io::{Format, Statement};
-use crate::tree::{Expr, Type};
+use crate::tree::{Expr, Part, Type};
 use crate::{Cx, Result, expr};
 
 /// Checks the FORMAT statements of a program unit, used or not.
@@ -55,9 +55,11 @@ pub fn specifier(cx: &mut Cx, source: &ast::Expr, statement: Statement) -> Resul
         return Ok(Format::Assigned { variable: value, formats });
     }
     // FORTRAN 66 kept formats in numeric arrays.
-    let is_hollerith = value.ty.is_numeric() || value.ty.is_logical();
+    let last = value.as_designator().and_then(|designator| designator.parts.last());
+    let is_sequence = !value.is_scalar() || matches!(last, Some(Part::Subscripts(_)));
+    let is_hollerith = (value.ty.is_numeric() || value.ty.is_logical()) && is_sequence;
     ensure!(
-        value.ty == Type::Character(1) || (is_hollerith && !value.is_scalar() && cx.program.is_variable(&value)),
+        value.ty == Type::Character(1) || is_hollerith,
         span,
         "a format must be a label, `*` or of type default character, not {}",
         cx.program.type_name(value.ty)

@@ -152,15 +152,9 @@ fn shape(cx: &mut Cx, ranges: &[ast::Arg], rank: usize) -> Result<Vec<(Expr, Exp
 
 /// No object may be, or be part of, another one; nor may the variables of STAT= and ERRMSG=.
 fn check_independent(cx: &Cx, objects: &[&Expr], status: &Status) -> Result {
-    let is_within = |inner: &Expr, outer: &Expr| {
-        inner
-            .as_designator()
-            .zip(outer.as_designator())
-            .is_some_and(|(inner, outer)| inner.base == outer.base && inner.parts.starts_with(&outer.parts))
-    };
     for (position, object) in objects.iter().copied().chain(&status.stat).chain(&status.errmsg).enumerate() {
         let mut others = objects.iter().enumerate().filter(|&(other, _)| other != position);
-        if let Some((_, other)) = others.find(|(_, other)| is_within(object, other)) {
+        if let Some((_, other)) = others.find(|(_, other)| check::is_part_of(object, other)) {
             let name = check::name_of(&cx.program, other);
             fail!(object.span, "this depends on {name}, which the same statement allocates or deallocates");
         }

@@ -4,8 +4,9 @@ use oxfort_source::Span;
 use oxfort_syntax::ast::{self, ArgValue};
 
 use super::all;
+use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
-use crate::{Cx, Error, Result, call, check, expr};
+use crate::{Cx, Error, Result, call, check, expr, names};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
     let (mut target, mut value) = (expr::reference(cx, target)?, expr::analyze(cx, value)?);
@@ -29,6 +30,8 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
         ensure!(is_allocatable, target.span, "a polymorphic variable must be allocatable to be assigned to");
     }
     if !target.ty.is_intrinsic() {
+        let is_abstract = matches!(target.ty, Type::Derived(id) if cx.program[id].is_abstract);
+        ensure!(!is_abstract, target.span, "a parent component of abstract type cannot be assigned to");
         check::pure_copy(cx, &value)?;
         check::pure_deallocation(cx, &target)?;
     }
@@ -46,7 +49,14 @@ pub fn pointer(cx: &mut Cx, source: &ast::Expr, target: &ast::Expr) -> Result<St
     check::associable(cx, &pointer)?;
     ensure!(pointer.shape != Shape::AssumedRank, name.span, "a pointer of assumed rank cannot be assigned to");
     let bounds = pointer_bounds(cx, ranges, pointer.rank(), source.span)?;
-    let target = expr::analyze(cx, target)?;
+    let target = match target.as_ident().filter(|_| object.ty.is_procedure()) {
+        // As in gfortran, the name of an intrinsic needs no INTRINSIC statement here.
+        Some(name) if Intrinsic::lookup(&name.name).is_some() && names::lookup(cx, &name)?.is_none() => {
+            let intrinsic = names::applied(cx, &name, false)?;
+            expr::named(cx, intrinsic, name.span)?
+        }
+        _ => expr::analyze(cx, target)?,
+    };
     let target = match &bounds {
         PointerBounds::Remap(bounds) => {
             let extent = |(lower, upper): &(Expr, Expr)| expr::trip_count(lower.as_i64(), upper.as_i64(), Some(1));

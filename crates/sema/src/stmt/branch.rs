@@ -72,9 +72,9 @@ pub fn return_statement(cx: &mut Cx, position: Option<&ast::Expr>, span: Span) -
 
 fn stop_code(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     let code = expr::value(cx, source)?;
-    let fits = code.ty == cx.default_integer() || code.ty == Type::Integer(4) || code.ty == Type::Character(1);
-    expr::check_scalar(cx, &code, fits, "a default integer or default character")?;
-    Ok(code)
+    let is_text = code.ty == Type::Character(1);
+    expr::check_scalar(cx, &code, is_text || code.ty.is_integer(), "an integer or default character")?;
+    if is_text { Ok(code) } else { expr::convert(code, cx.default_integer()) }
 }
 
 pub fn stop(

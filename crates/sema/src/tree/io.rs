@@ -23,7 +23,8 @@ pub enum Format {
     /// Unformatted transfer, and the statements that transfer no data.
     None,
     ListDirected,
-    /// A value of any rank, whose bytes are the format. A FORMAT statement becomes a constant.
+    /// A value of any rank, whose bytes are the format. A FORMAT statement becomes a constant. An element of a
+    /// numeric array stands for the rest of that array.
     Text(Expr),
     /// An integer variable that ASSIGN has given one of these labels.
     Assigned {
