@@ -99,7 +99,7 @@ impl<'a, 'c> Unit<'a, 'c> {
     pub fn set_linkage(&self, definition: GlobalValue<'c>, name: &str, linkage: Linkage) {
         definition.set_linkage(match linkage {
             Linkage::Public => LlvmLinkage::External,
-            Linkage::Private => LlvmLinkage::Internal,
+            Linkage::Private | Linkage::Startup => LlvmLinkage::Internal,
             Linkage::Merged => LlvmLinkage::LinkOnceODR,
             Linkage::Common => LlvmLinkage::Common,
         });

@@ -19,8 +19,8 @@ pub mod visit;
 pub use builder::Builder;
 pub use expr::{Expr, Place, Subscript};
 pub use module::{
-    Alias, Content, Function, Global, Linkage, Location, Module, Param, Piece, Stage, Storage, Symbol, Var, VarId,
-    VarType, Variables,
+    Alias, Content, Function, Global, Linkage, Location, Module, Param, Piece, Side, Space, Stage, Storage, Symbol,
+    Var, VarId, VarType, Variables,
 };
 pub use op::Op;
 pub use stmt::{

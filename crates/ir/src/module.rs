@@ -1,5 +1,7 @@
 //! Modules, and the variables, globals and functions in them.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 use oxfort_source::Span;
 use smol_str::SmolStr;
@@ -22,6 +24,8 @@ pub struct Module {
     pub vars: Variables,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    /// The level of each `routine` that the module calls.
+    pub routines: BTreeMap<Symbol, acc::Level>,
     /// Labels below this number are taken.
     pub labels: u32,
 }
@@ -85,11 +89,30 @@ pub enum Alias {
 pub struct Global {
     pub symbol: Symbol,
     pub linkage: Linkage,
+    pub space: Space,
     pub constant: bool,
     pub size: u64,
     pub align: u64,
     /// In rising order of offset, without overlap. The rest is zero.
     pub pieces: Vec<Piece>,
+}
+
+/// The memory that a global is in. Only `offload` puts any outside the host's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    Host,
+    Device,
+    /// Each block of a GPU's threads has a copy, with no initial value.
+    Block,
+}
+
+/// What runs a function. Only `offload` makes any for a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Host,
+    Device,
+    /// A device function that the host launches, with at most this many threads in a block.
+    Kernel(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,12 +138,15 @@ pub enum Linkage {
     Merged,
     /// A COMMON block without initial values: the largest wins.
     Common,
+    /// A private function that runs when its object is loaded.
+    Startup,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
     pub symbol: Symbol,
     pub linkage: Linkage,
+    pub side: Side,
     /// The host of an internal procedure, whose variables it may name. Its address may be taken only in the host
     /// and the host's internal procedures. Not in the outlined stage.
     pub host: Option<Symbol>,
@@ -188,7 +214,7 @@ impl Content {
 
 impl Function {
     pub fn new(symbol: Symbol, linkage: Linkage, params: Vec<Param>, result: Returned, body: Block) -> Function {
-        Function { symbol, linkage, host: None, routine: None, params, result, body }
+        Function { symbol, linkage, side: Side::Host, host: None, routine: None, params, result, body }
     }
 }
 
@@ -241,6 +267,7 @@ impl Module {
         self.globals.push(Global {
             symbol: symbol.clone(),
             linkage: Linkage::Private,
+            space: Space::Host,
             constant: true,
             size: bytes.len() as u64,
             align,

@@ -79,7 +79,15 @@ pub fn view(cx: &mut Cx, constant: &Constant, ty: Type, len: Option<i64>) -> Vie
         let symbol: ir::Symbol = format!(".constant.{}", module.globals.len()).into();
         let (pieces, size) = (pieces(program, array, ty, size), (size * array.size()) as u64);
         let linkage = Linkage::Private;
-        module.globals.push(Global { symbol: symbol.clone(), linkage, constant: true, size, align, pieces });
+        module.globals.push(Global {
+            symbol: symbol.clone(),
+            linkage,
+            space: oxfort_ir::Space::Host,
+            constant: true,
+            size,
+            align,
+            pieces,
+        });
         Expr::Symbol(symbol)
     });
     let address = address.clone();

@@ -53,7 +53,15 @@ pub fn define_all(cx: &mut Cx) {
 /// Big arrays start on a cache line, for the sake of vector loads.
 pub fn define(cx: &mut Cx, symbol: ir::Symbol, linkage: Linkage, layout: Layout, pieces: Vec<Piece>) {
     let align = if layout.size >= 256 && linkage != Linkage::Common { 64 } else { layout.align };
-    cx.ir.module.globals.push(Global { symbol, linkage, constant: false, size: layout.size, align, pieces });
+    cx.ir.module.globals.push(Global {
+        symbol,
+        linkage,
+        space: ir::Space::Host,
+        constant: false,
+        size: layout.size,
+        align,
+        pieces,
+    });
 }
 
 fn block_symbol(cx: &Cx, id: BlockId) -> ir::Symbol {

@@ -20,9 +20,19 @@ pub enum Target {
     Multicore,
 }
 
+/// An accelerator with memory of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Gpu,
+    /// The GPU's kernels, run by the host.
+    Simulated,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// How regions run where they are not on `device`.
     pub target: Target,
+    pub device: Option<Device>,
     pub optimise: bool,
     /// Say how each loop runs, and which clauses are implied.
     pub info: bool,

@@ -157,6 +157,7 @@ impl Job<'_> {
         if wanted >= Stage::Outlined {
             let options = oxfort_offload::Options {
                 target: settings.parallel_target().unwrap_or(Target::Host),
+                device: None,
                 optimise: settings.level > 0,
                 info: settings.acc_info,
                 infer_reductions: settings.acc_lenient,

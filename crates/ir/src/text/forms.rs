@@ -63,7 +63,8 @@ keywords! {
         C32 "c32" C64 "c64" C80 "c80" C128 "c128" Ptr "ptr"
     }
     Alias "an alias class" { Distinct "distinct" Target "target" Shared "shared" Volatile "volatile" }
-    Linkage "a linkage" { Public "public" Private "private" Merged "merged" Common "common" }
+    Linkage "a linkage" { Public "public" Private "private" Merged "merged" Common "common" Startup "startup" }
+    Space "a memory space" { Host "host" Device "device" Block "block" }
     Order "a loop order" { Sequential "sequential" Independent "independent" Vector "vector" Cold "cold" }
     ReduceOp "a reduction operator" {
         Add "add" Mul "mul" Max "max" Min "min" BitAnd "iand" BitOr "ior" BitXor "ieor" And "and" Or "or" Eqv "eqv"
@@ -82,9 +83,9 @@ keywords! {
 }
 
 structures! {
-    Global "global" (symbol linkage constant size align pieces)
+    Global "global" (symbol linkage space constant size align pieces)
     Piece "piece" (offset repeat content)
-    Function "function" (symbol linkage host routine params result body)
+    Function "function" (symbol linkage side host routine params result body)
     Record "layout" (size align fields)
     Subscript "at" (index lower stride)
     Case "case" (ranges body)
@@ -112,6 +113,11 @@ forms! {
         "scalar" (ty) = [VarType::Scalar(ty)]
         "bytes" (size align) = [VarType::Bytes { size, align }]
         "unsized" () = [VarType::Unsized]
+    }
+    Side "a function's side" {
+        "host" () = [Side::Host]
+        "device" () = [Side::Device]
+        "kernel" (threads) = [Side::Kernel(threads)]
     }
     Storage "a storage class" {
         "automatic" () = [Storage::Automatic]

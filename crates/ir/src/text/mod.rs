@@ -10,7 +10,8 @@ pub(crate) use atoms::Form;
 use atoms::Reader;
 use tree::Tree;
 
-use crate::{Module, Stage, Var, VarId, visit};
+use crate::acc::Level;
+use crate::{Module, Stage, Symbol, Var, VarId, visit};
 
 /// Text of this version stays readable by every later compiler.
 const VERSION: u32 = 1;
@@ -34,6 +35,9 @@ pub fn print(module: &Module) -> String {
         let fields = [id.print(module), var.ty.print(module), var.storage.print(module), var.alias.print(module)];
         forms.push(Tree::form("var", fields.into_iter().chain([var.optional.print(module)])));
     }
+    let routine =
+        |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
+    forms.extend(module.routines.iter().map(routine));
     forms.extend(module.globals.iter().map(|global| global.print(module)));
     forms.extend(module.functions.iter().map(|function| function.print(module)));
     tree::lay_out(&forms)
@@ -62,12 +66,16 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
     for form in &forms[1..] {
         match form.head() {
             Some("var") => read_var(form, &mut reader, &mut module)?,
+            Some("routine") => {
+                let [symbol, level] = form.fields_of("routine")?;
+                module.routines.insert(Form::read(symbol, &mut reader)?, Form::read(level, &mut reader)?);
+            }
             Some("global") => module.globals.push(Form::read(form, &mut reader)?),
             Some("function") => {
                 module.functions.push(Form::read(form, &mut reader)?);
                 offsets.push((form.offset, std::mem::take(&mut reader.statement_offsets)));
             }
-            _ => return Err(form.failure("expected `var`, `global` or `function`")),
+            _ => return Err(form.failure("expected `var`, `routine`, `global` or `function`")),
         }
     }
     for function in &module.functions {

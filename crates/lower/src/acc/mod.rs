@@ -31,7 +31,11 @@ pub fn statement(cx: &mut Cx, statement: &AccStmt) {
 
 /// The level of parallelism of a procedure that compute regions may call.
 pub fn routine_level(cx: &Cx, body: &Body) -> Option<ir::acc::Level> {
-    Some(match cx.program.routine(body.procedure?)?.level {
+    level_of(cx.program, body.procedure?)
+}
+
+pub fn level_of(program: &Program, procedure: tree::SymbolId) -> Option<ir::acc::Level> {
+    Some(match program.routine(procedure)?.level {
         Level::Seq => ir::acc::Level::Seq,
         Level::Vector => ir::acc::Level::Vector,
         Level::Worker => ir::acc::Level::Worker,

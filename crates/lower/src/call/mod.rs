@@ -27,7 +27,11 @@ pub fn symbol(cx: &Cx, procedure: SymbolId) -> ir::Symbol {
 }
 
 pub fn address(cx: &mut Cx, procedure: SymbolId) -> Expr {
-    Expr::Symbol(symbol(cx, procedure))
+    let symbol = symbol(cx, procedure);
+    if let Some(level) = crate::acc::level_of(cx.program, procedure) {
+        cx.ir.module.routines.insert(symbol.clone(), level);
+    }
+    Expr::Symbol(symbol)
 }
 
 /// What is called, as far as that is known before the arguments are.

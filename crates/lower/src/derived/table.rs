@@ -89,7 +89,15 @@ pub fn of_type(cx: &mut Cx, ty: Type) -> Expr {
     }
     contents.sort_by_key(|(offset, _)| *offset);
     let pieces = contents.into_iter().map(|(offset, content)| Piece { offset, repeat: 1, content }).collect();
-    let table = Global { symbol: symbol.clone(), linkage: Linkage::Merged, constant: true, size, align: 8, pieces };
+    let table = Global {
+        symbol: symbol.clone(),
+        linkage: Linkage::Merged,
+        space: oxfort_ir::Space::Host,
+        constant: true,
+        size,
+        align: 8,
+        pieces,
+    };
     cx.ir.module.globals.push(table);
     Expr::Symbol(symbol)
 }
