@@ -4,6 +4,9 @@ program lenient
   implicit none
   integer, parameter :: n = 200
   integer :: a(n, n), first(n), i, j, factor, total, t
+  integer, pointer :: unset(:) => null()
+  !$acc enter data copyin(unset) if(allocated(unset))
+  if (allocated(unset) /= .false.) error stop 4
   a = 0; factor = 2; total = 0
   !$acc parallel loop collapse(2) default(none) copy(a) vector(64) private(t, t)
   do j = 1, n

@@ -31,7 +31,7 @@ pub fn construct(cx: &mut Cx, selection: &Selection, body: &[ast::Stmt]) -> Resu
     }
     let mut construct = Loop { schedule, sharing, body };
     if let Some(association) = association {
-        construct.schedule.depth = associated_depth(cx, &construct, association);
+        construct.schedule.depth = associated_depth(cx, &construct, given, association);
         if construct.schedule.tile.len() != construct.schedule.depth {
             construct.schedule.tile.clear();
         }
@@ -133,7 +133,7 @@ fn tile_size(cx: &mut Cx, size: &ast::AccSize) -> u32 {
 
 /// How many loops can be scheduled as one. With `force`, code between two loops keeps the inner one as it is, so
 /// that the code runs once for each outer iteration.
-fn associated_depth(cx: &mut Cx, construct: &Loop, association: Association) -> usize {
+fn associated_depth(cx: &mut Cx, construct: &Loop, source: &ast::Stmt, association: Association) -> usize {
     let Association { name, span, is_forced } = association;
     let wanted = construct.schedule.depth;
     let nest: Vec<_> = construct.nest().collect();
@@ -148,7 +148,8 @@ fn associated_depth(cx: &mut Cx, construct: &Loop, association: Association) -> 
         let (Some(only), None) = (loops.next(), loops.next()) else { break };
         (found, innermost) = (found + 1, only);
     }
-    if found < wanted {
+    // A loop whose DO statement has an error is missing from the typed tree.
+    if found < wanted && source_depth(source) <= nest.len() {
         let how = if is_forced { "nested counted loops" } else { "tightly nested counted loops" };
         let error = error!(construct.body.span, "`{name}` needs {wanted} {how}, and there are only {found}");
         let mut error = error.with_label(span, "the clause");
@@ -176,6 +177,16 @@ fn associated_depth(cx: &mut Cx, construct: &Loop, association: Association) -> 
         outer.push(control.variable);
     }
     outer.len().max(1)
+}
+
+/// How many counted loops are tightly nested, as written.
+fn source_depth(stmt: &ast::Stmt) -> usize {
+    match &stmt.kind {
+        ast::StmtKind::Do(construct) if matches!(construct.control, ast::DoControl::Counted(..)) => {
+            1 + if let [only] = &construct.body[..] { source_depth(only) } else { 0 }
+        }
+        _ => 0,
+    }
 }
 
 fn counted(construct: &Do) -> Option<&crate::tree::LoopControl> {

@@ -19,9 +19,12 @@ use oxfort_syntax::ast::{self, AccKind};
 
 pub use self::check::check;
 use self::clauses::Selection;
+use crate::intrinsics::{Actual, Intrinsic};
 use crate::tree::StmtKind;
 use crate::tree::acc::AccStmt;
 use crate::{Cx, Options, Result};
+
+pub const LENIENT_HELP: &str = "`-facc-lenient` accepts this";
 
 /// A directive that is a statement of its own.
 pub fn directive(cx: &mut Cx, directive: &ast::AccDirective, span: Span) -> Result<StmtKind> {
@@ -58,10 +61,24 @@ pub fn specification(cx: &mut Cx, directive: &ast::AccDirective) -> Result {
     }
 }
 
+/// nvfortran takes ALLOCATED of a pointer for ASSOCIATED, and programs lean on that in `if` clauses.
+pub fn intended_inquiry(cx: &mut Cx, intrinsic: Intrinsic, actuals: &[Actual]) -> Intrinsic {
+    match (intrinsic, actuals) {
+        (Intrinsic::Allocated, [Actual { keyword: None, value }])
+            if cx.options.openacc && cx.program.is_pointer(value) =>
+        {
+            let error = error!(value.span, "the argument of `allocated` must be allocatable, and this is a pointer");
+            tolerate(cx, error.with_help("use `associated`"));
+            Intrinsic::Associated
+        }
+        _ => intrinsic,
+    }
+}
+
 /// Reports something that the specification forbids, but whose meaning is clear, unless the flag accepts it.
 fn report_unless_lenient(options: &Options, diagnostics: &mut Diagnostics, error: Diagnostic) {
     if !options.acc_lenient {
-        diagnostics.push(error.with_help("`-facc-lenient` accepts this"));
+        diagnostics.push(error.with_help(LENIENT_HELP));
     }
 }
 

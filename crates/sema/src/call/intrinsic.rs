@@ -25,7 +25,8 @@ pub fn takes(cx: &Cx, intrinsic: Intrinsic, actuals: &[Actual], is_call: bool) -
 }
 
 pub fn function(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
-    let actuals = actuals.into_iter().map(plain).collect::<Result<_>>()?;
+    let actuals: Vec<_> = actuals.into_iter().map(plain).collect::<Result<_>>()?;
+    let intrinsic = crate::acc::intended_inquiry(cx, intrinsic, &actuals);
     let value = intrinsics::function(cx.intrinsics(), intrinsic, actuals, span)?;
     if let crate::tree::ExprKind::Intrinsic(call) = &value.kind {
         check_effects(cx, call, span)?;

@@ -42,7 +42,19 @@ pub fn binary(cx: &mut Cx, op: ast::BinaryOp, left: &ast::Expr, right: &ast::Exp
         return intrinsic_binary(cx, operation, left, right, span);
     }
     let outcome = call::operation(cx, &GenericKind::Operator(op), vec![left, right], span)?;
-    outcome.map_err(|operands| undefined(cx, op.spelling(), &operands, span))
+    let equivalence = match operation {
+        BinaryOp::Eq => Some(BinaryOp::Eqv),
+        BinaryOp::Ne => Some(BinaryOp::Neqv),
+        _ => None,
+    };
+    outcome.or_else(|mut operands| match equivalence.filter(|&it| is_intrinsic(it, &operands[0], &operands[1])) {
+        // nvfortran compares logical values so.
+        Some(equivalence) if cx.options.acc_lenient => {
+            let (right, left) = (operands.remove(1), operands.remove(0));
+            intrinsic_binary(cx, equivalence, left, right, span)
+        }
+        _ => Err(undefined(cx, op.spelling(), &operands, span)),
+    })
 }
 
 pub fn defined(cx: &mut Cx, op: &ast::Ident, sources: &[&ast::Expr], span: Span) -> Result<Expr> {
@@ -67,7 +79,8 @@ fn undefined(cx: &Cx, spelling: &str, operands: &[Expr], span: Span) -> Error {
     let error = error!(span, "the operator `{spelling}` is not defined for {}", described.join(" and "));
     match spelling {
         "==" | "/=" if operands.iter().all(|operand| operand.ty.is_logical()) => {
-            error.with_help("compare logical values with `.eqv.` or `.neqv.`").into()
+            let error = error.with_help("compare logical values with `.eqv.` or `.neqv.`");
+            if cx.options.openacc { error.with_help(crate::acc::LENIENT_HELP) } else { error }.into()
         }
         _ => error.into(),
     }
