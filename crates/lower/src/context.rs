@@ -46,6 +46,8 @@ pub struct Frame {
     pub region: Option<ir::acc::ComputeKind>,
     /// Whether an enclosing data construct has `default(present)`.
     pub default_present: bool,
+    /// The structures whose components are private or reduced, with their subscripts and pointers evaluated.
+    pub parents: Vec<(tree::Designator, crate::view::View)>,
 }
 
 impl Frame {

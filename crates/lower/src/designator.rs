@@ -140,13 +140,23 @@ pub fn component(cx: &Cx, structure: &View, component: &Component) -> Entity {
     Entity::Holder(Holder::new(object, place, len))
 }
 
-fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
+pub fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
     let program = cx.program;
     let (mut entity, mut name) = match &designator.base {
         Base::Symbol(symbol) => (binding(cx, *symbol).entity, program[*symbol].name.as_str()),
         Base::Value(value) => (entity(cx, value), "a constant"),
     };
     let mut parts = designator.parts.iter();
+    let leads_here = |(parent, _): &&(Designator, View)| {
+        parent.base == designator.base
+            && designator.parts.len() > parent.parts.len()
+            && designator.parts.starts_with(&parent.parts)
+    };
+    if let Some((parent, view)) =
+        cx.frame.parents.iter().filter(leads_here).max_by_key(|(parent, _)| parent.parts.len())
+    {
+        (entity, parts) = (Entity::View(view.clone()), designator.parts[parent.parts.len()..].iter());
+    }
     while let Some(part) = parts.next() {
         let view = entity.view(cx);
         entity = Entity::View(match part {

@@ -2,7 +2,7 @@
 
 use oxfort_ir::{self as ir, Block, Expr, Order, Place};
 use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Modifiers};
-use oxfort_sema::tree::{self, Designator, ExprKind, Part};
+use oxfort_sema::tree::{self, Designator, Part};
 
 use super::queues;
 use crate::context::Cx;
@@ -30,8 +30,7 @@ impl Named {
             _ => (&designator.parts[..], None),
         };
         let prefix = |cx: &mut Cx, count: usize| {
-            let designator = Designator { base: designator.base.clone(), parts: parts[..count].to_vec() };
-            designator::entity(cx, &tree::Expr { kind: ExprKind::Designator(designator), ..variable.clone() })
+            designator::walk(cx, &Designator { base: designator.base.clone(), parts: parts[..count].to_vec() })
         };
         let mut is_reachable = designator::presence(cx, variable).unwrap_or(Expr::bool(true));
         for count in (0..parts.len()).take_while(|&count| !is_array(&parts[..count])) {

@@ -19,8 +19,10 @@ use crate::{expr, stmt};
 
 pub fn statement(cx: &mut Cx, statement: &AccStmt) {
     match statement {
-        AccStmt::Compute(region) => compute(cx, region),
-        AccStmt::Loop(construct) => loops::construct(cx, construct),
+        AccStmt::Compute(region) => sharing::with_parents(cx, region.copied_items(), |cx| compute(cx, region)),
+        AccStmt::Loop(construct) => {
+            sharing::with_parents(cx, construct.sharing.items(), |cx| loops::construct(cx, construct))
+        }
         AccStmt::Data(directive) => data::directive(cx, directive),
         AccStmt::Atomic(access) => atomic::construct(cx, access),
         AccStmt::Control(directive) => control(cx, directive),

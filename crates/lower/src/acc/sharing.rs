@@ -63,6 +63,23 @@ pub fn stand_in_for_absent(cx: &mut Cx, symbol: SymbolId) {
     cx.bindings.insert(symbol, Binding { entity, present: Some(present) });
 }
 
+/// A copy serves the places that are spelt like the clause's. So while `fill` runs, the way to the parent of each listed
+/// component is evaluated once, here.
+pub fn with_parents<'a>(cx: &mut Cx, items: impl Iterator<Item = &'a Item>, fill: impl FnOnce(&mut Cx)) {
+    let outer = cx.frame.parents.len();
+    for item in items {
+        let tree::Designator { base, parts } = item.variable.as_designator().expect("a clause lists designators");
+        let Some(last) = parts.iter().rposition(|part| matches!(part, Part::Component(_))) else { continue };
+        let parent = tree::Designator { base: base.clone(), parts: parts[..last].to_vec() };
+        if cx.frame.parents.iter().all(|(other, _)| *other != parent) {
+            let view = designator::walk(cx, &parent).view(cx).pinned(&mut cx.ir);
+            cx.frame.parents.push((parent, view));
+        }
+    }
+    fill(cx);
+    cx.frame.parents.truncate(outer);
+}
+
 pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
     let mut copies = Copies::default();
     let privates = sharing.privates.iter().map(|item| (item, false));

@@ -286,6 +286,22 @@ impl Sharing {
     }
 }
 
+impl Compute {
+    /// The variables of its `private`, `firstprivate` and `reduction` clauses, those that go to its loop included.
+    pub fn copied_items(&self) -> impl Iterator<Item = &Item> {
+        let inner = match &self.body[..] {
+            [Stmt { kind: StmtKind::Acc(inner), .. }]
+                if self.is_combined
+                    && let AccStmt::Loop(inner) = &**inner =>
+            {
+                Some(inner)
+            }
+            _ => None,
+        };
+        self.sharing.items().chain(inner.into_iter().flat_map(|inner| inner.sharing.items()))
+    }
+}
+
 impl Loop {
     /// The DO constructs that are scheduled as one, from the outside in.
     pub fn nest(&self) -> impl Iterator<Item = &Do> {

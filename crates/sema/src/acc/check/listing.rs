@@ -49,7 +49,7 @@ impl Listing<'_> {
     }
 
     fn compute(&mut self, region: &Compute) {
-        self.listed.extend(bases(region.data.iter().map(|data| &data.item).chain(region.sharing.items())));
+        self.listed.extend(bases(region.data.iter().map(|data| &data.item).chain(region.copied_items())));
         // DO variables are private (2.6.1).
         EachStmt(|stmt: &Stmt| {
             if let StmtKind::Do(construct) = &stmt.kind
@@ -59,11 +59,6 @@ impl Listing<'_> {
             }
         })
         .stmts(&region.body);
-        if let (true, [Stmt { kind: StmtKind::Acc(inner), .. }]) = (region.is_combined, &region.body[..])
-            && let AccStmt::Loop(inner) = &**inner
-        {
-            self.listed.extend(bases(inner.sharing.items()));
-        }
         let demand = region.default.or(self.default).filter(|default| !default.present).map(|default| default.span);
         let outer = std::mem::replace(&mut self.demand, demand);
         self.stmts(&region.body);
