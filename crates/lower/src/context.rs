@@ -17,6 +17,8 @@ pub struct Cx<'p> {
     /// The statement being lowered.
     pub span: Span,
     pub bindings: FxHashMap<SymbolId, Binding>,
+    /// Those of the coarrays that are dummy arguments or associate names.
+    pub cobounds: FxHashMap<SymbolId, crate::coarray::Cobounds>,
     pub frame: Frame,
     pub constants: Pool,
     /// The tables and routines that were generated, by symbol.
@@ -75,6 +77,7 @@ impl<'p> Cx<'p> {
             ir: Builder::default(),
             span: Span::NONE,
             bindings: FxHashMap::default(),
+            cobounds: FxHashMap::default(),
             frame: Frame::default(),
             constants: Pool::default(),
             generated: FxHashSet::default(),

@@ -36,7 +36,7 @@ pub enum Spacing {
 /// gfortran's number for a type.
 pub fn type_code(ty: Type) -> i64 {
     match ty {
-        Type::Integer(_) => 1,
+        Type::Integer(_) | Type::Enum(_) => 1,
         Type::Logical(_) => 2,
         Type::Real(_) => 3,
         Type::Complex(_) => 4,

@@ -23,6 +23,7 @@ pub fn number_type(ty: Type) -> Option<ir::Type> {
         Type::Integer(kind) | Type::Logical(kind) => Some(ir::Type::integer(kind)),
         Type::Real(kind) => Some(ir::Type::real(kind)),
         Type::Complex(kind) => Some(ir::Type::complex(kind)),
+        Type::Enum(_) => number_type(Type::ORDINAL),
         Type::Boz => Some(ir::Type::I128),
         Type::Procedure(_) | Type::Null => Some(ir::Type::Ptr),
         _ => None,

@@ -15,6 +15,7 @@
 mod acc;
 mod assign;
 mod call;
+mod coarray;
 mod constant;
 mod constructor;
 mod context;

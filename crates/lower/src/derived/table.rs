@@ -60,6 +60,7 @@ pub fn of_type(cx: &mut Cx, ty: Type) -> Expr {
     let symbol: ir::Symbol = match (ty.derived(), ty.class()) {
         (Some(id), _) => format!("{}.table", program[id].link_name),
         (None, Some(class)) => format!("oxf.{class:?}{}.table", ty.kind().unwrap_or(0)).to_lowercase(),
+        (None, None) if let Type::Enum(id) = ty => format!("{}.table", program[id].link_name),
         (None, None) => "oxf.untyped.table".to_owned(),
     }
     .into();

@@ -6,6 +6,8 @@
 mod arguments;
 mod character;
 mod elemental;
+mod enumeration;
+mod images;
 mod inquiry;
 mod list;
 mod matmul;
@@ -17,7 +19,7 @@ mod system;
 mod traversal;
 
 use oxfort_ir::{Expr, Order};
-use oxfort_sema::intrinsics::Intrinsic as I;
+use oxfort_sema::intrinsics::{Intrinsic as I, Origin};
 use oxfort_sema::tree::{self, IntrinsicCall};
 
 use self::arguments::Args;
@@ -32,6 +34,7 @@ pub fn function(cx: &mut Cx, expr: &tree::Expr, call: &IntrinsicCall) -> Value {
     let number = |value: Expr| Scalar::number(ty, value).into();
     match call.intrinsic {
         I::Merge => elemental::merge(cx, args),
+        I::Next | I::Previous => enumeration::neighbor(cx, args, ty),
         I::Char | I::Ichar | I::Adjustl | I::Adjustr | I::LenTrim | I::Index | I::Scan | I::Verify => {
             character::elemental(cx, args, ty)
         }
@@ -50,8 +53,11 @@ pub fn function(cx: &mut Cx, expr: &tree::Expr, call: &IntrinsicCall) -> Value {
         }
         I::SameTypeAs | I::ExtendsTypeOf => number(inquiry::dynamic_types(cx, args)),
         I::SelectedIntKind | I::SelectedLogicalKind | I::SelectedRealKind => number(inquiry::selected_kind(cx, args)),
-        I::NumImages | I::ThisImage | I::ImageIndex => number(Expr::i64(1)),
-        I::TeamNumber => number(Expr::i64(-1)),
+        I::NumImages | I::ThisImage => number(Expr::i64(1)),
+        I::Lcobound | I::Ucobound | I::Coshape | I::ThisImageOf => images::cobounds(cx, args, ty),
+        I::ImageIndex => number(images::image_index(cx, args)),
+        I::TeamNumber => number(images::team_number(cx, args)),
+        I::GetTeam => images::get_team(cx, args, ty),
         I::IeeeSupportRounding => number(system::function(cx, I::IeeeSupportRounding, &call.args[..1], ty)),
 
         I::Associated => number(pointers::associated(cx, args)),
@@ -104,9 +110,9 @@ pub fn subroutine(cx: &mut Cx, call: &IntrinsicCall) {
                 cx.ir.store(harvest.at(indices).place(), value);
             });
         }
-        // There is one image, whose value is the result already.
-        I::CoBroadcast | I::CoMax | I::CoMin | I::CoSum | I::CoReduce => {
-            arguments::define(cx, args.named("stat"), Expr::i64(0));
+        I::CoBroadcast | I::CoMax | I::CoMin | I::CoSum | I::CoReduce | I::EventQuery => images::subroutine(cx, args),
+        other if other.signature().origin == Origin::Statement || args.named("atom").is_some() => {
+            images::subroutine(cx, args);
         }
         _ => system::subroutine(cx, call),
     }

@@ -10,7 +10,7 @@ use crate::element::Element;
 use crate::holder::Holder;
 use crate::value::{Scalar, Value};
 use crate::view::{Dim, View};
-use crate::{expr, memory};
+use crate::{coarray, expr, memory};
 
 pub fn associated(cx: &mut Cx, args: Args) -> Expr {
     let (pointer, target) = (args.get(0), args.optional(1));
@@ -64,9 +64,11 @@ pub fn move_alloc(cx: &mut Cx, args: Args) {
     let object = cx.program.declaration(args.get(0)).expect("the argument is allocatable");
     let moving = Holder::temporary(cx, object, object.rank(), None);
     moving.copy_from(cx, &from);
+    let cobounds = coarray::load(cx, &from, object.corank());
     from.nullify(cx);
     to.deallocate(cx);
     to.copy_from(cx, &moving);
+    coarray::store(cx, &to, cobounds);
     define(cx, args.named("stat"), Expr::i64(0));
 }
 

@@ -135,6 +135,7 @@ fn contiguous(cx: &mut Cx, source: &tree::Expr, is_defined: bool) -> View {
 /// The library's codes for a type and its kind.
 fn type_codes(ty: Type) -> [Expr; 2] {
     let category = match ty {
+        Type::Enum(_) => return type_codes(Type::ORDINAL),
         Type::Integer(_) => Category::Integer,
         Type::Real(_) => Category::Real,
         Type::Complex(_) => Category::Complex,

@@ -257,6 +257,7 @@ pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
         }
     };
     cx.bindings.insert(symbol, Binding { entity, present });
+    crate::coarray::enter(cx, symbol);
 }
 
 /// An assumed-shape or polymorphic dummy.

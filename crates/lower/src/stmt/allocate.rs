@@ -9,7 +9,7 @@ use crate::designator::{self, Entity};
 use crate::element::Element;
 use crate::value::Value;
 use crate::view::{Dim, View, product};
-use crate::{assign, expr, memory, string};
+use crate::{assign, coarray, expr, memory, string};
 
 /// The values of STAT= are gfortran's.
 const ALLOCATION_FAILED: i32 = 5014;
@@ -110,6 +110,7 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
         dims = model.dims.clone();
     }
     let dims: Vec<_> = dims.iter().map(|dim| dim.fixed(&mut cx.ir)).collect();
+    let cobounds = coarray::evaluate(cx, item.cobounds.iter().map(|(lower, upper)| [lower, upper]));
     let is_allocated = if holder.is_allocatable { holder.exists() } else { Expr::bool(false) };
     let refuse = |cx: &mut Cx| {
         let message = format!("'{name}' is already allocated");
@@ -130,6 +131,7 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
                 None => derived::initialize(cx, &storage),
             }
             holder.associate(cx, &storage);
+            coarray::store(cx, &holder, cobounds);
         });
     });
 }

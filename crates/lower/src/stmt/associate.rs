@@ -11,7 +11,7 @@ use crate::designator::{self, Entity};
 use crate::element::Element;
 use crate::holder::Holder;
 use crate::view::{Dim, View};
-use crate::{expr, memory};
+use crate::{coarray, expr, memory};
 
 /// The selector itself if it is a variable, and else its value, which later statements cannot change.
 fn selected(cx: &mut Cx, selector: &tree::Expr) -> View {
@@ -34,6 +34,7 @@ pub fn construct(cx: &mut Cx, names: &[(SymbolId, tree::Expr)], body: &[Stmt]) {
     for (symbol, selector) in names {
         let view = selected(cx, selector);
         cx.bind(*symbol, Entity::View(view));
+        coarray::inherit(cx, *symbol, selector);
     }
     list(cx, body);
 }
@@ -67,7 +68,11 @@ pub fn select_type(cx: &mut Cx, selector: &tree::Expr, guards: &[TypeGuard]) {
             TypeTest::Default => view.clone(),
         };
         cx.bind(guard.symbol, Entity::View(view));
-        (test, cx.block(|cx| list(cx, &guard.body)))
+        let body = cx.block(|cx| {
+            coarray::inherit(cx, guard.symbol, selector);
+            list(cx, &guard.body);
+        });
+        (test, body)
     };
     let arms = guards.iter().map(arm).collect();
     first_of(cx, arms, Block::new());

@@ -196,6 +196,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         switch(&["-fimplicit-none"], "no name has an implicit type", |s| s.implicit_none = true),
         switch(&["-fbackslash"], "a backslash in a string begins an escape", |s| s.syntax.backslash = true),
         switch(&["-fno-backslash"], "undo -fbackslash", |s| s.syntax.backslash = false),
+        switch(&["-fcoarray=single"], "coarrays have one image, as they do without this", |_| {}),
         switch(&["-fcray-pointer"], "accept Cray pointers", |s| s.cray_pointers = true),
         switch(&["-fallow-argument-mismatch"], "only warn of calls that do not match an external procedure",
             |s| s.allow_argument_mismatch = true),

@@ -12,6 +12,7 @@ mod matmul;
 mod process;
 mod random;
 mod scan;
+mod teams;
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;

@@ -49,6 +49,20 @@ extern "C" fn oxf_kill(process: &i64, signal: &i64) -> i64 {
     outcome(unsafe { libc::kill(*process as libc::pid_t, *signal as libc::c_int) })
 }
 
+/// Gives the handler that the signal had.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_signal(number: &i64, handler: &i64) -> i64 {
+    // SAFETY: the program gives the address of a procedure, or the code of SIG_DFL or SIG_IGN.
+    unsafe { libc::signal(*number as libc::c_int, *handler as libc::sighandler_t) as i64 }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_alarm(seconds: &i64, handler: &i64, left: Option<&mut i64>) {
+    oxf_signal(&libc::SIGALRM.into(), handler);
+    // SAFETY: `alarm` has no precondition.
+    super::put(left, unsafe { libc::alarm(*seconds as libc::c_uint) }.into());
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn oxf_ierrno() -> i64 {
     status::<()>(Err(io::Error::last_os_error()))

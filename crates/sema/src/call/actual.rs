@@ -3,7 +3,7 @@
 use oxfort_source::{Diagnostic, Span};
 use oxfort_syntax::ast::{self, ArgValue, Ident};
 
-use super::intrinsic;
+use super::{conditional, intrinsic};
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Arg, Attrs, Expr, Interface, Program, SymbolId};
 use crate::{Cx, Result, expr, stmt};
@@ -27,7 +27,7 @@ pub fn analyze(cx: &mut Cx, args: &[ast::Arg]) -> Result<Vec<Actual>> {
         let is_in_order = arg.keyword.is_some() || !follows_keyword;
         ensure!(is_in_order, arg.span, "an argument without a keyword cannot follow one with a keyword");
         let value = match &arg.value {
-            ArgValue::Expr(source) => Arg::Expr(expr::analyze(cx, source)?),
+            ArgValue::Expr(source) => Arg::Expr(conditional::argument(cx, source)?),
             ArgValue::ByValue(source) => {
                 let value = expr::value(cx, source)?;
                 let is_plain = value.is_scalar() && (!value.ty.is_character() || value.len == Some(1));

@@ -2,7 +2,7 @@
 
 use oxfort_source::Span;
 
-use super::{Actual, Specific, actual};
+use super::{Actual, Specific, actual, conditional};
 use crate::tree::{
     Arg, ArraySpec, Attrs, Call, CharLen, Expr, ExprKind, Intent, Object, Part, Shape, Symbol, Traits, Type,
 };
@@ -14,7 +14,8 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
     check::pure_call(cx, interface.is_pure, &name, span)?;
     if !interface.is_explicit {
         let args = actuals.into_iter().map(|actual| without_interface(cx, &name, actual)).collect::<Result<_>>()?;
-        return Ok(Call { callee, interface: id, args });
+        let call = Call { callee, interface: id, args };
+        return conditional::check_count(&call, span).map(|()| call);
     }
     let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
         .map_err(|mismatch| mismatch.diagnostic(&cx.program, interface, &name, span))?;
@@ -29,16 +30,19 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
                 let ty = cx.program[dummy].object().ok_or(Error::Reported)?.ty;
                 let is_text = value.ty == Type::Hollerith && (ty.is_numeric() || ty.is_logical());
                 let value = if is_text { hollerith(value, ty) } else { expr::without_hollerith(value) };
-                let pair = Pair::new(cx, &name, &cx.program[dummy], &value, cx.program[id].is_elemental)?;
-                let warning = pair.check()?;
-                let value = pair.typed_null().unwrap_or(value);
-                cx.diagnostics.extend(warning);
-                Arg::Expr(value)
+                for consequent in conditional::consequents(&value) {
+                    let warning = Pair::new(cx, &name, &cx.program[dummy], consequent, cx.program[id].is_elemental)?
+                        .check(span)?;
+                    cx.diagnostics.extend(warning);
+                }
+                let rank = cx.program.object(dummy).rank();
+                Arg::Expr(if value.ty == Type::Null { expr::null(ty, Shape::of_rank(rank), value.span) } else { value })
             }
             (Some(_), other) => other,
         };
     }
     let call = Call { callee, interface: id, args };
+    conditional::check_count(&call, span)?;
     if cx.program[id].is_elemental && cx.program[id].is_subroutine {
         check_elemental(cx, &call)?;
     }
@@ -67,6 +71,7 @@ fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
     match value.ty {
         _ if actual.keyword.is_some() => Err(needs("an argument keyword")),
         _ if value.shape == Shape::AssumedRank => Err(needs("an argument of assumed rank")),
+        _ if conditional::consequents(&value).into_iter().any(conditional::is_nil) => Err(needs("`.nil.`")),
         Type::Assumed => Err(needs("an argument of assumed type")),
         Type::Null => Err(needs("`null()` without a mold")),
         Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),
@@ -126,16 +131,18 @@ impl<'a, 'b> Pair<'a, 'b> {
         if holds { Ok(()) } else { Err(self.complaint(complaint).into()) }
     }
 
-    fn typed_null(&self) -> Option<Expr> {
-        (self.actual.ty == Type::Null).then(|| {
-            let shape = Shape::of_rank(self.dummy.rank());
-            expr::null(self.dummy.ty, shape, self.actual.span)
-        })
-    }
-
     /// Checks everything, and gives any warning.
-    fn check(&self) -> Result<Option<oxfort_source::Diagnostic>> {
+    fn check(&self, span: Span) -> Result<Option<oxfort_source::Diagnostic>> {
         let (dummy, actual) = (self.dummy, self.actual);
+        if conditional::is_nil(actual) {
+            ensure!(
+                dummy.has(Attrs::OPTIONAL),
+                span,
+                "`{}` is not OPTIONAL, so it cannot be `.nil.`",
+                self.symbol.name
+            );
+            return Ok(None);
+        }
         if matches!(actual.kind, ExprKind::Null) {
             self.require(dummy.has(Attrs::POINTER | Attrs::ALLOCATABLE | Attrs::OPTIONAL), "cannot be `null()`")?;
             self.require(!is_output(dummy), "is defined, so it cannot be `null()`")?;
@@ -153,6 +160,11 @@ impl<'a, 'b> Pair<'a, 'b> {
             true => self.indirect()?,
             false if is_output(dummy) => check::definable(self.cx, actual)?,
             false => {}
+        }
+        if dummy.corank() > 0 {
+            self.coarray()?;
+        } else if dummy.is_allocatable() && dummy.intent == Some(Intent::Out) {
+            self.require(self.cx.program.corank(actual) == 0, "would deallocate a coarray")?;
         }
         self.in_place()?;
         let is_short = dummy.array.is_scalar() && dummy.constant_len().zip(actual.len).is_some_and(|(a, b)| a > b);
@@ -266,6 +278,18 @@ impl<'a, 'b> Pair<'a, 'b> {
             self.require(is_deferred(dummy) == is_deferred(declared), complaint)?;
         }
         if is_output(dummy) { check::associable(self.cx, actual) } else { Ok(()) }
+    }
+
+    /// A dummy that is a coarray (15.5.2.9).
+    fn coarray(&self) -> Result {
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        let (wanted, found) = (dummy.corank(), program.corank(actual));
+        self.require(found > 0, "must be a coarray")?;
+        self.require(!dummy.is_allocatable() || wanted == found, format_args!("must have corank {wanted}"))?;
+        let is_volatile = check::has_attribute(program, actual, Attrs::VOLATILE);
+        self.require(is_volatile == dummy.has(Attrs::VOLATILE), "must be VOLATILE exactly if the actual argument is")?;
+        let takes_strides = matches!(dummy.array, ArraySpec::AssumedShape(_)) && !dummy.has(Attrs::CONTIGUOUS);
+        self.require(takes_strides || check::is_simply_contiguous(program, actual), "must be simply contiguous")
     }
 
     /// What rules out passing a copy.

@@ -12,6 +12,8 @@ use crate::{Cx, Result, check, expr};
 
 fn plain(Actual { keyword, value, span }: Actual) -> Result<intrinsics::Actual> {
     let Arg::Expr(value) = value else { fail!(span, "this cannot be an argument of an intrinsic procedure") };
+    let may_be_nil = super::conditional::consequents(&value).into_iter().any(super::conditional::is_nil);
+    ensure!(!may_be_nil, span, "`.nil.` in an argument of an intrinsic procedure is not supported yet");
     Ok(intrinsics::Actual { keyword: keyword.map(|keyword| keyword.name), value: expr::without_hollerith(value) })
 }
 

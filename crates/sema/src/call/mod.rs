@@ -3,6 +3,7 @@
 mod actual;
 mod argument;
 mod bound;
+mod conditional;
 mod defined;
 mod external;
 mod generic;
@@ -68,7 +69,7 @@ impl Specific {
         if cx.program[call.interface].is_elemental {
             shape = expr::common_shape(call.args.iter().filter_map(Arg::expr), "this argument")?;
         }
-        Ok(Expr { kind: ExprKind::Call(Box::new(call)), ty, shape, len, span })
+        Ok(conditional::function(call, &Expr { len, ..expr::null(ty, shape, span) }))
     }
 
     fn subroutine(self, cx: &mut Cx, actuals: Vec<Actual>, span: Span) -> Result<Call> {
@@ -96,20 +97,32 @@ pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], 
     match resolve(cx, symbol, name, &actuals, false)? {
         Resolved::Specific(specific) => specific.function(cx, actuals, span),
         Resolved::Intrinsic(intrinsic) => intrinsic::function(cx, intrinsic, actuals, span),
-        Resolved::Constructor(id) => expr::construct(cx, id, actuals, span),
+        Resolved::Constructor(id) => {
+            let mut values = actuals.iter().filter_map(|actual| actual.value.expr()).flat_map(conditional::consequents);
+            ensure!(!values.any(conditional::is_nil), span, "`.nil.` cannot be the value of a component");
+            expr::construct(cx, id, actuals, span)
+        }
     }
 }
 
 /// A CALL statement.
 pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg], span: Span) -> Result<StmtKind> {
-    let Some(name) = procedure.as_ident() else { return bound::subroutine(cx, procedure, args).map(StmtKind::Call) };
+    let Some(name) = procedure.as_ident() else {
+        return bound::subroutine(cx, procedure, args).map(|call| conditional::subroutine(call, span));
+    };
     let symbol = names::subroutine(cx, &name)?;
     let actuals = actual::analyze(cx, args)?;
     match resolve(cx, symbol, &name, &actuals, true)? {
-        Resolved::Specific(specific) => specific.subroutine(cx, actuals, name.span).map(StmtKind::Call),
+        Resolved::Specific(specific) => Ok(conditional::subroutine(specific.subroutine(cx, actuals, name.span)?, span)),
         Resolved::Intrinsic(intrinsic) => intrinsic::subroutine(cx, intrinsic, actuals, span).map(StmtKind::Intrinsic),
         Resolved::Constructor(_) => fail!(name.span, "`{}` is a derived type, so it cannot be called", name.name),
     }
+}
+
+/// A call of an intrinsic subroutine that the program does not name.
+pub fn intrinsic_subroutine(cx: &mut Cx, intrinsic: Intrinsic, args: &[ast::Arg], span: Span) -> Result<StmtKind> {
+    let actuals = actual::analyze(cx, args)?;
+    intrinsic::subroutine(cx, intrinsic, actuals, span).map(StmtKind::Intrinsic)
 }
 
 fn statement_function(
@@ -128,6 +141,7 @@ fn statement_function(
         let (None, Arg::Expr(value)) = (actual.keyword, actual.value) else {
             fail!(actual.span, "an argument of a statement function must be a plain expression")
         };
+        conditional::consequents(&value).into_iter().try_for_each(|value| expr::check_value(cx, value))?;
         let (value, ty) = (expr::without_hollerith(value), program.object(dummy).ty);
         ensure!(
             program.accepts(ty, value.ty) && value.is_scalar(),

@@ -33,6 +33,7 @@ pub fn procedure_fits(program: &Program, wanted: InterfaceId, procedure: &Expr, 
 pub fn needs_explicit_interface(program: &Program, interface: &Interface) -> Option<String> {
     const SPECIAL: Attrs = Attrs::INCIDENTAL.union(Attrs::CONTIGUOUS).union(Attrs::NO_ARG_CHECK).complement();
     let of_dummy = |dummy: &Object| match (&dummy.array, dummy.ty) {
+        _ if dummy.corank() > 0 => Some("is a coarray".into()),
         (ArraySpec::AssumedShape(_), _) => Some("has assumed shape".into()),
         (ArraySpec::AssumedRank, _) => Some("has assumed rank".into()),
         (_, Type::Class(_) | Type::Unlimited) => Some("is polymorphic".into()),
@@ -107,6 +108,7 @@ impl Comparison<'_> {
             self.types(a, b)?;
         }
         require(a.rank() == b.rank(), || "rank".into())?;
+        require(a.corank() == b.corank(), || "corank".into())?;
         require(a.intent == b.intent, || "INTENT".into())?;
         if let Some((name, _)) = ((a.attrs ^ b.attrs) & COMPARED).iter_names().next() {
             return Err(format!("the {name} attribute"));

@@ -7,6 +7,8 @@ mod properties;
 mod purity;
 mod specification;
 
+use oxfort_syntax::ast;
+
 pub use self::characteristics::{needs_explicit_interface, procedure_fits, same_characteristics};
 pub use self::definable::{associable, definable, variable};
 pub use self::pointer::{pointer_target, remapped_target};
@@ -29,6 +31,12 @@ pub fn conforms(shape: &Shape, value: &Expr, what: &str) -> Result {
             ensure!(wanted == found, span, "{what} must have extent {wanted} in dimension {dim}, but has {found}");
         }
     }
+    Ok(())
+}
+
+/// Requires that a designator has no image selector. The message goes on from `what`.
+pub fn local(source: &ast::Expr, what: &str) -> Result {
+    ensure!(!source.is_coindexed(), source.span, "{what} cannot be coindexed");
     Ok(())
 }
 

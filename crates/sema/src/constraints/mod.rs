@@ -1,6 +1,7 @@
 //! The standard's constraints on declarations, checked once a scope's names are resolved.
 
 mod binding;
+mod coarray;
 mod defined;
 mod derived;
 mod distinguishable;
@@ -9,6 +10,7 @@ mod interoperable;
 mod procedure;
 mod variable;
 
+pub use self::coarray::{HIDES_COARRAY, hides_coarray};
 pub use self::derived::derived;
 pub use self::generic::generics;
 pub use self::interoperable::interoperable_variable;

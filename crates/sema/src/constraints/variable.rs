@@ -16,6 +16,7 @@ pub fn entity(cx: &mut Cx, symbol: SymbolId) -> Result {
         SymbolKind::Variable(variable) if !variable.object.ty.is_procedure() => {
             shape_and_type(cx, symbol, variable)?;
             attributes(cx, symbol, variable)?;
+            super::coarray::coarray_variable(cx, symbol, variable)?;
             if variable.object.has(Attrs::BIND_C) {
                 bound_variable(cx, symbol)?;
             }

@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, AttrKind, DeclKind, Ident};
 
 use super::attributes::any;
 use super::draft::{Draft, Entity, Initial};
-use super::{Given, State, derived, generic, placement, subprogram};
+use super::{Given, derived, generic, placement, subprogram};
 use crate::names::{self, Imports, search};
 use crate::storage;
 use crate::tree::{ScopeKind, SymbolId, SymbolKind};
@@ -104,7 +104,7 @@ fn declaration<'a>(cx: &mut Cx<'a>, decl: &'a ast::Decl) -> Result {
             access.iter().try_for_each(|access| set_access(cx, &names::generic_ident(spec), *access))?;
         }
         DeclKind::DerivedType(source) => derived::collect(cx, source)?,
-        DeclKind::Enum(source) => enumeration(cx, source, decl.span)?,
+        DeclKind::Enum(source) => super::enumeration::collect(cx, source)?,
         DeclKind::Directive(ast::CompilerDirective::Attributes { attributes, names }) => {
             if attributes.iter().any(|attribute| attribute.name == "no_arg_check") {
                 for ident in names {
@@ -183,7 +183,7 @@ pub(super) fn access_attr(cx: &mut Cx, attrs: &[ast::Attr], ident: &Ident) -> Re
     })
 }
 
-fn set_access(cx: &mut Cx, ident: &Ident, access: ast::Access) -> Result {
+pub(super) fn set_access(cx: &mut Cx, ident: &Ident, access: ast::Access) -> Result {
     ensure!(cx.scope_kind() == ScopeKind::Module, ident.span, "PUBLIC and PRIVATE are allowed only in a module");
     let Some((earlier, span)) = cx.table().access.insert(ident.name.clone(), (access, ident.span)) else {
         return Ok(());
@@ -251,16 +251,4 @@ fn namelist_group<'a>(cx: &mut Cx<'a>, group: &'a ast::NamelistGroup) -> Result 
     cx.drafts.add(symbol, Draft::Namelist(group.members.iter().collect()));
     cx.drafts.facts[symbol].position = u32::MAX;
     Ok(())
-}
-
-fn enumeration<'a>(cx: &mut Cx<'a>, source: &'a ast::Enum, span: Span) -> Result {
-    let mut previous = None;
-    for (ident, value) in &source.enumerators {
-        let symbol = names::declare(cx, ident, SymbolKind::Unresolved)?;
-        cx.drafts.add(symbol, Draft::Enumerator { previous: previous.replace(symbol), value: value.as_ref() });
-    }
-    let Some(name) = &source.name else { return Ok(()) };
-    let symbol = names::declare(cx, name, SymbolKind::Unresolved)?;
-    cx.drafts.facts[symbol].state = State::Failed;
-    fail!(span, "enum types and enumeration types are not supported yet")
 }

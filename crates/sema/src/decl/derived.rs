@@ -9,7 +9,7 @@ use super::type_spec::{self, Need};
 use super::{Given, State, binding, collect, object, procedure, shape};
 use crate::tree::{ArraySpec, Attrs, CharLen, Component, DerivedId, DerivedType, Expr, ExprKind, Layout, Object};
 use crate::tree::{Program, ScopeId, ScopeKind, SymbolId, SymbolKind, Traits, Type};
-use crate::{Cx, Error, Result, names};
+use crate::{Cx, Error, Result, constraints, names};
 
 pub fn is_intrinsic_type(name: &str) -> bool {
     ["integer", "real", "complex", "logical", "character", "doubleprecision", "doublecomplex"].contains(&name)
@@ -19,6 +19,21 @@ pub(super) fn collect<'a>(cx: &mut Cx<'a>, source: &'a ast::DerivedType) -> Resu
     let ident = &source.name;
     let has = |wanted: fn(&AttrKind) -> bool| source.attrs.iter().any(|attr| wanted(&attr.kind));
     let id = cx.program.types.push(DerivedType {
+        is_sequence: source.sequence.is_some(),
+        is_bind_c: has(|kind| matches!(kind, AttrKind::Bind(_))),
+        is_abstract: has(|kind| matches!(kind, AttrKind::Abstract)),
+        ..empty(cx, ident)
+    });
+    let symbol = names::declare(cx, ident, SymbolKind::Type(id))?;
+    cx.drafts.add(symbol, Draft::Type(source));
+    cx.drafts.type_symbols.insert(id, symbol);
+    ensure!(!is_intrinsic_type(&ident.name), ident.span, "`{}` is the name of an intrinsic type", ident.name);
+    collect::access_attr(cx, &source.attrs, ident)
+}
+
+/// A type of the current scope that has nothing yet.
+pub(super) fn empty(cx: &Cx, ident: &Ident) -> DerivedType {
+    DerivedType {
         name: ident.name.clone(),
         span: ident.span,
         scope: cx.scope,
@@ -29,17 +44,13 @@ pub(super) fn collect<'a>(cx: &mut Cx<'a>, source: &'a ast::DerivedType) -> Resu
         generics: Vec::new(),
         finals: Vec::new(),
         assignment: None,
-        is_sequence: source.sequence.is_some(),
-        is_bind_c: has(|kind| matches!(kind, AttrKind::Bind(_))),
-        is_abstract: has(|kind| matches!(kind, AttrKind::Abstract)),
+        is_sequence: false,
+        is_bind_c: false,
+        is_abstract: false,
         layout: Layout::EMPTY,
         traits: Traits::empty(),
-    });
-    let symbol = names::declare(cx, ident, SymbolKind::Type(id))?;
-    cx.drafts.add(symbol, Draft::Type(source));
-    cx.drafts.type_symbols.insert(id, symbol);
-    ensure!(!is_intrinsic_type(&ident.name), ident.span, "`{}` is the name of an intrinsic type", ident.name);
-    collect::access_attr(cx, &source.attrs, ident)
+        enumeration: None,
+    }
 }
 
 /// The names of the enclosing scopes, then the type's.
@@ -188,7 +199,9 @@ fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object>
     let mut object = object::outline(entity, ty);
     object.len = object::length(cx, entity, ty, ident)?;
     object.array = shape::declared(cx, entity, name)?;
-    ensure!(entity.coshape.is_none(), span, "coarrays are not supported yet");
+    object.coarray = shape::cobounds(cx, entity, name)?;
+    ensure!(object.corank() == 0 || object.is_allocatable(), span, "a coarray component must be allocatable");
+    ensure!(!constraints::hides_coarray(&cx.program, &object), span, "`{name}` {}", constraints::HIDES_COARRAY);
     ensure!(ty != Type::Assumed, span, "a component cannot be type(*)");
     ensure!(
         is_indirect || !ty.is_polymorphic(),
@@ -219,6 +232,7 @@ fn lay_out(program: &mut Program, id: DerivedId) -> Result {
             (Traits::POINTER, object.is_pointer()),
             (Traits::ALLOCATABLE, object.is_allocatable()),
             (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
+            (Traits::COARRAY, object.corank() > 0),
             (Traits::INITIALIZED, component.init.is_some()),
         ];
         traits.extend(own.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag));

@@ -5,6 +5,7 @@ mod binding;
 mod collect;
 mod derived;
 mod draft;
+mod enumeration;
 mod generic;
 mod object;
 mod placement;

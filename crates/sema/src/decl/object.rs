@@ -45,7 +45,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
         return constant(cx, symbol, entity, object, &ident);
     }
     object.array = shape::declared(cx, entity, &ident.name)?;
-    ensure!(entity.coshape.is_none(), ident.span, "coarrays are not supported yet");
+    object.coarray = shape::cobounds(cx, entity, &ident.name)?;
     check_independent(cx, &object)?;
     set_variable(cx, symbol, entity, object)?;
     initialize(cx, symbol, entity, &ident)
@@ -54,7 +54,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
 /// The declaration without its bounds and length.
 pub(super) fn outline(entity: &Entity, ty: Type) -> Object {
     let (len, attrs) = (ty.is_character().then_some(CharLen::Assumed), entity.given.object_attrs());
-    Object { ty, len, array: shape::outline(entity), attrs, intent: entity.intent }
+    Object { len, array: shape::outline(entity), attrs, intent: entity.intent, ..Object::scalar(ty) }
 }
 
 pub(super) fn length(cx: &mut Cx, entity: &Entity, ty: Type, ident: &Ident) -> Result<Option<CharLen>> {

@@ -39,6 +39,28 @@ pub(super) fn declared(cx: &mut Cx, entity: &Entity, name: &str) -> Result<Array
     Ok(ArraySpec::AssumedSize { leading: explicit(cx, leading, *span)?, last_lower: Box::new(lower(cx, last, *span)?) })
 }
 
+/// A coarray specification (8.5.6).
+pub(super) fn cobounds(cx: &mut Cx, entity: &Entity, name: &str) -> Result<ArraySpec> {
+    let Some(ast::ArraySpec { dims, span }) = entity.coshape else { return Ok(ArraySpec::Scalar) };
+    let Some((last, leading)) = dims.split_last() else { fail!(*span, "a coarray cannot have an assumed corank") };
+    let rank = entity.shape.map_or(0, |shape| shape.dims.len());
+    ensure!(rank + dims.len() <= MAX_RANK, *span, "rank and corank together can be at most {MAX_RANK}");
+    ensure!(outline(entity) != ArraySpec::AssumedRank, *span, "a coarray cannot have an assumed rank");
+    if entity.has(any!(ALLOCATABLE)) {
+        let is_deferred = dims.iter().all(|dim| dim.lower.is_none() && dim.upper == UpperBound::Open);
+        ensure!(is_deferred, *span, "`{name}` is allocatable, so each of its codimensions must be `:`");
+        return Ok(ArraySpec::Deferred(dims.len()));
+    }
+    ensure!(
+        last.upper == UpperBound::Star,
+        *span,
+        "`{name}` is not allocatable, so its last upper cobound must be `*`"
+    );
+    let leading = explicit(cx, leading, *span)?;
+    ensure!(leading.iter().all(|it| it.extent() != Some(0)), *span, "an upper cobound cannot be below the lower one");
+    Ok(ArraySpec::AssumedSize { leading, last_lower: Box::new(lower(cx, last, *span)?) })
+}
+
 fn of_rank(cx: &mut Cx, source: &ast::Expr, is_indirect: bool) -> Result<ArraySpec> {
     let rank = usize::try_from(expr::constant_integer(cx, source)?).ok().filter(|rank| *rank <= MAX_RANK);
     Ok(match rank {

@@ -43,7 +43,10 @@ pub fn base_type(cx: &mut Cx, spec: &ast::TypeSpec, need: Need) -> Result<Type> 
         TypeSpecKind::DoubleComplex => Ok(Type::Complex(kinds.double)),
         TypeSpecKind::Character { kind: None, .. } => Ok(Type::Character(1)),
         TypeSpecKind::Character { kind: Some(kind), .. } => with_kind(cx, Class::Character, kind),
-        TypeSpecKind::Derived { name, params } => derived(cx, name, params, need).map(Type::Derived),
+        TypeSpecKind::Derived { name, params } => {
+            let id = derived(cx, name, params, need)?;
+            Ok(if cx.program[id].enumeration.is_some() { Type::Enum(id) } else { Type::Derived(id) })
+        }
         TypeSpecKind::Class { name, params } => {
             let id = derived(cx, name, params, need)?;
             ensure!(

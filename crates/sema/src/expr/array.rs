@@ -31,7 +31,11 @@ pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Ex
     let (mut element, mut len) = (Element::default(), None);
     if let Some(spec) = spec {
         let (ty, given) = decl::type_spec(cx, spec)?;
-        ensure!(ty.is_intrinsic() || matches!(ty, Type::Derived(_)), spec.span, "this type cannot stand here");
+        ensure!(
+            ty.is_intrinsic() || matches!(ty, Type::Derived(_) | Type::Enum(_)),
+            spec.span,
+            "this type cannot stand here"
+        );
         len = match given {
             None => None,
             Some(CharLen::Constant(len)) => Some(Expr::index(len, spec.span)),

@@ -2,7 +2,7 @@
 
 use oxfort_source::Span;
 
-use super::{check_value, evaluated, require_constant};
+use super::{check_value, enumeration, evaluated, require_constant};
 use crate::constant::{Array, Constant};
 use crate::tree::{Expr, ExprKind, Object, Program, Type};
 use crate::{Cx, Result, check};
@@ -75,6 +75,14 @@ pub fn assigned(cx: &mut Cx, value: Expr, ty: Type) -> Result<Expr> {
     }
     let value = without_hollerith(value);
     check_value(cx, &value)?;
+    if value.ty != ty && enumeration::are_comparable(&cx.program, ty, value.ty) {
+        let value = enumeration::ordinal(value);
+        return if ty.is_integer() {
+            convert(value, ty)
+        } else {
+            Ok(enumeration::retyped(convert(value, Type::ORDINAL)?, ty))
+        };
+    }
     if !is_assignable(&cx.program, ty, value.ty) {
         let (from, to) = (cx.program.type_name(value.ty), cx.program.type_name(ty));
         let is_extension = (ty.is_integer() && value.ty.is_logical()) || (ty.is_logical() && value.ty.is_integer());

@@ -26,7 +26,10 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
             selected(cx, object, name, None, span)
         }
         ast::ExprKind::Apply { base, args } => applied(cx, base, args, span),
-        ast::ExprKind::Coindex { .. } => fail!(span, "coarrays are not supported yet"),
+        ast::ExprKind::Coindex { base, args } => {
+            let coarray = reference(cx, base)?;
+            subscript::image_selector(cx, coarray, args, span)
+        }
         _ => analyze(cx, source),
     }
 }

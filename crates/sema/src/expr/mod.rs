@@ -3,6 +3,7 @@
 mod array;
 mod convert;
 mod designator;
+mod enumeration;
 mod literal;
 mod operator;
 mod structure;
@@ -16,7 +17,8 @@ use rustc_hash::FxHashMap;
 pub use self::array::{elements, for_each_index};
 pub use self::convert::{assigned, convert, initial_value, is_assignable, parenthesized, resize, without_hollerith};
 pub use self::designator::{Member, component, member, named, reference};
-pub use self::operator::{common_shape, intrinsic_binary};
+pub use self::enumeration::{are_comparable, ordinal};
+pub use self::operator::{choice, common_shape, intrinsic_binary};
 pub use self::structure::construct;
 pub use self::subscript::trip_count;
 use crate::intrinsics::Intrinsic;
@@ -57,7 +59,7 @@ pub fn analyze(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         E::DefinedBinary { op, lhs, rhs } => operator::defined(cx, op, &[lhs, rhs], span),
         E::Conditional { condition, then, otherwise } => operator::conditional(cx, condition, then, otherwise, span),
         E::ImpliedDo(_) => fail!(span, "an implied DO cannot stand here"),
-        E::Nil => fail!(span, "`.nil.` is not supported yet"),
+        E::Nil => fail!(span, "`.nil.` can only be a consequent of a conditional argument"),
     }
 }
 

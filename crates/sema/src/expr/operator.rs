@@ -41,6 +41,9 @@ pub fn binary(cx: &mut Cx, op: ast::BinaryOp, left: &ast::Expr, right: &ast::Exp
     if is_intrinsic(operation, &left, &right) {
         return intrinsic_binary(cx, operation, left, right, span);
     }
+    if operation.is_comparison() && super::are_comparable(&cx.program, left.ty, right.ty) {
+        return intrinsic_binary(cx, operation, super::ordinal(left), super::ordinal(right), span);
+    }
     let outcome = call::operation(cx, &GenericKind::Operator(op), vec![left, right], span)?;
     let equivalence = match operation {
         BinaryOp::Eq => Some(BinaryOp::Eqv),
@@ -141,6 +144,16 @@ pub fn common_shape<'a>(operands: impl IntoIterator<Item = &'a Expr>, what: &str
 
 pub fn conditional(cx: &mut Cx, test: &ast::Expr, then: &ast::Expr, otherwise: &ast::Expr, span: Span) -> Result<Expr> {
     let (test, then, otherwise) = (super::condition(cx, test)?, value(cx, then)?, value(cx, otherwise)?);
+    let chosen = choice(cx, test, then, otherwise, span)?;
+    Ok(if chosen.as_designator().is_some() || chosen.as_constant().is_some() {
+        parenthesized(chosen, span)
+    } else {
+        chosen
+    })
+}
+
+/// `(test ? then : otherwise)`, which is just one of the two if the test is constant.
+pub fn choice(cx: &Cx, test: Expr, then: Expr, otherwise: Expr, span: Span) -> Result<Expr> {
     ensure!(
         cx.program.same_type(then.ty.declared(), otherwise.ty.declared()) && then.rank() == otherwise.rank(),
         otherwise.span,
@@ -149,7 +162,7 @@ pub fn conditional(cx: &mut Cx, test: &ast::Expr, then: &ast::Expr, otherwise: &
         check::describe(&cx.program, &otherwise)
     );
     if let Some(holds) = test.as_constant().and_then(|test| test.as_logical()) {
-        return Ok(parenthesized(if holds { then } else { otherwise }, span));
+        return Ok(if holds { then } else { otherwise });
     }
     let agreed = |a: Option<i64>, b| a.filter(|_| a == b);
     let extents = then.shape.extents().iter().zip(otherwise.shape.extents()).map(|(&a, &b)| agreed(a, b));

@@ -20,6 +20,9 @@ struct Given {
 }
 
 pub fn construct(cx: &mut Cx, id: DerivedId, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+    if cx.program[id].enumeration.is_some() {
+        return super::enumeration::constructor(cx, id, actuals, span);
+    }
     let name = cx.program[id].name.clone();
     ensure!(!cx.program[id].is_abstract, span, "type `{name}` is abstract, so it has no structure constructor");
     let mut given = Given { positional: VecDeque::new(), named: Vec::new(), span };

@@ -41,6 +41,7 @@ pub fn needed_for(ty: Type) -> Rules {
         Type::Logical(_) => Rules::LOGICAL,
         Type::Character(_) | Type::Hollerith => Rules::CHAR,
         Type::Derived(_) | Type::Class(_) | Type::Unlimited => Rules::DERIVED,
+        Type::Enum(_) => Rules::ENUM,
         Type::Assumed | Type::Null => Rules::ANY | Rules::INQUIRED,
         Type::Procedure(_) => Rules::PROCEDURE,
         Type::Boz => Rules::BOZ,
@@ -49,9 +50,8 @@ pub fn needed_for(ty: Type) -> Rules {
 
 fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
     let rules = reference.written.dummy(position).rules;
-    if rules.contains(Rules::COARRAY) {
-        return Err(reference.error("is not supported yet: it needs coarrays"));
-    }
+    let is_coarray = !rules.contains(Rules::COARRAY) || reference.cx.program.corank(arg) > 0;
+    reference.require(is_coarray, position, "must be a coarray")?;
     let takes_null = matches!(reference.written, I::Associated | I::Null | I::ExtendsTypeOf | I::SameTypeAs)
         || (rules.contains(Rules::INQUIRED) && !matches!(reference.written, I::IsContiguous | I::Lbound | I::Ubound));
     reference.require(takes_null || !matches!(arg.kind, ExprKind::Null), position, "cannot be null()")?;
@@ -72,7 +72,8 @@ fn check_type(reference: &Reference, position: usize, arg: &Expr) -> Result {
         (Rules::PROCEDURE, "a procedure"),
     ];
     let allowed: Vec<_> = names.into_iter().filter(|(rule, _)| rules.contains(*rule)).map(|(_, name)| name).collect();
-    Err(reference.argument_error(position, format_args!("must be {}, not {found}", allowed.join(" or "))))
+    let allowed = if allowed.is_empty() { "of an enumeration type".into() } else { allowed.join(" or ") };
+    Err(reference.argument_error(position, format_args!("must be {allowed}, not {found}")))
 }
 
 /// A BOZ literal that stands beside an integer takes its kind (16.3.3). Conversions deal with their own.
@@ -150,7 +151,7 @@ fn check_elemental(reference: &Reference) -> Result {
     let Some((_, first)) = reference.present().find(|(_, arg)| !arg.is_scalar()) else { return Ok(()) };
     for (position, arg) in reference.present() {
         check_conforms(reference, position, first.shape.extents())?;
-        let is_defined = reference.written.defines(position);
+        let is_defined = reference.written.is_subroutine() && reference.written.defines(position);
         reference.require(!(is_defined && arg.is_scalar()), position, "must be an array, as another argument is")?;
     }
     Ok(())

@@ -7,10 +7,11 @@ use oxfort_source::{Diagnostic, Span};
 use super::arguments::needed_for;
 use super::reference::Result;
 use super::{Actual, Intrinsic, Rules};
-use crate::tree::Expr;
+use crate::tree::{Expr, Program};
 
 /// Finds the form of a name that takes these arguments, and puts them in the order of its dummies.
 pub fn choose_form(
+    program: &Program,
     name: Intrinsic,
     actuals: Vec<Actual>,
     span: Span,
@@ -19,7 +20,10 @@ pub fn choose_form(
     let forms = name.forms().filter(|form| form.is_subroutine() == is_call);
     let attempts = forms.map(|form| Ok((form, positions(form, &actuals, span)?)));
     let fits = |form: Intrinsic, positions: &[usize]| {
-        actuals.iter().zip(positions).all(|(actual, &i)| form.dummy(i).rules.contains(needed_for(actual.value.ty)))
+        actuals.iter().zip(positions).all(|(Actual { value, .. }, &position)| {
+            let rules = form.dummy(position).rules;
+            rules.contains(needed_for(value.ty)) && (!rules.contains(Rules::COARRAY) || program.corank(value) > 0)
+        })
     };
     let best = attempts.min_by_key(|attempt: &Result<(_, Vec<_>)>| match attempt {
         Ok((form, positions)) => u8::from(!fits(*form, positions)),

@@ -5,7 +5,7 @@ use super::reference::{Reference, Result};
 use super::result::element_size;
 use super::{Intrinsic as I, Origin, Rules};
 use crate::check::{is_assumed_size, is_part_of, is_target};
-use crate::tree::{Attrs, CharLen, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
+use crate::tree::{Attrs, CharLen, Enumeration, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
 
 /// The number of integers in the seed of RANDOM_NUMBER.
 const SEED_SIZE: i64 = 8;
@@ -25,6 +25,18 @@ pub fn check(r: &Reference) -> Result {
             let is_empty = element_size(program, r.arg(1)) == Some(0) && r.integers(2).any(|size| size > 0);
             let has_bytes = element_size(program, r.arg(0)) > Some(0) && r.arg(0).shape.size() > Some(0);
             r.require(!(is_empty && has_bytes), 1, "cannot have elements of size zero")
+        }
+        I::Lcobound | I::Ucobound | I::ThisImageOf => {
+            let corank = program.corank(r.arg(0));
+            let is_valid = r.integers(1).all(|dim| (1..=corank as i128).contains(&dim));
+            r.require(is_valid, 1, format_args!("must be a codimension from 1 to {corank}"))
+        }
+        I::ImageIndex => check_conforms(r, 1, &[Some(program.corank(r.arg(0)) as i64)]),
+        I::SyncImages => r.require(r.arg(0).rank() <= 1, 0, "must be a scalar or an array of rank 1"),
+        I::AtomicDefine | I::AtomicRef if r.arg(0).ty.class() != r.arg(1).ty.class() => type_error(r, 1),
+        I::Next | I::Previous => {
+            let is_counted = matches!(program.enumeration(r.arg(0).ty), Some(Enumeration::Counted(_)));
+            r.require(is_counted, 0, "must be of an enumeration type")
         }
         I::OutOfRange => {
             let rounds = r.arg(0).ty.is_real() && r.arg(1).ty.is_integer();
@@ -112,15 +124,16 @@ pub fn check(r: &Reference) -> Result {
     }
 }
 
-/// The procedures of intrinsic modules take those modules' types.
+/// The arguments that have the types of intrinsic modules.
 fn check_module_types(r: &Reference) -> Result {
-    if !matches!(r.written.signature().origin, Origin::Module(_)) {
-        return Ok(());
-    }
+    let is_of_module = matches!(r.written.signature().origin, Origin::Module(_));
     for (position, arg) in r.present() {
         let dummy = r.written.dummy(position);
         let names: &[&str] = match dummy.name {
-            _ if dummy.rules & Rules::ANY != Rules::DERIVED => continue,
+            "team" if !arg.ty.is_integer() => &["team_type"],
+            "event" => &["event_type"],
+            "lock" => &["lock_type"],
+            _ if !is_of_module || dummy.rules & Rules::ANY != Rules::DERIVED => continue,
             "cptr" if r.written == I::CFPointer => &["c_ptr"],
             "cstrptr" => &["c_ptr"],
             "cptr" => &["c_funptr"],
@@ -302,6 +315,7 @@ fn move_alloc(r: &Reference) -> Result {
         return type_error(r, 1);
     }
     same_length(r, 1)?;
+    r.require(program.corank(to) == program.corank(from), 1, "must have the corank of `from`")?;
     r.require(to.rank() == from.rank(), 1, format_args!("must have rank {}", from.rank()))
 }
 

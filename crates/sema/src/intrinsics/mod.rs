@@ -36,7 +36,7 @@ impl Intrinsic {
     /// The first form of the procedure with this lower-case name. Those of intrinsic modules are not found.
     pub fn lookup(name: &str) -> Option<Intrinsic> {
         let first = FORMS.get(name)?[0];
-        (!matches!(first.signature().origin, Origin::Module(_))).then_some(first)
+        matches!(first.signature().origin, Origin::Standard | Origin::Gnu).then_some(first)
     }
 
     pub fn signature(self) -> &'static Signature {

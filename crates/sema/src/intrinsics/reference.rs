@@ -70,7 +70,7 @@ pub(super) struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     fn checked(cx: Context<'a>, name: Intrinsic, actuals: Vec<Actual>, span: Span, is_call: bool) -> Result<Self> {
-        let (written, args) = bind::choose_form(name, actuals, span, is_call)?;
+        let (written, args) = bind::choose_form(cx.program, name, actuals, span, is_call)?;
         let mut reference = Reference { cx, written, intrinsic: written, args, span };
         arguments::check(&mut reference)?;
         if let Yields::Like(generic) = written.signature().result {

@@ -102,6 +102,9 @@ fn shape(r: &Reference) -> Result<Shape> {
         intrinsic if intrinsic.is_elemental() => elemental_shape(r),
         I::Lbound | I::Ubound | I::Shape | I::Maxloc | I::Minloc | I::Findloc if !has_dim => one_per_dimension(),
         I::Lbound | I::Ubound | I::Size => Shape::SCALAR,
+        I::Lcobound | I::Ucobound | I::Coshape | I::ThisImageOf if r.named("dim").is_none() => {
+            vector(Some(r.cx.program.corank(r.arg(0)) as i64))
+        }
         I::Cshift | I::Eoshift => r.arg(0).shape.clone(),
         _ if has_dim => {
             let mut extents = r.arg(0).shape.extents().to_vec();

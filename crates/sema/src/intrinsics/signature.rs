@@ -32,6 +32,8 @@ pub enum Origin {
     Gnu,
     /// It is known only through this intrinsic module.
     Module(&'static str),
+    /// It has no name that a program can use, but is what an image control statement does.
+    Statement,
 }
 
 #[derive(Debug)]
@@ -79,12 +81,13 @@ bitflags::bitflags! {
         const REPEATS = 1 << 21;
         const NOT_NEGATIVE = 1 << 22;
         const COARRAY = 1 << 23;
+        const ENUM = 1 << 24;
 
         const FLOAT = Self::REAL.bits() | Self::COMPLEX.bits();
         const NUMERIC = Self::INT.bits() | Self::FLOAT.bits();
         const ORDERED = Self::INT.bits() | Self::REAL.bits() | Self::CHAR.bits();
         const INTRINSIC = Self::NUMERIC.bits() | Self::LOGICAL.bits() | Self::CHAR.bits();
-        const ANY = Self::INTRINSIC.bits() | Self::DERIVED.bits();
+        const ANY = Self::INTRINSIC.bits() | Self::DERIVED.bits() | Self::ENUM.bits();
         const BITS = Self::INT.bits() | Self::BOZ.bits();
         const INDEX = Self::INT.bits() | Self::SCALAR.bits();
         const TEXT = Self::CHAR.bits() | Self::SCALAR.bits() | Self::DEFAULT.bits();
@@ -93,6 +96,8 @@ bitflags::bitflags! {
         const DIM = Self::INDEX.bits() | Self::OPTIONAL.bits() | Self::DIMENSION.bits();
         const MASK = Self::LOGICAL.bits() | Self::OPTIONAL.bits() | Self::CONFORMS.bits();
         const STATUS = Self::INDEX.bits() | Self::OPTIONAL.bits() | Self::OUT.bits();
+        const ATOM = Self::INDEX.bits() | Self::COARRAY.bits();
+        const OBJECT = Self::DERIVED.bits() | Self::SCALAR.bits();
         const MESSAGE = Self::TEXT.bits() | Self::OPTIONAL.bits() | Self::OUT.bits();
     }
 }

@@ -1,6 +1,6 @@
 //! The one table of intrinsic procedures. Rows that share a name are tried in order.
 
-use super::signature::Origin::{Gnu, Module, Standard};
+use super::signature::Origin::{Gnu, Module, Standard, Statement};
 use super::signature::Yields::*;
 use super::signature::{Category, Dummy, Rules, Signature, Yields, intrinsics};
 
@@ -8,13 +8,15 @@ intrinsics! {
     Standard, Elemental {
         Abs abs(a: NUMERIC) -> Part;
         Aimag aimag(z: COMPLEX) -> Part;
+        Next next(a: ENUM, stat: STATUS) -> Same;
+        Previous previous(a: ENUM, stat: STATUS) -> Same;
         Conjg conjg(z: COMPLEX) -> Same;
         Aint aint(a: REAL, kind: KIND) -> Same;
         Anint anint(a: REAL, kind: KIND) -> Same;
         Ceiling ceiling(a: REAL, kind: KIND) -> Integer;
         Floor floor(a: REAL, kind: KIND) -> Integer;
         Nint nint(a: REAL, kind: KIND) -> Integer;
-        Int int(a: NUMERIC | BOZ, kind: KIND) -> Integer;
+        Int int(a: NUMERIC | BOZ | ENUM, kind: KIND) -> Integer;
         Real real(a: NUMERIC | BOZ, kind: KIND) -> Special;
         Dble dble(a: NUMERIC | BOZ) -> Double;
         Cmplx cmplx(x: NUMERIC | BOZ, y: BITS | REAL | OPTIONAL, kind: KIND) -> Complex;
@@ -197,7 +199,7 @@ intrinsics! {
         BitSize bit_size(i: INT | INQUIRED) -> Same;
         Digits digits(x: INT | REAL | INQUIRED) -> Integer;
         Epsilon epsilon(x: REAL | INQUIRED) -> Same;
-        Huge huge(x: INT | REAL | INQUIRED) -> Same;
+        Huge huge(x: INT | REAL | ENUM | INQUIRED) -> Same;
         Tiny tiny(x: REAL | INQUIRED) -> Same;
         Maxexponent maxexponent(x: REAL | INQUIRED) -> Integer;
         Minexponent minexponent(x: REAL | INQUIRED) -> Integer;
@@ -252,9 +254,10 @@ intrinsics! {
         SelectedRealKind selected_real_kind(p: INDEX | OPTIONAL, r: INDEX | OPTIONAL, radix: INDEX | OPTIONAL) -> Integer;
         CommandArgumentCount command_argument_count() -> Integer;
         NumImages num_images(team: INT | DERIVED | SCALAR | OPTIONAL) -> Integer;
+        ThisImageOf this_image(coarray: ANY | COARRAY | INQUIRED, dim: INDEX | OPTIONAL, team: OBJECT | OPTIONAL) -> Integer;
         ThisImage this_image(team: DERIVED | SCALAR | OPTIONAL) -> Integer;
-        ThisImageOf this_image(coarray: ANY | COARRAY | INQUIRED, dim: INDEX | OPTIONAL) -> Integer;
         ImageIndex image_index(coarray: ANY | COARRAY | INQUIRED, sub: INT | VECTOR) -> Integer;
+        GetTeam get_team(level: INDEX | OPTIONAL) -> Named("team_type");
         TeamNumber team_number(team: DERIVED | SCALAR | OPTIONAL) -> Integer;
         FailedImages failed_images(team: DERIVED | SCALAR | OPTIONAL, kind: KIND) -> Integer;
         StoppedImages stopped_images(team: DERIVED | SCALAR | OPTIONAL, kind: KIND) -> Integer;
@@ -266,6 +269,18 @@ intrinsics! {
     }
 
     Standard, PureSubroutine {
+        AtomicAdd atomic_add(atom: ATOM | OUT, value: INDEX, stat: STATUS);
+        AtomicFetchAdd atomic_fetch_add(atom: ATOM | OUT, value: INDEX, old: INDEX | SAME | OUT, stat: STATUS);
+        AtomicAnd atomic_and(atom: ATOM | OUT, value: INDEX, stat: STATUS);
+        AtomicFetchAnd atomic_fetch_and(atom: ATOM | OUT, value: INDEX, old: INDEX | SAME | OUT, stat: STATUS);
+        AtomicOr atomic_or(atom: ATOM | OUT, value: INDEX, stat: STATUS);
+        AtomicFetchOr atomic_fetch_or(atom: ATOM | OUT, value: INDEX, old: INDEX | SAME | OUT, stat: STATUS);
+        AtomicXor atomic_xor(atom: ATOM | OUT, value: INDEX, stat: STATUS);
+        AtomicFetchXor atomic_fetch_xor(atom: ATOM | OUT, value: INDEX, old: INDEX | SAME | OUT, stat: STATUS);
+        AtomicCas atomic_cas(atom: ATOM | LOGICAL | OUT, old: INDEX | LOGICAL | SAME | OUT,
+            compare: INDEX | LOGICAL | SAME, new: INDEX | LOGICAL | SAME, stat: STATUS);
+        AtomicDefine atomic_define(atom: ATOM | LOGICAL | OUT, value: INDEX | LOGICAL, stat: STATUS);
+        AtomicRef atomic_ref(value: INDEX | LOGICAL | OUT, atom: ATOM | LOGICAL, stat: STATUS);
         MoveAlloc move_alloc(from: ANY | OUT | INQUIRED, to: ANY | OUT | INQUIRED, stat: STATUS, errmsg: MESSAGE);
         Split split(string: CHAR | SCALAR, set: CHAR | SAME | SCALAR, pos: INDEX | OUT, back: FLAG | OPTIONAL);
         Tokenize tokenize(string: CHAR | SCALAR, set: CHAR | SAME | SCALAR, tokens: CHAR | SAME | VECTOR | OUT,
@@ -295,6 +310,21 @@ intrinsics! {
         CoSum co_sum(a: NUMERIC | OUT, result_image: INDEX | OPTIONAL, stat: STATUS, errmsg: MESSAGE);
         CoReduce co_reduce(a: ANY | OUT, operation: PROCEDURE, result_image: INDEX | OPTIONAL, stat: STATUS,
             errmsg: MESSAGE);
+        EventQuery event_query(event: OBJECT, count: INDEX | OUT, stat: STATUS);
+    }
+
+    Statement, Subroutine {
+        Sync sync(stat: STATUS, errmsg: MESSAGE);
+        SyncImages sync_images(image_set: INT, stat: STATUS, errmsg: MESSAGE);
+        SyncTeam sync_team(team: OBJECT, stat: STATUS, errmsg: MESSAGE);
+        EventPost event_post(event: OBJECT | COARRAY | OUT, stat: STATUS, errmsg: MESSAGE);
+        EventWait event_wait(event: OBJECT | COARRAY | OUT, until_count: INDEX | OPTIONAL, stat: STATUS, errmsg: MESSAGE);
+        Lock lock(lock: OBJECT | COARRAY | OUT, acquired_lock: FLAG | OPTIONAL | OUT, stat: STATUS, errmsg: MESSAGE);
+        Unlock unlock(lock: OBJECT | COARRAY | OUT, stat: STATUS, errmsg: MESSAGE);
+        FormTeam form_team(team_number: INDEX, team: OBJECT | OUT, new_index: INDEX | OPTIONAL, stat: STATUS,
+            errmsg: MESSAGE);
+        ChangeTeam change_team(team: OBJECT, stat: STATUS, errmsg: MESSAGE);
+        EndTeam end_team(stat: STATUS, errmsg: MESSAGE);
     }
 
     Gnu, Elemental {
@@ -393,6 +423,7 @@ intrinsics! {
         Getcwd getcwd(c: TEXT | OUT) -> Integer;
         Hostnm hostnm(c: TEXT | OUT) -> Integer;
         Kill kill(pid: INDEX, sig: INDEX) -> Integer;
+        Signal signal(number: INDEX, handler: INDEX | PROCEDURE) -> Integer;
         Link link(path1: TEXT, path2: TEXT) -> Integer;
         Symlnk symlnk(path1: TEXT, path2: TEXT) -> Integer;
         Rename rename(path1: TEXT, path2: TEXT) -> Integer;
@@ -415,6 +446,7 @@ intrinsics! {
 
     Gnu, Subroutine {
         Abort abort();
+        Alarm alarm(seconds: INDEX, handler: INDEX | PROCEDURE, status: STATUS);
         Backtrace backtrace();
         Exit exit(status: INDEX | OPTIONAL);
         Flush flush(unit: INDEX | OPTIONAL);
@@ -440,6 +472,7 @@ intrinsics! {
         CallGetcwd getcwd(c: TEXT | OUT, status: STATUS);
         CallHostnm hostnm(c: TEXT | OUT, status: STATUS);
         CallKill kill(pid: INDEX, sig: INDEX, status: STATUS);
+        CallSignal signal(number: INDEX, handler: INDEX | PROCEDURE, status: STATUS);
         CallLink link(path1: TEXT, path2: TEXT, status: STATUS);
         CallSymlnk symlnk(path1: TEXT, path2: TEXT, status: STATUS);
         CallRename rename(path1: TEXT, path2: TEXT, status: STATUS);

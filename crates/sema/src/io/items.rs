@@ -66,7 +66,7 @@ fn items(
 }
 
 fn method(cx: &mut Cx, ty: Type, usage: Usage, span: Span) -> Result<Method> {
-    if ty.is_intrinsic() {
+    if ty.is_intrinsic() || matches!(ty, Type::Enum(_)) {
         return Ok(Method::Intrinsic);
     }
     let Some(id) = ty.derived() else { fail!(span, "an input/output item cannot be {}", cx.program.type_name(ty)) };

@@ -43,7 +43,7 @@ fn unclassified(cx: &Cx, symbol: SymbolId) -> Option<InterfaceId> {
 
 fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
     let Some(symbol) = search::find(cx, ident)? else {
-        if let Some(intrinsic) = intrinsic_form(ident, is_call) {
+        if let Some(intrinsic) = intrinsic_form(cx, ident, is_call) {
             let (symbol, unit) = (intrinsic_symbol(cx, intrinsic), cx.unit());
             if !matches!(cx.program[unit].kind, ScopeKind::Module | ScopeKind::Submodule) {
                 cx.tables[unit].used.insert(ident.name.clone(), symbol);
@@ -64,7 +64,7 @@ fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
     if facts.is_undecided && !(is_call && is_typed) {
         let facts = &mut cx.drafts.facts[symbol];
         (facts.is_undecided, facts.state) = (false, State::Complete);
-        match intrinsic_form(ident, is_call).filter(|_| !cx.program[symbol].is_dummy()) {
+        match intrinsic_form(cx, ident, is_call).filter(|_| !cx.program[symbol].is_dummy()) {
             Some(intrinsic) => cx.program[symbol].kind = SymbolKind::Intrinsic(intrinsic),
             None => {
                 let declared = cx.program.object(symbol);
@@ -92,8 +92,14 @@ fn note_recursion(cx: &mut Cx, callee: SymbolId) {
     }
 }
 
-fn intrinsic_form(ident: &Ident, is_call: bool) -> Option<Intrinsic> {
-    Intrinsic::lookup(&ident.name).filter(|intrinsic| intrinsic.forms().any(|form| form.is_subroutine() == is_call))
+fn intrinsic_form(cx: &Cx, ident: &Ident, is_call: bool) -> Option<Intrinsic> {
+    // Older programs have external functions of these two names, and no enumeration type that the intrinsics need.
+    let is_of_use = |intrinsic: &Intrinsic| {
+        !matches!(intrinsic, Intrinsic::Next | Intrinsic::Previous)
+            || cx.program.types.values().any(|definition| definition.enumeration.is_some())
+    };
+    let has_form = |intrinsic: &Intrinsic| intrinsic.forms().any(|form| form.is_subroutine() == is_call);
+    Intrinsic::lookup(&ident.name).filter(has_form).filter(is_of_use)
 }
 
 fn intrinsic_symbol(cx: &mut Cx, intrinsic: Intrinsic) -> SymbolId {

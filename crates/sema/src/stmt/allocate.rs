@@ -3,6 +3,7 @@
 use oxfort_syntax::ast::{self, ArgValue, Ident};
 
 use super::assignment::bounds;
+use super::image;
 use crate::tree::{Allocate, AllocateSource, Allocation, CharLen, Expr, Object, Shape, Status, StmtKind, Type};
 use crate::{Cx, Result, check, decl, expr};
 
@@ -39,7 +40,9 @@ pub fn allocate(
 
 fn type_spec(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<AllocateSource> {
     let (ty, len) = decl::type_spec(cx, spec)?;
-    let is_concrete = ty.is_intrinsic() || matches!(ty, Type::Derived(id) if !cx.program[id].is_abstract);
+    let is_concrete = ty.is_intrinsic()
+        || matches!(ty, Type::Enum(_))
+        || matches!(ty, Type::Derived(id) if !cx.program[id].is_abstract);
     ensure!(is_concrete, spec.span, "the type in ALLOCATE cannot be abstract or polymorphic");
     let len = match len {
         Some(CharLen::Constant(len)) => Some(Expr::index(len, spec.span)),
@@ -51,7 +54,7 @@ fn type_spec(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<AllocateSource> {
 }
 
 /// Takes STAT= or ERRMSG=.
-pub fn status_option(cx: &mut Cx, status: &mut Status, keyword: &Ident, source: &ast::Expr) -> Result {
+fn status_option(cx: &mut Cx, status: &mut Status, keyword: &Ident, source: &ast::Expr) -> Result {
     let variable = expr::variable(cx, source)?;
     let (slot, fits, wanted) = match keyword.name.as_str() {
         "stat" => (&mut status.stat, variable.ty.is_integer(), "an integer"),
@@ -65,19 +68,27 @@ pub fn status_option(cx: &mut Cx, status: &mut Status, keyword: &Ident, source: 
 
 /// A pointer or an allocatable variable, with its declaration.
 fn indirect(cx: &mut Cx, source: &ast::Expr) -> Result<(Expr, Object)> {
+    check::local(source, "an object that is allocated or deallocated")?;
     let object = expr::reference(cx, source)?;
     let declared = cx.program.declaration(&object).filter(|it| it.is_indirect() && !it.ty.is_procedure()).cloned();
     let Some(declared) = declared else {
         fail!(source.span, "{} is neither allocatable nor a data pointer", check::name_of(&cx.program, &object))
     };
     check::associable(cx, &object)?;
+    if declared.corank() > 0 {
+        image::check_allowed(cx, source.span)?;
+    }
     Ok((object, declared))
 }
 
 fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result<Allocation> {
-    let (name, ranges) = match &source.kind {
+    let (array, coranges) = match &source.kind {
+        ast::ExprKind::Coindex { base, args } => (&**base, &args[..]),
+        _ => (source, &[][..]),
+    };
+    let (name, ranges) = match &array.kind {
         ast::ExprKind::Apply { base, args } => (&**base, Some(args)),
-        _ => (source, None),
+        _ => (array, None),
     };
     let ((object, declared), span) = (indirect(cx, name)?, source.span);
     ensure!(object.shape != Shape::AssumedRank, span, "an object of assumed rank cannot be allocated");
@@ -87,6 +98,13 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
         let count = bounds.len();
         ensure!(count == rank && rank > 0, span, "{name} has rank {rank}, but there are bounds for rank {count}");
     }
+    let (cobounds, corank) = (coshape(cx, coranges)?, declared.corank());
+    ensure!(
+        cobounds.len() == corank,
+        span,
+        "{name} has corank {corank}, but there are cobounds for {}",
+        cobounds.len()
+    );
     let program = &cx.program;
     let (ty, len, array) = match model {
         AllocateSource::Declared => {
@@ -128,7 +146,7 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
     if let AllocateSource::Source(value) = model {
         check::pure_copy(cx, value)?;
     }
-    Ok(Allocation { object, bounds: bounds.unwrap_or_default() })
+    Ok(Allocation { object, bounds: bounds.unwrap_or_default(), cobounds })
 }
 
 fn shape(cx: &mut Cx, ranges: &[ast::Arg], rank: usize) -> Result<Vec<(Expr, Expr)>> {
@@ -148,6 +166,13 @@ fn shape(cx: &mut Cx, ranges: &[ast::Arg], rank: usize) -> Result<Vec<(Expr, Exp
         shape.extend(lower.into_iter().cycle().zip(upper.into_iter().cycle()).take(dimensions));
     }
     Ok(shape)
+}
+
+fn coshape(cx: &mut Cx, ranges: &[ast::Arg]) -> Result<Vec<(Expr, Expr)>> {
+    let Some((last, leading)) = ranges.split_last() else { return Ok(Vec::new()) };
+    let ArgValue::Star { lower } = &last.value else { fail!(last.span, "the last upper cobound must be `*`") };
+    let lower = lower.as_ref().map_or(Ok(Expr::index(1, last.span)), |lower| expr::index(cx, lower))?;
+    Ok(shape(cx, leading, leading.len())?.into_iter().chain([(lower.clone(), lower)]).collect())
 }
 
 /// No object may be, or be part of, another one; nor may the variables of STAT= and ERRMSG=.
@@ -173,6 +198,7 @@ pub fn deallocate(cx: &mut Cx, sources: &[ast::Expr], options: &[(Ident, ast::Ex
 
 pub fn nullify(cx: &mut Cx, sources: &[ast::Expr]) -> Result<StmtKind> {
     let mut pointer = |source: &ast::Expr| {
+        check::local(source, "a pointer that is nullified")?;
         let pointer = expr::reference(cx, source)?;
         let name = || check::name_of(&cx.program, &pointer);
         ensure!(cx.program.is_pointer(&pointer), source.span, "{} is not a pointer", name());

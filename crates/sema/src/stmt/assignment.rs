@@ -9,6 +9,9 @@ use crate::tree::{Expr, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Typ
 use crate::{Cx, Error, Result, call, check, expr, names};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
+    if cx.is_pure() {
+        check::local(target, "a variable that a pure procedure defines")?;
+    }
     let (mut target, mut value) = (expr::reference(cx, target)?, expr::analyze(cx, value)?);
     check::variable(cx, &target)?;
     // A defined assignment cannot take what an intrinsic one between intrinsic types does (15.4.3.4.3).
@@ -28,8 +31,11 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
     if target.ty.is_polymorphic() {
         let is_allocatable = cx.program.is_allocatable(&target);
         ensure!(is_allocatable, target.span, "a polymorphic variable must be allocatable to be assigned to");
+        ensure!(cx.program.corank(&target) == 0, target.span, "a polymorphic coarray cannot be assigned to");
     }
     if !target.ty.is_intrinsic() {
+        let is_shared = ["event_type", "lock_type"].iter().any(|name| cx.program.is_intrinsic_derived(target.ty, name));
+        ensure!(!is_shared, target.span, "an event or a lock cannot be assigned to");
         let is_abstract = matches!(target.ty, Type::Derived(id) if cx.program[id].is_abstract);
         ensure!(!is_abstract, target.span, "a parent component of abstract type cannot be assigned to");
         check::pure_copy(cx, &value)?;
@@ -43,6 +49,8 @@ pub fn pointer(cx: &mut Cx, source: &ast::Expr, target: &ast::Expr) -> Result<St
         ast::ExprKind::Apply { base, args } if !args.is_empty() => (&**base, &args[..]),
         _ => (source, &[][..]),
     };
+    check::local(source, "a pointer that is assigned to")?;
+    check::local(target, "the target of a pointer")?;
     let pointer = expr::reference(cx, name)?;
     let object = cx.program.declaration(&pointer).filter(|object| object.is_pointer()).cloned();
     let Some(object) = object else { fail!(name.span, "{} is not a pointer", check::name_of(&cx.program, &pointer)) };

@@ -28,7 +28,9 @@ fn entity(cx: &Cx, selector: &Expr) -> Object {
         _ => ArraySpec::Deferred(selector.rank()),
     };
     let len = selector.ty.is_character().then(|| selector.len.map_or(CharLen::Assumed, CharLen::Constant));
-    Object { ty: selector.ty, len, array, attrs, intent: (!is_definable).then_some(Intent::In) }
+    let coarray =
+        Some(program.corank(selector)).filter(|&corank| corank > 0).map_or(ArraySpec::Scalar, ArraySpec::Deferred);
+    Object { ty: selector.ty, len, array, coarray, attrs, intent: (!is_definable).then_some(Intent::In) }
 }
 
 /// Declares an associate name. Without an entity its selector had an error, and its uses cause no more.
@@ -50,6 +52,7 @@ fn guarded(cx: &mut Cx, name: &Ident, entity: Option<Object>, body: &[ast::Stmt]
 }
 
 fn selector(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
+    check::local(source, "a selector")?;
     let selector = expr::without_hollerith(expr::analyze(cx, source)?);
     if !check::is_assumed_size(&cx.program, &selector) || selector.ty == Type::Assumed {
         expr::check_value(cx, &selector)?;

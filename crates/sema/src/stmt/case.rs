@@ -13,7 +13,8 @@ use crate::{Cx, Error, Result, expr};
 pub fn construct(cx: &mut Cx, selector: &ast::Expr, sources: &[ast::Case]) -> Result<StmtKind> {
     let selector = cx.attempt(|cx| {
         let value = expr::value(cx, selector)?;
-        let fits = value.ty.is_integer() || value.ty.is_logical() || value.ty.is_character();
+        let fits =
+            value.ty.is_integer() || value.ty.is_logical() || matches!(value.ty, Type::Character(_) | Type::Enum(_));
         expr::check_scalar(cx, &value, fits, "an integer, logical or character")?;
         Ok(value)
     });
@@ -30,18 +31,23 @@ pub fn construct(cx: &mut Cx, selector: &ast::Expr, sources: &[ast::Case]) -> Re
         }
     }
     check_disjoint(&cases)?;
-    Ok(StmtKind::SelectCase { selector: selector.ok_or(Error::Reported)?, cases, default: default.unwrap_or_default() })
+    Ok(StmtKind::SelectCase {
+        selector: expr::ordinal(selector.ok_or(Error::Reported)?),
+        cases,
+        default: default.unwrap_or_default(),
+    })
 }
 
 /// The range, unless no value of the selector's kind is in it.
 fn range(cx: &mut Cx, source: &CaseValue, ty: Type) -> Result<Option<CaseRange>> {
     let mut value = |source: &ast::Expr| {
         let value = expr::without_hollerith(expr::constant(cx, source)?);
-        let fits = if ty.is_character() { value.ty == ty } else { value.ty.class() == ty.class() };
+        let is_alike = ty.is_intrinsic() && !ty.is_character() && value.ty.class() == ty.class();
+        let fits = value.ty == ty || is_alike || expr::are_comparable(&cx.program, ty, value.ty);
         let (wanted, found) = (cx.program.type_name(ty), cx.program.type_name(value.ty));
         ensure!(fits, source.span, "this value is {found}, but the selector is {wanted}");
         ensure!(value.is_scalar(), source.span, "the value of a case must be a scalar");
-        Result::Ok(value)
+        Result::Ok(expr::ordinal(value))
     };
     let (lower, upper) = match source {
         CaseValue::Single(single) => value(single).map(|value| (Some(value.clone()), Some(value)))?,
@@ -59,7 +65,7 @@ fn range(cx: &mut Cx, source: &CaseValue, ty: Type) -> Result<Option<CaseRange>>
     let mut fitted = |bound: Option<Expr>, empties_if_negative: bool| {
         let bound = bound?;
         let is_negative = bound.as_constant().and_then(Constant::as_integer).is_some_and(|value| value < 0);
-        let converted = expr::convert(bound, ty).ok();
+        let converted = expr::convert(bound, if ty.is_intrinsic() { ty } else { Type::ORDINAL }).ok();
         is_empty |= converted.is_none() && is_negative == empties_if_negative;
         converted
     };

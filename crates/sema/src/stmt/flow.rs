@@ -31,6 +31,8 @@ pub(super) enum Kind {
     Do,
     Concurrent,
     Forall,
+    Critical,
+    Team,
     /// Control leaves it only at its end. It has the words for a message.
     Sealed(&'static str),
     Other,
@@ -40,6 +42,8 @@ impl Kind {
     fn barrier(self) -> Option<&'static str> {
         match self {
             Kind::Concurrent => Some("DO CONCURRENT"),
+            Kind::Critical => Some("a CRITICAL construct"),
+            Kind::Team => Some("a CHANGE TEAM construct"),
             Kind::Sealed(what) => Some(what),
             Kind::Do | Kind::Forall | Kind::Other => None,
         }
@@ -95,6 +99,10 @@ impl Flow {
         })
     }
 
+    pub(super) fn critical_construct(&self) -> Option<&'static str> {
+        self.open.iter().find(|construct| construct.kind == Kind::Critical)?.kind.barrier()
+    }
+
     /// Requires that `keyword` can leave all but the outermost `depth` constructs.
     pub(super) fn leave(&self, depth: usize, keyword: &str, span: Span) -> Result {
         match self.open[depth..].iter().rev().find_map(|construct| construct.kind.barrier()) {
@@ -114,7 +122,8 @@ impl Flow {
 
     pub(super) fn exit(&mut self, name: Option<&Ident>, span: Span) -> Result<ConstructId> {
         let depth = self.find(name, "EXIT", span)?;
-        self.leave(depth, "EXIT", span)?;
+        let ends_itself = matches!(self.open[depth].kind, Kind::Critical | Kind::Team);
+        self.leave(depth + usize::from(ends_itself), "EXIT", span)?;
         self.open[depth].is_exited = true;
         Ok(self.open[depth].id)
     }

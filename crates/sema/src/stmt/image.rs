@@ -1,43 +1,64 @@
-//! Image control statements (11.7). There is one image, so there is never another to wait for.
+//! Image control statements (11.7). Each becomes a call of the intrinsic subroutine that has its specifiers.
 
 use oxfort_source::Span;
 use oxfort_syntax::ast::{self, ArgValue, ImageKind};
 
-use super::{allocate, block, sequence};
-use crate::tree::{Expr, Status, Stmt, StmtKind};
-use crate::{Cx, Result, expr};
+use super::flow::{Kind, within};
+use super::{block, sequence};
+use crate::intrinsics::Intrinsic;
+use crate::tree::{Stmt, StmtKind};
+use crate::{Cx, Result, call};
 
-pub fn statement(cx: &mut Cx, kind: ImageKind, args: &[ast::Arg], body: &[ast::Stmt], span: Span) -> Result<StmtKind> {
-    ensure!(!cx.is_pure(), span, "a pure procedure cannot have an image control statement");
-    if let Some(construct) = cx.flow.pure_construct() {
-        fail!(span, "an image control statement cannot be inside {construct}");
+pub fn check_allowed(cx: &Cx, span: Span) -> Result {
+    match cx.flow.pure_construct().or(cx.flow.critical_construct()).or(cx.is_pure().then_some("a pure procedure")) {
+        Some(place) => fail!(span, "an image control statement cannot be in {place}"),
+        None => Ok(()),
     }
-    let options = match (kind, args) {
-        (ImageKind::FailImage, _) => return Ok(StmtKind::Stop { is_error: false, code: None, quiet: None }),
-        (ImageKind::SyncAll | ImageKind::SyncMemory | ImageKind::Critical, _) => args,
-        (ImageKind::SyncImages, [images, options @ ..]) => {
-            if let ArgValue::Expr(source) = &images.value {
-                let images = expr::value(cx, source)?;
-                let is_set = images.ty.is_integer() && images.rank() <= 1;
-                ensure!(is_set, source.span, "an image set must be `*`, or an integer scalar or array of rank 1");
-            }
-            options
-        }
-        (ImageKind::SyncImages, []) => fail!(span, "SYNC IMAGES needs a set of images"),
-        _ => fail!(span, "teams, events and locks are not supported yet"),
+}
+
+pub fn statement(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
+    let (ast::StmtKind::Image { kind, args, body, end_args }, span) = (&source.kind, source.span) else {
+        return Err(crate::Error::Reported);
     };
-    let mut status = Status::default();
-    for option in options {
-        let (Some(keyword), Some(value)) = (&option.keyword, option.as_expr()) else {
-            fail!(option.span, "expected STAT= or ERRMSG=")
-        };
-        allocate::status_option(cx, &mut status, keyword, value)?;
+    let (intrinsic, operands) = match kind {
+        ImageKind::FailImage => return Ok(StmtKind::Stop { is_error: false, code: None, quiet: None }),
+        ImageKind::SyncImages
+            if matches!(args.first(), Some(ast::Arg { value: ArgValue::Star { lower: None }, .. })) =>
+        {
+            return check_allowed(cx, span).and_then(|()| control(cx, Intrinsic::Sync, 0, &args[1..], span));
+        }
+        ImageKind::SyncAll | ImageKind::SyncMemory | ImageKind::Critical => (Intrinsic::Sync, 0),
+        ImageKind::SyncImages => (Intrinsic::SyncImages, 1),
+        ImageKind::SyncTeam => (Intrinsic::SyncTeam, 1),
+        ImageKind::EventPost => (Intrinsic::EventPost, 1),
+        ImageKind::EventWait => (Intrinsic::EventWait, 1),
+        ImageKind::Lock => (Intrinsic::Lock, 1),
+        ImageKind::Unlock => (Intrinsic::Unlock, 1),
+        ImageKind::FormTeam => (Intrinsic::FormTeam, 2),
+        ImageKind::ChangeTeam if args.iter().skip(1).any(|arg| arg.keyword.is_none()) => {
+            fail!(span, "coarray associations in CHANGE TEAM are not supported yet")
+        }
+        ImageKind::ChangeTeam => (Intrinsic::ChangeTeam, 1),
+        ImageKind::NotifyWait => fail!(span, "NOTIFY WAIT is not supported yet"),
+    };
+    check_allowed(cx, span)?;
+    let first = control(cx, intrinsic, operands, args, span)?;
+    let (construct, end) = match kind {
+        ImageKind::Critical => (Kind::Critical, None),
+        ImageKind::ChangeTeam => (Kind::Team, Some(control(cx, Intrinsic::EndTeam, 0, end_args, span)?)),
+        _ => return Ok(first),
+    };
+    let (body, id, _) = within(cx, source.name.as_ref(), construct, |cx| block(cx, body));
+    let kinds = [first, StmtKind::Named { id, body }].into_iter().chain(end);
+    Ok(sequence(cx, kinds.map(|kind| Stmt { kind, span }).collect()))
+}
+
+/// The first `operands` arguments have no keyword, and the others have one.
+fn control(cx: &mut Cx, intrinsic: Intrinsic, operands: usize, args: &[ast::Arg], span: Span) -> Result<StmtKind> {
+    if let Some((_, arg)) =
+        args.iter().enumerate().find(|(position, arg)| arg.keyword.is_none() != (*position < operands))
+    {
+        fail!(arg.span, "this statement has {operands} operands without a keyword, and then its specifiers");
     }
-    let mut stmts = Vec::new();
-    if let Some(target) = status.stat {
-        let value = expr::convert(Expr::index(0, span), target.ty)?;
-        stmts.push(Stmt { kind: StmtKind::Assign { target, value }, span });
-    }
-    stmts.extend(block(cx, body));
-    Ok(sequence(cx, stmts))
+    call::intrinsic_subroutine(cx, intrinsic, args, span)
 }

@@ -47,8 +47,7 @@ pub fn statement(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         cx.attempt(|cx| names::declare_construct_name(cx, name));
     }
     let kind = match &source.kind {
-        ast::StmtKind::Do(construct) => return loops::construct(cx, construct, source),
-        ast::StmtKind::Image { kind: ast::ImageKind::Critical, .. } => Kind::Sealed("a CRITICAL construct"),
+        ast::StmtKind::Do(_) | ast::StmtKind::Image { .. } => return unnamed(cx, source),
         ast::StmtKind::Forall { .. } => Kind::Forall,
         _ if source.name.is_some() => Kind::Other,
         _ => return unnamed(cx, source),
@@ -95,7 +94,7 @@ fn unnamed(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         S::Stop { error, code, quiet } => branch::stop(cx, *error, code.as_ref(), quiet.as_ref(), span),
         S::Pause(code) => branch::pause(cx, code.as_ref(), span),
         S::Entry(header) => names::entry(cx, header).map(StmtKind::Entry),
-        S::Image { kind, args, body, .. } => image::statement(cx, *kind, args, body, span),
+        S::Image { .. } => image::statement(cx, source),
         S::AccDirective(directive) => acc::directive(cx, directive, span),
         S::AccConstruct(construct) => acc::construct(cx, construct, span),
     }

@@ -29,6 +29,16 @@ pub struct DerivedType {
     pub is_abstract: bool,
     pub layout: Layout,
     pub traits: Traits,
+    /// Set where this defines a [`Type::Enum`], which has no components.
+    pub enumeration: Option<Enumeration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Enumeration {
+    /// An enum type (7.6.1), which mixes with integers.
+    Interoperable,
+    /// An enumeration type (7.6.2), whose values are numbered from 1.
+    Counted(i64),
 }
 
 bitflags::bitflags! {
@@ -42,6 +52,7 @@ bitflags::bitflags! {
         /// It is finalisable (7.5.6.1). Allocatable components do not make it so.
         const FINAL = 1 << 3;
         const POLYMORPHIC = 1 << 4;
+        const COARRAY = 1 << 5;
     }
 }
 
@@ -86,7 +97,7 @@ pub struct GenericBinding {
 
 impl DerivedType {
     pub fn is_extensible(&self) -> bool {
-        !self.is_sequence && !self.is_bind_c
+        !self.is_sequence && !self.is_bind_c && self.enumeration.is_none()
     }
 }
 
@@ -149,6 +160,17 @@ impl Program {
         }
     }
 
+    pub fn enumeration(&self, ty: Type) -> Option<Enumeration> {
+        if let Type::Enum(id) = ty { self[id].enumeration } else { None }
+    }
+
+    /// Whether the declared type is the one of this name in ISO_C_BINDING or ISO_FORTRAN_ENV.
+    pub fn is_intrinsic_derived(&self, ty: Type, name: &str) -> bool {
+        ty.derived().is_some_and(|id| {
+            self[id].name == name && matches!(self[self[id].scope].name.as_str(), "iso_c_binding" | "iso_fortran_env")
+        })
+    }
+
     /// The traits of the declared type. An intrinsic type has none.
     pub fn traits(&self, ty: Type) -> Traits {
         ty.derived().map_or(Traits::empty(), |id| self[id].traits)
@@ -163,7 +185,7 @@ impl Program {
             Type::Logical(kind) => format!("logical({kind})"),
             Type::Character(1) => "character".into(),
             Type::Character(kind) => format!("character(kind={kind})"),
-            Type::Derived(id) => format!("type({})", self[id].name),
+            Type::Derived(id) | Type::Enum(id) => format!("type({})", self[id].name),
             Type::Class(id) => format!("class({})", self[id].name),
             Type::Unlimited => "class(*)".into(),
             Type::Assumed => "type(*)".into(),

@@ -248,6 +248,22 @@ impl Program {
         }
     }
 
+    /// The coarray that a designator is a coarray subobject of (5.4.7): its declaration, and how many parts lead to it.
+    pub fn coarray<'a>(&'a self, expr: &'a Expr) -> Option<(&'a Object, usize)> {
+        let designator = expr.as_designator().filter(|designator| !designator.has_vector_subscript())?;
+        let components = (1..).zip(&designator.parts).filter_map(|(count, part)| match part {
+            Part::Component(component) => Some((&self[*component].object, count)),
+            _ => None,
+        });
+        let base = designator.symbol().and_then(|symbol| Some((self[symbol].object()?, 0)));
+        let last = base.into_iter().chain(components).filter(|(it, _)| it.corank() > 0 || it.is_indirect()).last();
+        last.filter(|(object, _)| object.corank() > 0)
+    }
+
+    pub fn corank(&self, expr: &Expr) -> usize {
+        self.coarray(expr).map_or(0, |(object, _)| object.corank())
+    }
+
     pub fn is_pointer(&self, expr: &Expr) -> bool {
         self.declaration(expr).is_some_and(Object::is_pointer)
     }

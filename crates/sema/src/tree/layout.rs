@@ -6,6 +6,7 @@
 //! | array | a descriptor of 40 + 24 * rank bytes |
 //! | `class(t)` | the address or descriptor, then the address of the dynamic type's table |
 //! | `class(*)` | the same, then the 8-byte length that a character value has |
+//! | coarray | the same, then the 8-byte lower and upper cobound of each codimension, which gfortran keeps elsewhere |
 //!
 //! The deferred length of a character component is at its [`Component::len_offset`](super::Component::len_offset).
 
@@ -47,6 +48,7 @@ impl Program {
             Type::Integer(k) | Type::Logical(k) | Type::Character(k) => Layout { size: k.into(), align: k.into() },
             Type::Real(kind) => Layout { size: real(kind), align: real(kind) },
             Type::Complex(kind) => Layout { size: 2 * real(kind), align: real(kind) },
+            Type::Enum(_) => self.type_layout(Type::ORDINAL),
             Type::Derived(id) | Type::Class(id) => self[id].layout,
             Type::Procedure(_) | Type::Null => Layout::ADDRESS,
             Type::Unlimited | Type::Assumed | Type::Boz | Type::Hollerith => Layout::EMPTY,
@@ -69,7 +71,7 @@ impl Program {
                 Type::Unlimited => 16,
                 _ => 0,
             };
-            return Some(Layout { size: data.size + extra, align: 8 });
+            return Some(Layout { size: data.size + extra + 16 * object.corank() as u64, align: 8 });
         }
         let Layout { size, align } = self.element_layout(object)?;
         Some(Layout { size: size.checked_mul(object.array.shape().size()? as u64)?, align })

@@ -14,6 +14,8 @@ pub enum Type {
     Logical(u8),
     Character(u8),
     Derived(DerivedId),
+    /// An enum type or an enumeration type, whose values are held as `integer(4)`.
+    Enum(DerivedId),
     /// `class(t)`.
     Class(DerivedId),
     /// `class(*)`.
@@ -33,6 +35,9 @@ pub enum Type {
 impl Type {
     /// The type of every subscript, extent and length that the tree makes up itself.
     pub const INDEX: Type = Type::Integer(8);
+
+    /// What holds a value of [`Type::Enum`].
+    pub const ORDINAL: Type = Type::Integer(4);
 
     pub fn intrinsic(class: Class, kind: u8) -> Type {
         match class {
@@ -252,6 +257,17 @@ impl ArraySpec {
         matches!(self, ArraySpec::Scalar)
     }
 
+    /// The bounds that are written.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let (bounds, others): (&[Bounds], &[Expr]) = match self {
+            ArraySpec::Explicit(bounds) => (bounds, &[]),
+            ArraySpec::AssumedSize { leading, last_lower } => (leading, std::slice::from_ref(last_lower)),
+            ArraySpec::AssumedShape(lower) => (&[], lower),
+            _ => (&[], &[]),
+        };
+        bounds.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).chain(others)
+    }
+
     /// Each dimension's lower and upper bound, if all are constant. Empty for a scalar.
     pub fn constant_bounds(&self) -> Option<Vec<(i64, i64)>> {
         match self {
@@ -307,6 +323,8 @@ pub struct Object {
     /// Present exactly when the type is character.
     pub len: Option<CharLen>,
     pub array: ArraySpec,
+    /// The cobounds of a coarray, in the form of an assumed size or, if it is allocatable, of a deferred shape.
+    pub coarray: ArraySpec,
     pub attrs: Attrs,
     pub intent: Option<Intent>,
 }
@@ -314,7 +332,14 @@ pub struct Object {
 impl Object {
     /// A scalar with no attributes, of a type other than character.
     pub fn scalar(ty: Type) -> Object {
-        Object { ty, len: None, array: ArraySpec::Scalar, attrs: Attrs::empty(), intent: None }
+        Object {
+            ty,
+            len: None,
+            array: ArraySpec::Scalar,
+            coarray: ArraySpec::Scalar,
+            attrs: Attrs::empty(),
+            intent: None,
+        }
     }
 
     /// Whether it has any of `attrs`.
@@ -339,20 +364,18 @@ impl Object {
         self.array.rank()
     }
 
+    pub fn corank(&self) -> usize {
+        self.coarray.rank()
+    }
+
     pub fn constant_len(&self) -> Option<i64> {
         self.len.as_ref()?.constant()
     }
 
     /// The bounds, and the length where it is not constant.
     pub fn specification_exprs(&self) -> impl Iterator<Item = &Expr> {
-        let (bounds, others): (&[Bounds], &[Expr]) = match &self.array {
-            ArraySpec::Explicit(bounds) => (bounds, &[]),
-            ArraySpec::AssumedSize { leading, last_lower } => (leading, std::slice::from_ref(last_lower)),
-            ArraySpec::AssumedShape(lower) => (&[], lower),
-            _ => (&[], &[]),
-        };
         let len = if let Some(CharLen::Expr(len)) = &self.len { Some(&**len) } else { None };
-        bounds.iter().flat_map(|bounds| [&bounds.lower, &bounds.upper]).chain(others).chain(len)
+        self.array.exprs().chain(self.coarray.exprs()).chain(len)
     }
 
     /// Whether a bound or the length is an expression that is not constant.

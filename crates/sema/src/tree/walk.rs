@@ -161,7 +161,9 @@ impl Stmt {
                     AllocateSource::Source(source) | AllocateSource::Mold(source) => visitor.expr(source),
                 }
                 for item in &allocate.items {
-                    visitor.exprs(item.bounds.iter().flat_map(|(a, b)| [a, b]).chain([&item.object]));
+                    visitor.exprs(
+                        item.bounds.iter().chain(&item.cobounds).flat_map(|(a, b)| [a, b]).chain([&item.object]),
+                    );
                 }
                 allocate.status.walk(visitor);
             }

@@ -229,6 +229,14 @@ impl Expr {
         }
     }
 
+    /// Whether it is a designator with an image selector.
+    pub fn is_coindexed(&self) -> bool {
+        match &self.kind {
+            ExprKind::Apply { base, .. } | ExprKind::Component { base, .. } => base.is_coindexed(),
+            kind => matches!(kind, ExprKind::Coindex { .. }),
+        }
+    }
+
     /// The first name of a designator: `a` in `a(i)%b`.
     pub fn base_ident(&self) -> Option<Ident> {
         match &self.kind {

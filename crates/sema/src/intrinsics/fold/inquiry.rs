@@ -5,7 +5,7 @@ use crate::constant::{Class, Constant, Model, Real, Text, huge_integer};
 use crate::intrinsics::Intrinsic as I;
 use crate::intrinsics::reference::Reference;
 use crate::intrinsics::result::element_size;
-use crate::tree::{ArraySpec, Expr, Program, Shape, Type};
+use crate::tree::{ArraySpec, Enumeration, Expr, Object, Program, Shape, Type};
 
 /// The code of IEEE_AWAY and IEEE_OTHER, which the processor has no modes for.
 const UNSUPPORTED_ROUNDING: [i128; 2] = [0, 5];
@@ -33,6 +33,26 @@ pub fn fold(r: &Reference, ty: Type) -> Folded {
     let lower =
         |dim| if extent(dim).is_ok_and(|extent| extent == 0) { Ok(1) } else { known(lower_bound(program, x, dim)) };
     match r.intrinsic {
+        I::Lcobound | I::Ucobound => {
+            let Some((Object { coarray: ArraySpec::AssumedSize { leading, last_lower }, .. }, _)) = program.coarray(x)
+            else {
+                return Err(Unfolded::Later);
+            };
+            let cobound = |dim: usize| match (leading.get(dim), r.intrinsic) {
+                (Some(bounds), I::Lcobound) => args.integer_result(known(bounds.lower.as_i64())?),
+                (Some(bounds), _) => args.integer_result(known(bounds.upper.as_i64())?),
+                (None, _) => args.integer_result(known(last_lower.as_i64())?),
+            };
+            if r.named("dim").is_some() {
+                cobound(known(r.constant_dim())?)
+            } else {
+                tabulate(vec![leading.len() + 1], cobound)
+            }
+        }
+        I::Huge if matches!(x.ty, Type::Enum(_)) => match program.enumeration(x.ty) {
+            Some(Enumeration::Counted(count)) => Ok(Constant::integer(count, 4)),
+            _ => Err(Unfolded::Argument(0, "cannot be of an enum type")),
+        },
         I::Rank => args.integer_result(rank()?),
         I::Size if r.named("dim").is_none() => args.integer_result(known(x.shape.size())?),
         I::Size | I::Shape => each_dimension(&extent),

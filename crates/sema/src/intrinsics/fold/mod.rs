@@ -10,7 +10,7 @@ mod reduction;
 use super::reference::{Reference, Result};
 use super::{Category, Intrinsic as I, rewrite};
 use crate::constant::{ArithError, Array, Class, Constant, Real, Text};
-use crate::tree::{Expr, Shape, Type};
+use crate::tree::{Enumeration, Expr, Shape, Type};
 
 /// A bigger result is left to run time.
 const MAX_ELEMENTS: i64 = 1 << 22;
@@ -98,6 +98,13 @@ fn elemental(r: &Reference, result: &Expr) -> Folded {
         let args = Scalars { r, position, ty: result.ty };
         if rewrite::is_conversion(r) {
             args.converted(args.get(0)?)
+        } else if let I::Next | I::Previous = r.intrinsic {
+            let Some(Enumeration::Counted(count)) = r.cx.program.enumeration(result.ty) else {
+                return Err(Unfolded::Later);
+            };
+            let ordinal = args.integer(0)? + if r.intrinsic == I::Next { 1 } else { -1 };
+            let is_valid = (1..=count.into()).contains(&ordinal);
+            is_valid.then(|| Constant::integer(ordinal, 4)).ok_or(Unfolded::Argument(0, "has no such neighbour"))
         } else if r.intrinsic == I::Merge {
             args.get(if args.flag(2) { 0 } else { 1 }).cloned()
         } else if r.arg(0).ty.is_character() || result.ty.is_character() {
