@@ -10,7 +10,8 @@ use oxfort_ir::{Function, Linkage, Location, Stmt, Symbol, visit};
 
 use crate::Options;
 
-const DWARF_VERSION: u64 = 5;
+/// GDB 13 loses some lines in the indexed ranges that LLVM writes for version 5.
+const DWARF_VERSION: u64 = 4;
 
 pub struct LineTables<'c> {
     context: &'c Context,

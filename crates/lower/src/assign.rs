@@ -33,18 +33,19 @@ pub fn statement(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) {
         let (result, holder) = (designator::holder(cx, source), designator::holder(cx, target).pinned(cx));
         return from_allocatable_result(cx, &holder, &result);
     }
-    let mut value = expr::value(cx, source);
-    if is_result && let Some(view) = value.view() {
-        value = Value::load(view.clone().rebased());
-    }
+    let value = expr::value(cx, expr::unconverted(source));
+    let dims = dims_of(&value);
+    let value = expr::reconverted(cx, source, value);
     let holder = designator::holder(cx, target);
-    reallocating(cx, holder, value, overlap::may_read(program, source, target));
+    reallocating(cx, holder, value, dims, overlap::may_read(program, source, target));
 }
 
 /// Assigns to a variable, which is reallocated as needed if it is allocatable.
 pub fn variable(cx: &mut Cx, target: &tree::Expr, value: Value) {
     match designator::entity(cx, target) {
-        Entity::Holder(holder) if holder.is_allocatable => reallocating(cx, holder, value, true),
+        Entity::Holder(holder) if holder.is_allocatable => {
+            reallocating(cx, holder, value.clone(), dims_of(&value), true)
+        }
         entity => {
             let target = entity.view(cx);
             to_view(cx, &target, &value);
@@ -75,6 +76,8 @@ pub fn masked(cx: &mut Cx, target: &View, value: &Value, mask: Option<&Array>) {
             construct(cx, &copy, value);
             Value::load(copy)
         }
+        // An operation must not be performed if no element is selected (10.2.3.2).
+        _ if mask.is_some() => value.clone(),
         _ => value.clone().fixed(cx),
     };
     let extents = common_extents([&target.extents()[..], value.extents()]);
@@ -270,12 +273,12 @@ fn fits(cx: &mut Cx, holder: &Holder, element: &Element, extents: &[Expr]) -> Ex
     holder.exists().select(same, Expr::bool(false))
 }
 
-/// Assigns to an allocatable.
-pub fn reallocating(cx: &mut Cx, holder: Holder, value: Value, may_overlap: bool) {
+/// Assigns to an allocatable, which takes the bounds `dims` if it is allocated anew.
+fn reallocating(cx: &mut Cx, holder: Holder, value: Value, dims: Vec<Dim>, may_overlap: bool) {
     let holder = holder.pinned(cx);
     let value = value.fixed(cx);
     let current = holder.view(cx);
-    let dims = if value.extents().is_empty() { current.dims.clone() } else { dims_of(&value) };
+    let dims = if dims.is_empty() { current.dims.clone() } else { dims };
     let extents: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).collect();
     let fits = fits(cx, &holder, &value.element(), &extents);
     let is_defined = derived::has_defined_assignment(cx.program, holder.ty) && !holder.ty.is_polymorphic();
@@ -303,7 +306,7 @@ pub fn reallocating(cx: &mut Cx, holder: Holder, value: Value, may_overlap: bool
 fn from_allocatable_result(cx: &mut Cx, holder: &Holder, result: &Holder) {
     let source = result.view(cx).rebased();
     if source.rank() != holder.rank.unwrap_or(0) || matches!(holder.len, Length::Fixed(_)) {
-        return reallocating(cx, holder.clone(), Value::load(source), false);
+        return reallocating(cx, holder.clone(), Value::load(source.clone()), source.dims, false);
     }
     let fits = result.exists() & fits(cx, holder, &source.element, &source.extents());
     let take = |cx: &mut Cx| {

@@ -187,14 +187,18 @@ pub fn set_holder(cx: &mut Cx, holder: &Holder, value: &tree::Expr) {
     if !holder.is_allocatable {
         return stmt::point(cx, holder, value, &PointerBounds::OfTarget);
     }
-    let (exists, value) = if cx.program.is_allocatable(value) {
-        let source = designator::holder(cx, value);
-        (source.exists(), Value::load(source.view(cx)))
+    let operand = expr::unconverted(value);
+    let (exists, operand) = if cx.program.is_allocatable(operand) {
+        let source = designator::holder(cx, operand);
+        let view = source.view(cx);
+        (source.exists(), Value::load(if operand.as_designator().is_some() { view } else { view.rebased() }))
     } else {
-        (Expr::bool(true), expr::value(cx, value))
+        (Expr::bool(true), expr::value(cx, operand))
     };
     cx.when(exists, |cx| {
-        let copy = assign::allocate_copy(cx, holder, &value, assign::dims_of(&value));
+        let dims = assign::dims_of(&operand);
+        let value = expr::reconverted(cx, value, operand);
+        let copy = assign::allocate_copy(cx, holder, &value, dims);
         holder.associate(cx, &copy);
     });
 }

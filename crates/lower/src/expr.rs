@@ -38,17 +38,9 @@ pub fn value(cx: &mut Cx, expr: &tree::Expr) -> Value {
                 Scalar::number(ty, binary(cx, op, &x[0], &x[1]))
             })
         }
-        ExprKind::Convert(operand) => {
-            let operand = value(cx, operand);
-            convert(cx, operand, ty)
-        }
-        ExprKind::Resize { value: operand, len } => {
-            let (operand, len) = (value(cx, operand), index(cx, len));
-            let len = cx.ir.fix(len.max(Expr::i64(0)));
-            let element = Element::of(cx.program, ty, Some(len.clone()));
-            elementwise(cx, element, vec![operand], move |cx, x| {
-                Scalar::Stored(string::resized(cx, x[0].view(), len.clone()))
-            })
+        ExprKind::Convert(_) | ExprKind::Resize { .. } => {
+            let operand = value(cx, unconverted(expr));
+            reconverted(cx, expr, operand)
         }
         ExprKind::Call(reference) => call::value(cx, reference),
         ExprKind::Intrinsic(reference) => intrinsics::function(cx, expr, reference),
@@ -94,6 +86,33 @@ pub fn placeholder(cx: &mut Cx, expr: &tree::Expr) -> Value {
         element = Element::character(kind, Expr::i64(len));
     }
     Value::load(View::of_extents(element, Expr::null().deref(), &vec![Expr::i64(0); expr.rank()]))
+}
+
+/// What `expr` is without the changes of type and length that are applied to it last.
+pub fn unconverted(expr: &tree::Expr) -> &tree::Expr {
+    match &expr.kind {
+        ExprKind::Convert(operand) | ExprKind::Resize { value: operand, .. } => unconverted(operand),
+        _ => expr,
+    }
+}
+
+/// The value of `expr`, given that of [`unconverted`].
+pub fn reconverted(cx: &mut Cx, expr: &tree::Expr, innermost: Value) -> Value {
+    match &expr.kind {
+        ExprKind::Convert(operand) => {
+            let operand = reconverted(cx, operand, innermost);
+            convert(cx, operand, expr.ty)
+        }
+        ExprKind::Resize { value: operand, len } => {
+            let (operand, len) = (reconverted(cx, operand, innermost), index(cx, len));
+            let len = cx.ir.fix(len.max(Expr::i64(0)));
+            let element = Element::of(cx.program, expr.ty, Some(len.clone()));
+            elementwise(cx, element, vec![operand], move |cx, x| {
+                Scalar::Stored(string::resized(cx, x[0].view(), len.clone()))
+            })
+        }
+        _ => innermost,
+    }
 }
 
 /// Converts between numeric types, between kinds, or between integer and logical.

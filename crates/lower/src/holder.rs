@@ -155,19 +155,18 @@ impl Holder {
     /// Makes it disassociated or unallocated, without releasing anything.
     pub fn nullify(&self, cx: &mut Cx) {
         cx.ir.store(self.address_place(), Expr::null());
+        if let Length::Deferred(len) = &self.len {
+            cx.ir.store(len.clone(), Expr::i64(0));
+        }
     }
 
     /// Gives new storage its first state: like [`Holder::nullify`], but everything in it can then be read.
     pub fn clear(&self, cx: &mut Cx) {
-        if self.size() == 8 {
-            self.nullify(cx);
-        } else {
+        if self.size() > 8 {
             let (byte, bytes) = (Expr::int(ir::Type::I8, 0), Expr::size(self.size()));
             cx.ir.emit(Stmt::Fill { to: self.place.clone(), byte, bytes });
         }
-        if let Length::Deferred(len) = &self.len {
-            cx.ir.store(len.clone(), Expr::i64(0));
-        }
+        self.nullify(cx);
     }
 
     /// Writes the rank and the declared type into a descriptor that may never have been filled in.

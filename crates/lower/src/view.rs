@@ -227,6 +227,12 @@ impl View {
 
     /// Whether the elements follow each other, as a `Bool` that is constant where that is known now.
     pub fn is_contiguous(&self) -> Expr {
+        let dense = self.has_dense_strides();
+        if self.has_vector_subscript() { dense } else { dense | self.count().equals(Expr::i64(0)) }
+    }
+
+    /// Whether the strides are those of a contiguous array. For an empty one, gfortran's IS_CONTIGUOUS says this.
+    pub fn has_dense_strides(&self) -> Expr {
         if self.contiguous || self.has_vector_subscript() {
             return Expr::bool(self.contiguous);
         }
@@ -236,7 +242,7 @@ impl View {
             dense = dense & (stride.equals(expected.clone()) | dim.extent.clone().equals(Expr::i64(1)));
             expected = expected * dim.extent.clone();
         }
-        dense | self.count().equals(Expr::i64(0))
+        dense
     }
 
     /// An element or a section. A section's lower bounds are 1.

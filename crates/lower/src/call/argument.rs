@@ -126,6 +126,11 @@ impl<'i> Arguments<'i> {
 
     fn expression(&mut self, cx: &mut Cx, dummy: &Object, expr: &tree::Expr) -> Passed {
         match abi::passing(cx.program, dummy) {
+            Passing::Holder
+                if expr.shape == Shape::AssumedRank && dummy.is_pointer() && !cx.program.is_pointer(expr) =>
+            {
+                self.assumed_rank(cx, dummy, expr)
+            }
             Passing::Holder => self.holder(cx, dummy, expr),
             _ if expr.kind == ExprKind::Null => self.absent(cx, dummy),
             _ if expr.ty.is_procedure() => self.procedure(cx, dummy, expr),
@@ -338,5 +343,5 @@ pub fn as_received(cx: &mut Cx, dummy: &Object, passed: &Passed) -> crate::proce
         (ir::Arg::Value(address) | ir::Arg::Chain(address), _) => address.clone().deref(),
         (ir::Arg::Record(_, place), _) => place.clone(),
     };
-    crate::procedure::Received { place, flag: passed.flag.clone(), len: passed.len.clone() }
+    crate::procedure::Received { place, flag: passed.flag.clone(), len: passed.len.clone(), is_from_c: false }
 }

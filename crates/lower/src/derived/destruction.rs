@@ -65,7 +65,7 @@ pub fn destroy(cx: &mut Cx, view: &View, finalize: &Finalize) {
             };
             cx.if_else(wanted & !callee.clone().is_null(), whole, by_element);
         }
-        (None, Some(id)) if has_final_of_rank(cx.program, id, view.rank()) => {
+        (None, Some(id)) if is_finalized_whole(cx.program, id, view.rank()) => {
             cx.if_else(wanted, |cx| destroy_array(cx, id, view), by_element);
         }
         _ => by_element(cx),
@@ -86,8 +86,16 @@ fn elemental_final(program: &Program, id: DerivedId) -> Option<SymbolId> {
     program[id].finals.iter().copied().find(is_elemental)
 }
 
-fn has_final_of_rank(program: &Program, id: DerivedId, rank: usize) -> bool {
-    program.lineage(id).any(|id| final_of_rank(program, id, rank).is_some())
+/// Whether finalising an array differs from finalising one element after another. Even an elemental final subroutine
+/// is called for all elements before any of their parts is finalised.
+fn is_finalized_whole(program: &Program, id: DerivedId, rank: usize) -> bool {
+    let has_final_part = |id: DerivedId| {
+        let mut parts = program[id].components.iter().map(|component| &component.object);
+        parts.any(|part| !part.is_pointer() && may_finalize(program, part.ty))
+    };
+    program.lineage(id).any(|id| {
+        final_of_rank(program, id, rank).is_some() || (elemental_final(program, id).is_some() && has_final_part(id))
+    })
 }
 
 /// Calls the type's own final subroutine for `view`, if it has one.
@@ -146,7 +154,7 @@ pub(super) fn scalar_routine(cx: &mut Cx, id: DerivedId) -> ir::Symbol {
 
 /// `destroy_array(descriptor)`, for a type that has final subroutines for arrays.
 pub(super) fn array_routine(cx: &mut Cx, id: DerivedId) -> Option<ir::Symbol> {
-    (1..=MAX_RANK).any(|rank| has_final_of_rank(cx.program, id, rank)).then(|| {
+    (1..=MAX_RANK).any(|rank| is_finalized_whole(cx.program, id, rank)).then(|| {
         generate(cx, id, "destroy_array", |cx, object| {
             let descriptor = Descriptor(object.place());
             let case = |rank: usize| {

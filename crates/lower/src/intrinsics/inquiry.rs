@@ -132,7 +132,7 @@ fn element_size(cx: &mut Cx, arg: &tree::Expr) -> Expr {
 fn is_contiguous(cx: &mut Cx, array: &tree::Expr) -> Expr {
     if array.shape != Shape::AssumedRank {
         return if array.as_designator().is_some() || cx.program.is_variable(array) {
-            designator::view(cx, array).is_contiguous()
+            designator::view(cx, array).has_dense_strides()
         } else {
             Expr::bool(true)
         };

@@ -14,6 +14,7 @@ use crate::descriptor::{Descriptor, Spacing};
 use crate::designator::{self, Entity};
 use crate::element::Element;
 use crate::holder::{Holder, Length};
+use crate::memory::{self, Access, Need};
 use crate::view::{Dim, View};
 
 /// What arrives for a dummy argument.
@@ -23,6 +24,8 @@ pub struct Received {
     pub place: Place,
     pub flag: Option<Expr>,
     pub len: Option<Expr>,
+    /// It was made from a C descriptor, whose strides may be anything.
+    pub is_from_c: bool,
 }
 
 /// The parameters of a function.
@@ -77,7 +80,7 @@ impl<'i> Signature<'i> {
             Passing::Record(record) => Param::Record(record, var),
             _ => Param::Reference(var),
         });
-        self.received.insert(symbol, Received { place: var.into(), flag: None, len: None });
+        self.received.insert(symbol, Received { place: var.into(), flag: None, len: None, is_from_c: false });
     }
 
     fn add_value(&mut self, cx: &mut Cx, ty: ir::Type) -> Expr {
@@ -184,7 +187,7 @@ fn bind_foreign(cx: &mut Cx, interface: &Interface, symbol: SymbolId) {
     cx.ir.emit(Stmt::Fill { to: place.clone(), byte: Expr::int(ir::Type::I8, 0), bytes: Expr::size(size) });
     let len = abi::hidden_length(cx.program, interface, object);
     let len = len.map(|ty| if ty == ir::Type::Ptr { place.clone().address() } else { Expr::i64(0) });
-    bind_dummy(cx, symbol, Received { place, flag: Some(Expr::bool(false)), len });
+    bind_dummy(cx, symbol, Received { place, flag: Some(Expr::bool(false)), len, is_from_c: false });
 }
 
 /// Turns a C descriptor into what a Fortran caller would have passed. Changes go back to it on exit.
@@ -197,7 +200,7 @@ fn from_c(cx: &mut Cx, object: &Object, descriptor: Place) -> Received {
     let len = kind.map(|kind| cx.ir.fix(present.clone().select(c_descriptor::length(&descriptor, kind), Expr::i64(0))));
     if abi::passing(cx.program, object) == Passing::Address {
         let address = cx.ir.fix(present.select(c_descriptor::address(&descriptor), Expr::null()));
-        return Received { place: address.deref(), flag: None, len };
+        return Received { place: address.deref(), flag: None, len, is_from_c: true };
     }
     let rank = if object.array == ArraySpec::AssumedRank { tree::MAX_RANK } else { object.rank() };
     let holder = Holder::temporary(cx, object, rank, len.clone());
@@ -206,7 +209,7 @@ fn from_c(cx: &mut Cx, object: &Object, descriptor: Place) -> Received {
         cx.defer(|cx| cx.when(present.clone(), |cx| c_descriptor::write(cx, &descriptor, &holder, true)));
     }
     let len = if let Length::Deferred(place) = holder.len { Some(place.address()) } else { len };
-    Received { place: holder.place, flag: Some(present), len }
+    Received { place: holder.place, flag: Some(present), len, is_from_c: true }
 }
 
 fn received_holder(cx: &mut Cx, object: &Object, received: &Received) -> Holder {
@@ -248,7 +251,10 @@ pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
             let holder = received_holder(cx, object, &received);
             match holder.rank {
                 None => Entity::Holder(holder),
-                Some(_) => Entity::View(described(cx, symbol, &holder, present.clone().unwrap_or(Expr::bool(true)))),
+                Some(_) => {
+                    let present = present.clone().unwrap_or(Expr::bool(true));
+                    Entity::View(described(cx, symbol, &holder, present, received.is_from_c))
+                }
             }
         }
         _ => {
@@ -261,7 +267,7 @@ pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
 }
 
 /// An assumed-shape or polymorphic dummy.
-fn described(cx: &mut Cx, symbol: SymbolId, holder: &Holder, present: Expr) -> View {
+fn described(cx: &mut Cx, symbol: SymbolId, holder: &Holder, present: Expr, is_from_c: bool) -> View {
     let object = cx.program.object(symbol);
     let read = |cx: &mut Cx, value: Expr, absent: Expr| match value {
         Expr::Int(..) => value,
@@ -288,13 +294,19 @@ fn described(cx: &mut Cx, symbol: SymbolId, holder: &Holder, present: Expr) -> V
             extent: read(cx, descriptor.dim(Expr::i64(number)).extent, zero()),
         });
     }
-    if object.has(Attrs::CONTIGUOUS) {
+    if object.has(Attrs::CONTIGUOUS) && !is_from_c {
         return View::contiguous(element, data, dims);
     }
     let is_aligned = matches!(object.ty, Type::Integer(_) | Type::Real(_) | Type::Logical(_));
-    let takes_spans = object.ty.is_polymorphic() || (object.has(Attrs::TARGET) && !is_aligned);
+    let takes_spans = object.ty.is_polymorphic() || ((is_from_c || object.has(Attrs::TARGET)) && !is_aligned);
     let unit = if takes_spans { read(cx, descriptor.span(), zero()) } else { element.size.clone() };
     let stride = |number| read(cx, descriptor.stride(Expr::i64(number)), zero()) * unit.clone();
     let strides = (0..dims.len() as i64).map(stride).collect();
-    View::strided(element, data, dims, strides, false)
+    let view = View::strided(element, data, dims, strides, false);
+    match object.intent {
+        _ if !object.has(Attrs::CONTIGUOUS) => view,
+        // A caller in C need not make the array contiguous (18.3.6).
+        Some(Intent::In) => memory::pack(cx, &view, Need::Contiguous, Access::Read).0,
+        _ => memory::contiguous_variable(cx, &view),
+    }
 }

@@ -23,10 +23,12 @@ fn selected(cx: &mut Cx, selector: &tree::Expr) -> View {
         }
         _ => expr::value(cx, selector),
     };
-    let is_own = matches!(
-        selector.kind,
-        ExprKind::Call(_) | ExprKind::Constant(_) | ExprKind::Structure(_) | ExprKind::Array(_)
-    );
+    let is_own = match selector.kind {
+        // Constants are read-only, and a binding without INTENT is free to change its object.
+        ExprKind::Constant(_) => selector.ty.is_intrinsic(),
+        ExprKind::Call(_) | ExprKind::Structure(_) | ExprKind::Array(_) => true,
+        _ => false,
+    };
     if is_own { memory::materialize(cx, &value).pinned(&mut cx.ir) } else { memory::copy(cx, &value) }
 }
 

@@ -135,7 +135,6 @@ impl Unit {
             if !terminated && text.bytes.is_empty() {
                 return self.hit_end();
             }
-            terminated |= text.bytes.pop_if(|last| *last == b'\r').is_some();
         }
         if self.connection.utf8 {
             self.drop_byte_order_mark();

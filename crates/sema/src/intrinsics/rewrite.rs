@@ -82,7 +82,12 @@ pub fn simplest_form(r: &mut Reference, result: &Expr) -> ExprKind {
     }
     if is_conversion(r) {
         let value = take(r, 0);
-        return if value.ty == result.ty { ExprKind::Paren(value) } else { ExprKind::Convert(value) };
+        return match value.ty == result.ty {
+            true => ExprKind::Paren(value),
+            false if value.is_scalar() => ExprKind::Convert(value),
+            // A bare conversion is the implied one of an assignment, which keeps the array's bounds.
+            false => ExprKind::Paren(Box::new(Expr { kind: ExprKind::Convert(value), ..result.clone() })),
+        };
     }
     r.intrinsic = match r.intrinsic {
         I::Null => return ExprKind::Null,

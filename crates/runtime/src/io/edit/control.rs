@@ -66,7 +66,9 @@ impl Control {
                     return exhausted();
                 }
                 self.next = format.reversion;
-                next_record(unit, state)?;
+                if state.reading || !format.items.iter().any(|item| matches!(item.edit, Edit::Dollar)) {
+                    next_record(unit, state)?;
+                }
                 continue;
             };
             match &item.edit {

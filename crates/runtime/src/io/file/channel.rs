@@ -226,19 +226,25 @@ impl Channel {
         self.seek(self.position() + count)
     }
 
-    /// Appends the bytes before the next line feed to `line`, passes it, and says whether there was one.
+    /// Appends the rest of the line to `line`, passes its LF, CR or CR LF, and says whether there was one.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
         loop {
             let bytes = self.available()?;
             if bytes.is_empty() {
                 return Ok(false);
             }
-            let end = memchr::memchr(b'\n', bytes);
-            line.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
-            self.cursor += end.map_or(bytes.len(), |end| end + 1);
-            if end.is_some() {
-                return Ok(true);
+            let Some(end) = memchr::memchr2(b'\n', b'\r', bytes) else {
+                line.extend_from_slice(bytes);
+                self.cursor += bytes.len();
+                continue;
+            };
+            line.extend_from_slice(&bytes[..end]);
+            let is_return = bytes[end] == b'\r';
+            self.cursor += end + 1;
+            if is_return && self.available()?.starts_with(b"\n") {
+                self.cursor += 1;
             }
+            return Ok(true);
         }
     }
 
@@ -246,11 +252,16 @@ impl Channel {
     pub fn previous_line(&mut self) -> io::Result<()> {
         let mut end = self.position().saturating_sub(1);
         let mut block = [0; 256];
+        if end > 0 {
+            self.seek(end - 1)?;
+            self.read(&mut block[..2])?;
+            end -= u64::from(block.starts_with(b"\r\n"));
+        }
         while end > 0 {
             let start = end.saturating_sub(block.len() as u64);
             self.seek(start)?;
             let count = self.read(&mut block[..(end - start) as usize])?;
-            if let Some(index) = memchr::memrchr(b'\n', &block[..count]) {
+            if let Some(index) = memchr::memrchr2(b'\n', b'\r', &block[..count]) {
                 return self.seek(start + index as u64 + 1);
             }
             end = start;

@@ -30,6 +30,7 @@ pub fn inquire(specifiers: &Specifiers) -> Result {
         None => specifiers.unit().ok().flatten(),
     };
     if number.is_some_and(|number| number == table::INTERNAL_UNIT || number == defined::WIDE_INTERNAL_UNIT) {
+        specifiers.set_logical(Exist, false);
         return Code::InquireInternal.fail("Inquire statement identifies an internal file");
     }
     if let Some(locked) = number.and_then(table::connected) {

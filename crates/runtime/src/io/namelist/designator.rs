@@ -63,6 +63,10 @@ pub fn resolve<'a>(mut objects: &'a [Object], text: &[u8]) -> Result<Vec<Part<'a
             .push(part.or_else(|fault| Code::BadValue.fail(format!("{fault} for namelist variable {}", object.name)))?);
         objects = &object.components;
     }
+    if let Some(second) = parts.iter().filter(|part| !part.dimensions.is_empty()).nth(1) {
+        let name = &second.object.name;
+        return Code::BadValue.fail(format!("Multiple sub-objects with non-zero rank in namelist object {name}"));
+    }
     Ok(parts)
 }
 

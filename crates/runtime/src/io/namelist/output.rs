@@ -87,7 +87,7 @@ impl Writer<'_> {
             output::make_room(unit, text.len() + value.len() / usize::from(object.ty.kind) + 3)?;
             unit.record.put(&text)?;
             output::string(unit, value, object.ty.kind, quote)?;
-            return unit.record.put(&separator[..usize::from(quote.is_some() || !is_last)]);
+            return unit.record.put(&separator[..usize::from(quote.is_some() || is_last)]);
         }
         let mut digits = Digits::new();
         let width = output::edit(&mut digits, value, object.ty, self.modes);

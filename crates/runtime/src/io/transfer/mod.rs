@@ -208,7 +208,7 @@ impl Transfer {
                 Ok(())
             }
             _ if unit.current != Current::Writing => Ok(()),
-            _ if state.advancing => unit.end_output(),
+            _ if state.advancing || unit.is_internal() => unit.end_output(),
             _ => unit.release_output(),
         };
         outcome = outcome.and(positioned);

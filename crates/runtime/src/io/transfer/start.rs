@@ -44,7 +44,8 @@ impl Transfer {
             }
         };
         modes.update(specifiers)?;
-        let advancing = specifiers.word(Specifier::Advance)? != Some("NO");
+        // A child statement is nonadvancing, whatever it says (12.6.2.4).
+        let advancing = specifiers.word(Specifier::Advance)? != Some("NO") && !matches!(handle, Handle::Child(_));
         let mut borrowed = handle.borrow_mut();
         let unit = &mut *borrowed;
         check_connection(unit, reading, is_unformatted)?;
