@@ -16,18 +16,18 @@ const WORK_FOR_A_SHARE: f64 = 2e6;
 /// The compiler knows this layout.
 #[repr(C)]
 pub struct Gang {
-    number: i64,
+    pub(crate) number: i64,
     index: [i64; 3],
-    count: [i64; 3],
+    pub(crate) count: [i64; 3],
 }
 
 type Kernel = unsafe extern "C" fn(frame: *const c_void, gang: *const Gang);
 
 #[derive(Clone, Copy)]
 pub struct Job {
-    kernel: Kernel,
-    frame: *const c_void,
-    count: [u32; 3],
+    pub(crate) kernel: Kernel,
+    pub(crate) frame: *const c_void,
+    pub(crate) count: [u32; 3],
 }
 
 static ALONE: Gang = Gang { number: 0, index: [0; 3], count: [1; 3] };

@@ -1,14 +1,15 @@
 //! `OXFORT_ACC_TIME`, a table of the time in each compute region, and `OXFORT_ACC_TRACE`, a timeline of their runs.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::{CStr, c_char};
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use oxfort_runtime::error;
+use oxfort_runtime::{error, program};
 
 /// A region's file and line.
 type Site = &'static CStr;
@@ -39,6 +40,22 @@ static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
 thread_local! {
     /// The regions that this thread is in. Only the outermost counts: the others are the launches of `kernels`.
     static OPEN: RefCell<Vec<(Site, Instant)>> = const { RefCell::new(Vec::new()) };
+    /// The directive that this thread began last, until one ends.
+    static SITE: Cell<*const c_char> = const { Cell::new(std::ptr::null()) };
+}
+
+/// Reports a run-time error at `site`, and ends the program.
+pub fn fail_at(site: &CStr, message: impl Display) -> ! {
+    program::terminate(format!("{}: run-time error: {message}\n", site.to_string_lossy()).as_bytes(), error::STATUS)
+}
+
+/// Reports a run-time error, at the directive that this thread is in if there is one, and ends the program.
+pub fn fail(message: impl Display) -> ! {
+    match SITE.get() {
+        site if site.is_null() => error::fail(message),
+        // SAFETY: the promise of the caller of `oxf_acc_begin`.
+        site => fail_at(unsafe { CStr::from_ptr(site) }, message),
+    }
 }
 
 /// Marks the start of a compute region.
@@ -47,7 +64,9 @@ thread_local! {
 /// `site` is a C string that lasts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn oxf_acc_begin(site: *const c_char) {
-    if PROFILE.is_some() {
+    let is_profiled = PROFILE.is_some();
+    SITE.set(site);
+    if is_profiled {
         // SAFETY: the caller's promise.
         OPEN.with_borrow_mut(|open| open.push((unsafe { CStr::from_ptr(site) }, Instant::now())));
     }
@@ -56,6 +75,7 @@ pub unsafe extern "C" fn oxf_acc_begin(site: *const c_char) {
 /// Marks the end of the compute region that began last.
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_acc_end() {
+    SITE.set(std::ptr::null());
     if let Some(profile) = &*PROFILE
         && let Some((site, start)) = OPEN.with_borrow_mut(|open| open.pop().filter(|_| open.is_empty()))
     {

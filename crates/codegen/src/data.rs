@@ -4,7 +4,7 @@ use inkwell::context::Context;
 use inkwell::module::Linkage as LlvmLinkage;
 use inkwell::types::BasicTypeEnum;
 use inkwell::values::{GlobalValue, UnnamedAddress};
-use oxfort_ir::{Content, Global, Linkage, Type};
+use oxfort_ir::{Content, Global, Linkage, Space, Type};
 
 use crate::llvm::{self, Emitter, Scalar};
 use crate::unit::Unit;
@@ -70,6 +70,8 @@ pub fn declare<'a, 'c>(unit: &Unit<'_, 'c>, source: &'a Global) -> Declared<'a, 
     let global = unit.code.add_global(ty, None, &source.symbol);
     global.set_alignment(source.align as u32);
     global.set_constant(source.constant);
+    // The simulator runs each block on one thread.
+    global.set_thread_local(source.space == Space::Block);
     unit.set_linkage(global, &source.symbol, source.linkage);
     if source.constant && source.symbol.starts_with('.') && source.linkage == Linkage::Private {
         global.set_linkage(LlvmLinkage::Private);

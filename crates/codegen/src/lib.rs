@@ -24,6 +24,9 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 use oxfort_ir::Module;
 
+/// The compute capabilities that PTX can be made for. Barriers within a warp need the first.
+pub const CAPABILITIES: [u32; 9] = [70, 75, 80, 86, 87, 89, 90, 100, 120];
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The source file's name.

@@ -1,5 +1,6 @@
 //! What the functions of one module share: its symbols, above all.
 
+use inkwell::AddressSpace;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::{Linkage as LlvmLinkage, Module as LlvmModule};
@@ -108,7 +109,24 @@ impl<'a, 'c> Unit<'a, 'c> {
         }
     }
 
+    fn list_startup_functions(&self) {
+        /// That of a constructor that names none.
+        const PRIORITY: u64 = 65535;
+        let null = self.context.ptr_type(AddressSpace::default()).const_null().into();
+        let priority = self.context.i32_type().const_int(PRIORITY, false).into();
+        let startup = self.module.functions.iter().filter(|function| function.linkage == Linkage::Startup);
+        let entries: Vec<_> =
+            startup.map(|it| self.context.const_struct(&[priority, self.symbol(&it.symbol), null], false)).collect();
+        if let Some(first) = entries.first() {
+            let entries = first.get_type().const_array(&entries);
+            let list = self.code.add_global(entries.get_type(), None, "llvm.global_ctors");
+            list.set_initializer(&entries);
+            list.set_linkage(LlvmLinkage::Appending);
+        }
+    }
+
     pub fn finish(self) {
+        self.list_startup_functions();
         self.vector_library.finish(self.context, self.code);
         self.line_tables.into_iter().for_each(LineTables::finish);
     }

@@ -123,7 +123,7 @@ impl Job<'_> {
         let options = oxfort_lower::Options {
             recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
-            host_device: self.settings.acc_target() == Some(oxfort_offload::Target::Host),
+            host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
             check_bounds: self.settings.check_bounds,
             positions: self.settings.debug,
         };
@@ -157,7 +157,7 @@ impl Job<'_> {
         if wanted >= Stage::Outlined {
             let options = oxfort_offload::Options {
                 target: settings.parallel_target().unwrap_or(Target::Host),
-                device: None,
+                device: settings.device,
                 optimise: settings.level > 0,
                 info: settings.acc_info,
                 infer_reductions: settings.acc_lenient,

@@ -32,7 +32,9 @@ pub fn compile_foreign(settings: &Settings, installed: &Installation, source: &P
         Goal::Check => "-fsyntax-only",
         Goal::Assembly => "-S",
         Goal::Object | Goal::Program => "-c",
-        Goal::Ir(_) | Goal::Llvm => return Err(format!("`--emit` does not apply to `{}`", source.display()).into()),
+        Goal::Ir(_) | Goal::Llvm | Goal::Ptx => {
+            return Err(format!("`--emit` does not apply to `{}`", source.display()).into());
+        }
     };
     let mut command = cc();
     command.args(&settings.c_flags).arg("-I").arg(installed.include_dir());

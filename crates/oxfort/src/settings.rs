@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use oxfort_ir::Stage;
-use oxfort_offload::Target;
+use oxfort_offload::{Device, Target};
 use oxfort_syntax::SourceForm;
 
 use crate::input::{Input, Language};
@@ -16,6 +16,7 @@ pub enum Goal {
     Check,
     Ir(Stage),
     Llvm,
+    Ptx,
     Assembly,
     Object,
     #[default]
@@ -87,6 +88,10 @@ pub struct Settings {
 
     /// What `-acc=` said.
     pub acc: Option<Target>,
+    pub device: Option<Device>,
+    /// What `-gpu=` said: compute capabilities, such as 90.
+    pub capabilities: Vec<u32>,
+    pub managed: bool,
     pub fopenacc: bool,
     pub stdpar: bool,
     pub acc_lenient: bool,

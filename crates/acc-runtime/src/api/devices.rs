@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
-use crate::device::{self, ASYNC_SYNC, kind};
+use crate::device::{self, kind};
 
 const PROPERTY_MEMORY: c_int = 1;
 const PROPERTY_FREE_MEMORY: c_int = 2;
@@ -79,22 +79,15 @@ pub extern "C" fn acc_init_device(number: c_int, kind: c_int) {
     device::make_current("acc_init_device", kind, number);
 }
 
-fn shut_down(context: &device::Context) {
-    context.device.wait(None, ASYNC_SYNC);
-    if let Some(mut table) = context.table() {
-        table.clear();
-    }
-}
-
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_shutdown(kind: c_int) {
     device::select("acc_shutdown", kind, -1);
-    device::of_kind(kind).iter().for_each(shut_down);
+    device::of_kind(kind).iter().for_each(device::Context::shut_down);
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_shutdown_device(number: c_int, kind: c_int) {
-    shut_down(device::select("acc_shutdown_device", kind, number));
+    device::select("acc_shutdown_device", kind, number).shut_down();
 }
 
 /// Code that calls this copy of the routine runs on the host. As in gfortran, that is also `acc_device_none`.

@@ -1,11 +1,13 @@
 //! Devices, and the choice of the current one.
 
+mod choice;
 mod host;
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use oxfort_runtime::error;
+pub use choice::{Accelerators, FIND_ACCELERATORS, current, host, make_current, of_kind, select, with_current};
 
+use crate::gpu::Gpu;
 use crate::present::PresentTable;
 
 /// An address in the host's memory or in a device's.
@@ -23,6 +25,8 @@ pub mod kind {
     pub const NONE: i32 = 0;
     pub const DEFAULT: i32 = 1;
     pub const HOST: i32 = 2;
+    pub const NOT_HOST: i32 = 4;
+    pub const NVIDIA: i32 = 5;
     /// Ours. A program takes [`HOST`] to mean that a region runs as one gang, as it does under gfortran.
     pub const MULTICORE: i32 = 16;
 }
@@ -56,6 +60,11 @@ pub trait Device: Sync {
 
     fn allocate(&self, bytes: usize) -> Option<Address>;
 
+    /// Memory that only `queue`, and what waits for it, is to use. It may be some that the queue has yet to finish with.
+    fn allocate_for(&self, bytes: usize, _queue: Queue) -> Option<Address> {
+        self.allocate(bytes)
+    }
+
     /// # Safety
     /// `address` came from [`Device::allocate`], and nothing that is queued later uses it.
     unsafe fn free(&self, address: Address, queue: Queue);
@@ -63,6 +72,16 @@ pub trait Device: Sync {
     /// # Safety
     /// Both addresses have `bytes` bytes in the memories that `direction` says, until the copy is done.
     unsafe fn copy(&self, to: Address, from: Address, bytes: usize, direction: Direction, queue: Queue);
+
+    /// Copies to the device the values that `bytes` has now. An asynchronous [`Device::copy`] reads the host's memory later.
+    ///
+    /// # Safety
+    /// `to` has room for them, until the copy is done.
+    unsafe fn write(&self, to: Address, bytes: &[u8], queue: Queue) {
+        self.wait(Some(queue), ASYNC_SYNC);
+        // SAFETY: the caller's promise, and the copy is over before `bytes` is gone.
+        unsafe { self.copy(to, bytes.as_ptr().expose_provenance(), bytes.len(), Direction::ToDevice, ASYNC_SYNC) }
+    }
 
     /// Whether `queue`, or with none every queue, has no work left.
     fn is_idle(&self, queue: Option<Queue>) -> bool;
@@ -74,63 +93,25 @@ pub trait Device: Sync {
 /// A device, with the data that is present on it.
 pub struct Context {
     pub device: &'static dyn Device,
+    pub gpu: Option<Gpu>,
     table: Mutex<PresentTable>,
 }
 
 impl Context {
+    pub fn new(device: &'static dyn Device, gpu: Option<Gpu>) -> Context {
+        Context { device, gpu, table: Mutex::new(PresentTable::new(device)) }
+    }
+
     /// The present table, unless the device shares the host's memory and needs none.
-    pub fn table(&self) -> Option<MutexGuard<'_, PresentTable>> {
+    pub fn table(&'static self) -> Option<MutexGuard<'static, PresentTable>> {
+        self.gpu.iter().for_each(|gpu| gpu.prepare(self));
         (!self.device.shares_memory()).then(|| self.table.lock().unwrap_or_else(PoisonError::into_inner))
     }
-}
 
-static HOST: LazyLock<Context> = LazyLock::new(|| {
-    check_environment();
-    Context { device: &host::Host, table: Mutex::new(PresentTable::new(&host::Host)) }
-});
-
-/// The current device. The first call checks the `ACC_*` variables that choose it.
-pub fn current() -> &'static Context {
-    &HOST
-}
-
-/// The devices of an `acc_device_t`, by number.
-pub fn of_kind(kind: i32) -> &'static [Context] {
-    match kind {
-        kind::CURRENT | kind::DEFAULT | kind::HOST | kind::MULTICORE => std::slice::from_ref(current()),
-        _ => &[],
+    /// Waits for all work, and ends the lifetime of all data.
+    pub fn shut_down(&self) {
+        self.device.wait(None, ASYNC_SYNC);
+        self.table.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.gpu.iter().for_each(Gpu::shut_down);
     }
-}
-
-/// Ends the program unless there is such a device. A negative number means the default one.
-pub fn select(routine: &str, kind: i32, number: i32) -> &'static Context {
-    let devices = of_kind(kind);
-    if devices.is_empty() {
-        error::fail(format_args!("{routine}: no device of type {kind} is available; this program runs on the host"));
-    }
-    devices.get(number.max(0) as usize).unwrap_or_else(|| {
-        error::fail(format_args!("{routine}: there is no device number {number}; the last is {}", devices.len() - 1))
-    })
-}
-
-/// Like [`select`], and makes it the current device.
-pub fn make_current(routine: &str, kind: i32, number: i32) {
-    select(routine, kind, number);
-    host::set_kind(kind);
-}
-
-fn check_environment() {
-    let check = |name: &str, allowed: &[&str], why: &str| {
-        let value = std::env::var_os(name).unwrap_or_default();
-        let text = value.to_string_lossy();
-        if !text.trim().is_empty() && !allowed.iter().any(|word| text.trim().eq_ignore_ascii_case(word)) {
-            error::fail(format_args!("{name} is '{text}', but {why}"));
-        }
-    };
-    check("ACC_DEVICE_TYPE", &["host", "multicore", "default"], "the only device type is 'host', or 'multicore'");
-    if std::env::var("ACC_DEVICE_TYPE").is_ok_and(|name| name.trim().eq_ignore_ascii_case("host")) {
-        host::set_kind(kind::HOST);
-    }
-    check("ACC_DEVICE_NUM", &["0"], "the only device is number 0");
-    check("ACC_PROFLIB", &[], "the profiling interface is not supported");
 }

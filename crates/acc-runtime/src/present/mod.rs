@@ -194,6 +194,13 @@ impl PresentTable {
         Ok(())
     }
 
+    /// Makes the device's static data the copy of `range` for good, unless that has one.
+    pub fn keep(&mut self, range: Range<Address>, device: Address) {
+        if self.find(&range).err() == Some(Fault::NotPresent) {
+            self.insert(range, device, true).counts[Counter::Structured as usize] = 1;
+        }
+    }
+
     pub fn unmap(&mut self, host: Address) -> Result {
         let is_free = |mapping: &Mapping| mapping.is_borrowed && mapping.counts[Counter::Structured as usize] == 0;
         if !self.mappings.get(&host).is_some_and(is_free) {

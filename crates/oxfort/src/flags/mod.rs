@@ -1,5 +1,6 @@
 //! Reads the command line by the table of flags, and makes `--help` from the same table.
 
+mod gpu;
 mod table;
 
 use std::ffi::{OsStr, OsString};

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use oxfort_ir::Stage;
-use oxfort_offload::Target;
 use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
 
+use super::gpu;
 use crate::input::Language;
 use crate::settings::{Goal, Query, Settings};
 
@@ -52,7 +52,7 @@ impl Flag {
     }
 }
 
-fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
+pub fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
     choices.iter().find(|(name, _)| *name == value).map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
         format!("the supported values are {}", names.join(", "))
@@ -78,6 +78,7 @@ fn emit(settings: &mut Settings, value: &str) -> Result<(), String> {
         ("ir=scalar", Goal::Ir(Stage::Scalar)),
         ("ir=outlined", Goal::Ir(Stage::Outlined)),
         ("llvm", Goal::Llvm),
+        ("ptx", Goal::Ptx),
     ];
     choose(value, &choices).map(|goal| settings.stop_at(goal))
 }
@@ -153,15 +154,15 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         switch(&["-S"], "write assembly", |s| s.stop_at(Goal::Assembly)),
         switch(&["-E"], "print the preprocessed source", |s| s.stop_at(Goal::Preprocessed)),
         switch(&["-fsyntax-only"], "check the source, and write only module files", |s| s.stop_at(Goal::Check)),
-        text(&["--emit=<what>"], "print `ir`, `ir=high`, `ir=scalar`, `ir=outlined` or `llvm`", emit),
+        text(&["--emit=<what>"], "print `ir`, `ir=high`, `ir=scalar`, `ir=outlined`, `llvm` or `ptx`", emit),
         switch(&["-shared"], "link a shared library", |s| s.shared = true),
     ]),
     ("OpenACC and parallel loops", &[
         switch(&["-fopenacc", "-acc"], "the same as -acc=multicore, unless -acc= is given", |s| s.fopenacc = true),
         switch(&["-fno-openacc"], "undo -fopenacc", |s| s.fopenacc = false),
-        text(&["-acc=<target>"], "run OpenACC on all cores (`multicore`) or on one (`host`)", |s, value| {
-            choose(value, &[("multicore", Target::Multicore), ("host", Target::Host)]).map(|to| s.acc = Some(to))
-        }),
+        text(&["-acc=<target>"], "run OpenACC on `multicore`, `host` (one core), `gpu`, `gpu-sim` or `gpu,multicore`",
+            gpu::targets),
+        text(&["-gpu=<list>"], "the GPUs to make code for, as in `sm_80,sm_90`; `managed` for unified memory", gpu::options),
         switch(&["-stdpar", "-stdpar=multicore"], "run DO CONCURRENT in parallel", |s| s.stdpar = true),
         switch(&["-facc-lenient"], "accept the OpenACC that nvfortran tolerates", |s| s.acc_lenient = true),
         switch(&["-Minfo=accel", "-Minfo"], "say how each loop runs", |s| s.acc_info = true),

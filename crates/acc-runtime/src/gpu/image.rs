@@ -1,0 +1,104 @@
+//! What each object tells the run time about its device code. The compiler knows these layouts.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use oxfort_runtime::{error, foreign};
+
+use super::lock;
+use crate::device::Address;
+
+const VERSION: i64 = 1;
+
+/// The bits of [`Image::flags`].
+pub mod flag {
+    pub const SIMULATED: i64 = 1;
+    pub const CUDA: i64 = 2;
+    /// The program may run on the host if there is no GPU.
+    pub const HOST_TOO: i64 = 4;
+}
+
+/// A C string that lasts as long as the program.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Text(*const c_char);
+
+// SAFETY: the bytes never change.
+unsafe impl Sync for Text {}
+
+impl Text {
+    pub fn get(self) -> &'static CStr {
+        // SAFETY: only the compiler makes a `Text`, from a constant.
+        unsafe { CStr::from_ptr(self.0) }
+    }
+}
+
+#[repr(C)]
+pub struct Image {
+    version: i64,
+    pub flags: i64,
+    /// Null in a simulated image.
+    pub ptx: Text,
+    variables: *const Variable,
+    count: usize,
+    /// Performs the `declare` directives of the object's modules.
+    pub module_data: Option<extern "C" fn()>,
+}
+
+// SAFETY: an image and its variables never change.
+unsafe impl Sync for Image {}
+
+/// Static data on the device.
+#[repr(C)]
+pub struct Variable {
+    /// Null if the host has no copy.
+    pub host: Address,
+    pub bytes: usize,
+    pub symbol: Text,
+    /// Where the simulator's copy really is.
+    pub simulated: Address,
+}
+
+#[repr(C)]
+pub struct Kernel {
+    pub symbol: Text,
+    /// The file and line of its region.
+    pub site: Text,
+    pub simulated: Option<unsafe extern "C" fn(frame: *const c_void)>,
+    /// Zero if it has no barrier and no shuffle.
+    pub synchronises: i64,
+    /// Starts as zero, and is the back end's to use.
+    pub cache: AtomicUsize,
+}
+
+impl Image {
+    pub fn variables(&self) -> &'static [Variable] {
+        // SAFETY: the promise of the caller of `register`.
+        unsafe { foreign::slice(self.variables, self.count) }
+    }
+}
+
+static IMAGES: Mutex<Vec<&'static Image>> = Mutex::new(Vec::new());
+static COUNT: AtomicUsize = AtomicUsize::new(0);
+
+pub fn register(image: &'static Image) {
+    if image.version != VERSION {
+        error::fail("an object holds device code from another release of Oxfort; rebuild it");
+    }
+    let mut images = lock(&IMAGES);
+    if images.first().is_some_and(|first| (first.flags ^ image.flags) & flag::SIMULATED != 0) {
+        error::fail("the program mixes objects compiled with -acc=gpu and with -acc=gpu-sim");
+    }
+    images.push(image);
+    COUNT.store(images.len(), Relaxed);
+}
+
+/// How many images there are. It grows when a shared library is opened.
+pub fn count() -> usize {
+    COUNT.load(Relaxed)
+}
+
+pub fn all() -> Vec<&'static Image> {
+    lock(&IMAGES).clone()
+}
