@@ -11,7 +11,14 @@ fn files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
 
 fn main() -> std::io::Result<()> {
     let mut hasher = crc32fast::Hasher::new();
-    for source in ["../sema/src/tree", "../sema/src/constant", "../sema/src/intrinsics/table.rs", "src"] {
+    for source in [
+        "../sema/src/tree",
+        "../sema/src/constant",
+        "../sema/src/intrinsics/table.rs",
+        "src/format.rs",
+        "src/digest.rs",
+        "src/identity.rs",
+    ] {
         println!("cargo::rerun-if-changed={source}");
         let mut files = files(Path::new(source))?;
         files.sort();

@@ -39,6 +39,7 @@ pub enum Sort {
 pub enum Fault {
     Foreign,
     OtherVersion,
+    OtherGfortran,
     Damaged,
     /// It disagrees with another file about the entity of this key.
     Stale(String),
@@ -55,6 +56,7 @@ impl fmt::Display for Fault {
         let what = match self {
             Fault::Foreign => "was written by another compiler",
             Fault::OtherVersion => "was written by another version of Oxfort",
+            Fault::OtherGfortran => "was written by a version of gfortran that Oxfort cannot read",
             Fault::Damaged => "is damaged",
             Fault::Stale(key) => {
                 let (module, name) = crate::identity::describe(key);

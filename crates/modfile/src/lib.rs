@@ -5,6 +5,7 @@
 
 mod digest;
 mod format;
+mod gfortran;
 mod identity;
 mod read;
 mod write;
@@ -65,7 +66,7 @@ impl Directories {
 
 impl ModuleSource for Directories {
     fn load(&mut self, program: &mut Program, name: &str, kind: ModuleKind) -> Result<Module, LoadError> {
-        let (path, bytes) = if kind == ModuleKind::Intrinsic {
+        let (path, mut bytes) = if kind == ModuleKind::Intrinsic {
             // Going through the file format lets it share its types with the module files that hold them too.
             let defined = oxfort_sema::intrinsic_module(name, &mut Directories::new(Vec::new()));
             let defined = defined.ok_or_else(|| LoadError::NotFound("no intrinsic module has this name".into()))?;
@@ -75,6 +76,16 @@ impl ModuleSource for Directories {
         };
         let shown = path.as_deref().unwrap_or(Path::new(name)).display();
         let unusable = |fault: &dyn std::fmt::Display| LoadError::Unusable(format!("`{shown}` {fault}"));
+        if gfortran::recognizes(&bytes) {
+            if kind == ModuleKind::Parent {
+                return Err(unusable(&format::Fault::Foreign));
+            }
+            if oxfort_sema::intrinsics::module_source(name).is_some() {
+                return Err(LoadError::NotFound(format!("`{shown}` is gfortran's own")));
+            }
+            let translated = gfortran::translate(name, &bytes).map_err(|fault| unusable(&fault))?;
+            bytes = write::encode(&translated, &translated.modules[0]);
+        }
         let module = read::decode(program, &mut self.known, &bytes).map_err(|fault| unusable(&fault))?;
         if module.name != name {
             return Err(unusable(&format_args!("holds module `{}`", module.name)));

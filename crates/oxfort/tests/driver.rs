@@ -156,3 +156,19 @@ fn profiles_count_each_run_of_a_region() {
     let events: Vec<serde_json::Value> = serde_json::from_slice(&trace).unwrap();
     assert_eq!(events.iter().filter(|event| event["name"] == "regions.f90:4" && event["ph"] == "X").count(), 3);
 }
+
+#[test]
+fn gfortrans_module_files_are_read() {
+    let sources = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/gfortran-modules");
+    let folder = Folder::with(&[("polymorphic.f90", "use library\ntype(object) :: x\nend\n")]);
+    std::fs::create_dir(folder.0.path().join("unused")).unwrap();
+    folder.build(&format!("-c {sources}/library.f90 -J unused"));
+    for version in [15, 16] {
+        folder.build(&format!("{sources}/user.f90 library.o -I {sources}/{version} -o user"));
+        assert_eq!(folder.execute("./user", "").status, Some(0));
+        folder.refuses(
+            &format!("-c polymorphic.f90 -I {sources}/{version}"),
+            "a type with type-bound or final procedures",
+        );
+    }
+}

@@ -223,16 +223,22 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
             continue;
         }
         let ident = Ident { name, span: Span::NONE };
-        // A name may be ambiguous, as long as nothing refers to it.
-        let found = search::find(cx, &ident).ok().flatten();
-        let symbol =
-            found.unwrap_or_else(|| cx.add_symbol(ident.name.clone(), Span::NONE, scope, SymbolKind::Unresolved));
+        let symbol = search::find(cx, &ident).ok().flatten().unwrap_or_else(|| unusable(cx, &ident.name));
         if is_public { &mut module.public } else { &mut module.private }.insert(ident.name, symbol);
     }
     let shared = Rc::new(module.clone());
     cx.modules.known.insert((name.clone(), ModuleKind::Compiled), Ok(shared.clone()));
     cx.modules.known.insert((name, ModuleKind::Parent), Ok(shared));
     cx.program.modules.push(module);
+}
+
+/// A name may be ambiguous or unusable, as long as nothing refers to it.
+fn unusable(cx: &mut Cx, name: &Name) -> SymbolId {
+    let mut candidates = cx.program.enclosing(cx.scope).flat_map(|scope| cx.tables[scope].uses.candidates(name));
+    let known = candidates.find(|&symbol| matches!(cx.program[symbol].kind, SymbolKind::Unusable(_)));
+    drop(candidates);
+    let ambiguous = || SymbolKind::Unusable("is ambiguous: several modules define it".into());
+    known.unwrap_or_else(|| cx.add_symbol(name.clone(), Span::NONE, cx.scope, ambiguous()))
 }
 
 /// The accessibility of a name in the current module (8.6.1).

@@ -7,8 +7,8 @@ use super::attributes::any;
 use super::draft::{Draft, Entity, Initial};
 use super::type_spec::{self, Need};
 use super::{Given, State, binding, collect, object, procedure, shape};
-use crate::tree::{ArraySpec, Attrs, CharLen, Component, DerivedId, DerivedType, Expr, ExprKind, Layout, Object};
-use crate::tree::{Program, ScopeId, ScopeKind, SymbolId, SymbolKind, Traits, Type};
+use crate::tree::{ArraySpec, Attrs, CharLen, Component, DerivedId, DerivedType, Expr, ExprKind, Object};
+use crate::tree::{ScopeId, ScopeKind, SymbolId, SymbolKind, Type};
 use crate::{Cx, Error, Result, constraints, names};
 
 pub fn is_intrinsic_type(name: &str) -> bool {
@@ -33,24 +33,7 @@ pub(super) fn collect<'a>(cx: &mut Cx<'a>, source: &'a ast::DerivedType) -> Resu
 
 /// A type of the current scope that has nothing yet.
 pub(super) fn empty(cx: &Cx, ident: &Ident) -> DerivedType {
-    DerivedType {
-        name: ident.name.clone(),
-        span: ident.span,
-        scope: cx.scope,
-        link_name: link_name(cx, &ident.name),
-        parent: None,
-        components: Vec::new(),
-        bindings: Vec::new(),
-        generics: Vec::new(),
-        finals: Vec::new(),
-        assignment: None,
-        is_sequence: false,
-        is_bind_c: false,
-        is_abstract: false,
-        layout: Layout::EMPTY,
-        traits: Traits::empty(),
-        enumeration: None,
-    }
+    DerivedType::new(ident.name.clone(), ident.span, cx.scope, link_name(cx, &ident.name))
 }
 
 /// The names of the enclosing scopes, then the type's.
@@ -93,7 +76,13 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) 
         }
     }
     is_whole &= binding::resolve(cx, id, source);
-    lay_out(&mut cx.program, id)?;
+    cx.program.lay_out(id);
+    ensure!(
+        i64::try_from(cx.program[id].layout.size).is_ok(),
+        source.name.span,
+        "type `{}` is too big",
+        source.name.name
+    );
 
     // An initial target may be of this very type.
     cx.drafts.facts[symbol].state = State::Resolved;
@@ -120,18 +109,7 @@ fn attributes(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
                     ident.span,
                     "type `{name}` has SEQUENCE or BIND(C), so it cannot be extended"
                 );
-                let object = Object::scalar(Type::Derived(parent));
-                let (span, is_private) = (ident.span, false);
-                let component = Component {
-                    name: name.clone(),
-                    span,
-                    object,
-                    offset: 0,
-                    len_offset: None,
-                    init: None,
-                    is_private,
-                    pass: None,
-                };
+                let component = Component::new(name.clone(), ident.span, Object::scalar(Type::Derived(parent)));
                 cx.program[id].parent = Some(parent);
                 cx.program[id].components.push(component);
             }
@@ -187,8 +165,7 @@ fn component<'a>(
         Some(value) => (cx.attempt(|cx| object::initial(cx, value, &object, ident)), None),
     };
     let is_private = binding::is_private(cx, attrs, is_private_by_default)?;
-    let (name, span) = (ident.name.clone(), ident.span);
-    Ok((Component { name, span, object, offset: 0, len_offset: None, init, is_private, pass }, target))
+    Ok((Component { init, is_private, pass, ..Component::new(ident.name.clone(), ident.span, object) }, target))
 }
 
 fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object> {
@@ -218,34 +195,4 @@ fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object>
     let has_shape = matches!(object.array, ArraySpec::Deferred(_)) || object.array.constant_bounds().is_some();
     ensure!(has_shape, span, "the component `{name}` must have constant bounds, or be a pointer or allocatable");
     Ok(object)
-}
-
-/// Places the components as C would, and finds the type's traits.
-fn lay_out(program: &mut Program, id: DerivedId) -> Result {
-    let mut components = std::mem::take(&mut program[id].components);
-    let (mut layout, mut traits) = (Layout::EMPTY, Traits::empty());
-    traits.set(Traits::FINAL, !program[id].finals.is_empty());
-    for component in &mut components {
-        let object = &component.object;
-        component.offset = layout.push(program.object_layout(object).unwrap_or(Layout { size: u64::MAX, align: 1 }));
-        let own = [
-            (Traits::POINTER, object.is_pointer()),
-            (Traits::ALLOCATABLE, object.is_allocatable()),
-            (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
-            (Traits::COARRAY, object.corank() > 0),
-            (Traits::INITIALIZED, component.init.is_some()),
-        ];
-        traits.extend(own.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag));
-        if !object.is_indirect() {
-            traits |= program.traits(object.ty);
-        }
-    }
-    for component in components.iter_mut().filter(|component| component.object.len == Some(CharLen::Deferred)) {
-        component.len_offset = Some(layout.push(Layout::ADDRESS));
-    }
-    layout.push(Layout { size: 0, align: layout.align });
-    let derived = &mut program[id];
-    (derived.components, derived.layout, derived.traits) = (components, layout, traits);
-    ensure!(i64::try_from(layout.size).is_ok(), derived.span, "type `{}` is too big", derived.name);
-    Ok(())
 }

@@ -46,7 +46,6 @@ fn visit(cx: &mut Cx, symbol: SymbolId, ident: &Ident) -> Result<SymbolId> {
         return Err(implicit::untyped(cx, ident));
     }
     match cx.program[symbol].kind {
-        SymbolKind::Unresolved => fail!(ident.span, "`{}` is ambiguous: several modules define it", ident.name),
         SymbolKind::Constant(_) => decl::check_order(cx, symbol, ident)?,
         _ => capture(cx, symbol),
     }

@@ -21,11 +21,19 @@ pub fn find_from(cx: &mut Cx, mut next: Option<ScopeId>, ident: &Ident) -> Resul
     Ok(None)
 }
 
+fn check_usable(program: &Program, ident: &Ident, candidates: &[SymbolId]) -> Result {
+    candidates.iter().try_for_each(|&symbol| match &program[symbol].kind {
+        SymbolKind::Unusable(reason) => fail!(ident.span, "`{}` {reason}", ident.name),
+        _ => Ok(()),
+    })
+}
+
 /// Looks in one scope, and not in its host.
 pub fn find_in(cx: &mut Cx, scope: ScopeId, ident: &Ident) -> Result<Option<SymbolId>> {
     let (table, name) = (&cx.tables[scope], &ident.name);
     if let Some(&symbol) = table.generics.get(name).or_else(|| table.names.get(name)).or_else(|| table.used.get(name)) {
-        return Ok(Some(symbol));
+        // The table of a submodule's parent is read from a file.
+        return check_usable(&cx.program, ident, &[symbol]).map(|()| Some(symbol));
     }
     let candidates = table.uses.candidates(name);
     if candidates.is_empty() {
@@ -45,6 +53,7 @@ pub fn host(cx: &Cx, scope: ScopeId, name: &Name) -> Option<ScopeId> {
 fn choose(cx: &mut Cx, scope: ScopeId, ident: &Ident, candidates: &[SymbolId]) -> Result<SymbolId> {
     let program = &cx.program;
     let first = candidates[0];
+    check_usable(program, ident, candidates)?;
     if !candidates.iter().any(|&symbol| matches!(program[symbol].kind, SymbolKind::Generic(_))) {
         return match candidates.iter().find(|&&other| !is_same_entity(program, first, other)) {
             Some(&other) => Err(ambiguity(program, ident, first, other)),
@@ -74,6 +83,7 @@ fn ambiguity(program: &Program, ident: &Ident, a: SymbolId, b: SymbolId) -> crat
 
 /// Adds what USE association gives a generic name.
 pub fn merge_used(program: &Program, ident: &Ident, candidates: &[SymbolId], merged: &mut Generic) -> Result {
+    check_usable(program, ident, candidates)?;
     let mut others = Vec::new();
     for &candidate in candidates {
         match &program[candidate].kind {

@@ -95,7 +95,36 @@ pub struct GenericBinding {
     pub private_to: Option<ScopeId>,
 }
 
+impl Component {
+    /// A public data component with no default, which is still to be placed.
+    pub fn new(name: Name, span: Span, object: Object) -> Component {
+        Component { name, span, object, offset: 0, len_offset: None, init: None, is_private: false, pass: None }
+    }
+}
+
 impl DerivedType {
+    /// A type that has nothing yet.
+    pub fn new(name: Name, span: Span, scope: ScopeId, link_name: String) -> DerivedType {
+        DerivedType {
+            name,
+            span,
+            scope,
+            link_name,
+            parent: None,
+            components: Vec::new(),
+            bindings: Vec::new(),
+            generics: Vec::new(),
+            finals: Vec::new(),
+            assignment: None,
+            is_sequence: false,
+            is_bind_c: false,
+            is_abstract: false,
+            layout: Layout::EMPTY,
+            traits: Traits::empty(),
+            enumeration: None,
+        }
+    }
+
     pub fn is_extensible(&self) -> bool {
         !self.is_sequence && !self.is_bind_c && self.enumeration.is_none()
     }

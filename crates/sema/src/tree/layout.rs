@@ -10,7 +10,7 @@
 //!
 //! The deferred length of a character component is at its [`Component::len_offset`](super::Component::len_offset).
 
-use super::{Object, Program, Type};
+use super::{CharLen, DerivedId, Object, Program, Traits, Type};
 use serde::{Deserialize, Serialize};
 
 /// The greatest rank of an array.
@@ -41,6 +41,34 @@ impl Layout {
 }
 
 impl Program {
+    /// Places the components as C would, and finds the type's traits. One that is too big gets the greatest size.
+    pub fn lay_out(&mut self, id: DerivedId) {
+        let mut components = std::mem::take(&mut self[id].components);
+        let (mut layout, mut traits) = (Layout::EMPTY, Traits::empty());
+        traits.set(Traits::FINAL, !self[id].finals.is_empty());
+        for component in &mut components {
+            let object = &component.object;
+            component.offset = layout.push(self.object_layout(object).unwrap_or(Layout { size: u64::MAX, align: 1 }));
+            let own = [
+                (Traits::POINTER, object.is_pointer()),
+                (Traits::ALLOCATABLE, object.is_allocatable()),
+                (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
+                (Traits::COARRAY, object.corank() > 0),
+                (Traits::INITIALIZED, component.init.is_some()),
+            ];
+            traits.extend(own.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag));
+            if !object.is_indirect() {
+                traits |= self.traits(object.ty);
+            }
+        }
+        for component in components.iter_mut().filter(|component| component.object.len == Some(CharLen::Deferred)) {
+            component.len_offset = Some(layout.push(Layout::ADDRESS));
+        }
+        layout.push(Layout { size: 0, align: layout.align });
+        let derived = &mut self[id];
+        (derived.components, derived.layout, derived.traits) = (components, layout, traits);
+    }
+
     /// The layout of one value of the declared type; for a character type, of one character.
     pub fn type_layout(&self, ty: Type) -> Layout {
         let real = |kind: u8| if kind == 10 { 16 } else { u64::from(kind) };

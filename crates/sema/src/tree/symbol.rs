@@ -34,6 +34,8 @@ pub enum SymbolKind {
     StatementFunction(StatementFunction),
     /// The name of a program unit or a construct.
     Other,
+    /// A name that a module offers, but that nothing may refer to. The reason goes on from the name.
+    Unusable(String),
     /// Its declarations have not been read yet, or are in error.
     Unresolved,
 }
@@ -217,7 +219,9 @@ impl SymbolKind {
             SymbolKind::Type(_) => "a derived type",
             SymbolKind::Namelist(_) => "a namelist group",
             SymbolKind::StatementFunction(_) => "a statement function",
-            SymbolKind::Other | SymbolKind::Unresolved => "the name of a program unit or a construct",
+            SymbolKind::Other | SymbolKind::Unusable(_) | SymbolKind::Unresolved => {
+                "the name of a program unit or a construct"
+            }
         }
     }
 }
