@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod device;
+pub mod directive;
 pub mod gpu;
 pub mod launch;
 mod pool;

@@ -92,7 +92,14 @@ pub struct DataItem {
     pub place: Place,
     pub bytes: Expr,
     /// The pointer or descriptor to attach or detach, if the data is reached through one.
-    pub pointer: Option<Place>,
+    pub pointer: Option<Pointer>,
+}
+
+/// Storage that starts with an address.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pointer {
+    pub place: Place,
+    pub bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +120,14 @@ pub enum DataClause {
     UpdateSelf,
     UpdateDevice,
     UseDevice,
+    /// No clause lists the data: any mapping of a part of it will do, and without one it is copied in and out.
+    Implicit,
+    /// Likewise, for data that the construct does not change.
+    ImplicitIn,
+    /// Likewise, but some part must be present.
+    ImplicitPresent,
+    /// A copy of the host's value for this construct alone, which private copies start from.
+    Snapshot,
 }
 
 /// Storage of which each gang, worker or lane gets a copy. In the construct, every place that starts with `place`

@@ -193,7 +193,7 @@ macro_rules! visitor {
                     self.walk_exprs([&$($mut)? item.exists, &$($mut)? item.bytes]);
                     self.place(&$($mut)? item.place);
                     if let Some(pointer) = &$($mut)? item.pointer {
-                        self.place(pointer);
+                        self.place(&$($mut)? pointer.place);
                     }
                 }
             }

@@ -1,5 +1,7 @@
 //! The state that all of lowering shares, and the control structures that carry it.
 
+use std::rc::Rc;
+
 use oxfort_ir::{self as ir, Block, Builder, Expr, Location, Loop, Module, Order, Stmt};
 use oxfort_sema::tree::{self, ConstructId, Program, SymbolId};
 use oxfort_source::{Diagnostic, SourceMap, Span};
@@ -25,6 +27,8 @@ pub struct Cx<'p> {
     pub generated: FxHashSet<ir::Symbol>,
     /// Whether anything in the file may run in parallel.
     pub has_regions: bool,
+    /// What each associate name stands for, if a device needs to know.
+    pub selectors: Rc<FxHashMap<SymbolId, tree::Expr>>,
     errors: Vec<Diagnostic>,
 }
 
@@ -48,6 +52,8 @@ pub struct Frame {
     pub region: Option<ir::acc::ComputeKind>,
     /// Whether an enclosing data construct has `default(present)`.
     pub default_present: bool,
+    /// The clauses of the enclosing data constructs, from the outside in.
+    pub visible: Vec<tree::acc::DataItem>,
     /// The structures whose components are private or reduced, with their subscripts and pointers evaluated.
     pub parents: Vec<(tree::Designator, crate::view::View)>,
 }
@@ -82,6 +88,11 @@ impl<'p> Cx<'p> {
             constants: Pool::default(),
             generated: FxHashSet::default(),
             has_regions: crate::acc::has_regions(program, options.stdpar),
+            selectors: Rc::new(if options.separate_memory {
+                crate::acc::selectors(program)
+            } else {
+                FxHashMap::default()
+            }),
             errors: Vec::new(),
         }
     }

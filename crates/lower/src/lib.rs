@@ -48,6 +48,8 @@ pub struct Options {
     pub stdpar: bool,
     /// The program starts with OpenACC's host device selected.
     pub host_device: bool,
+    /// Compute constructs may run on a device with memory of its own, so they list all the data that they use.
+    pub separate_memory: bool,
     /// Subscripts and substrings are checked at run time.
     pub check_bounds: bool,
     /// Each statement is marked with its position, for debuggers.

@@ -124,6 +124,7 @@ impl Job<'_> {
             recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
             host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
+            separate_memory: self.settings.device.is_some(),
             check_bounds: self.settings.check_bounds,
             positions: self.settings.debug,
         };

@@ -187,7 +187,7 @@ macro_rules! pointer_routines {
 }
 
 pointer_routines! {
-    acc_attach acc_attach_async |table, pointer, _| table.attach(pointer);
+    acc_attach acc_attach_async |table, pointer, queue| table.attach_address(pointer, queue);
     acc_detach acc_detach_async |table, pointer, queue| table.detach(pointer, false, queue);
     acc_detach_finalize acc_detach_finalize_async |table, pointer, queue| table.detach(pointer, true, queue);
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+use oxfort_runtime::foreign;
+
 use crate::device::{ASYNC_SYNC, Address, Device, Direction, Queue};
 
 /// Which reference counter an action changes.
@@ -117,6 +119,56 @@ impl PresentTable {
         self.mappings.entry(mapping.host.start).or_insert(mapping)
     }
 
+    /// The part of `range` that is present, if it is in one piece. An empty range stands for the byte at its start.
+    pub fn present_part(&self, range: Range<Address>) -> Result<Range<Address>> {
+        let before_end = self.mappings.range(..range.end.max(range.start + 1)).rev().map(|(_, mapping)| &mapping.host);
+        let mut overlapping = before_end.take_while(|host| range.start < host.end);
+        match (overlapping.next(), overlapping.next()) {
+            (Some(host), None) => Ok(range.start.max(host.start)..range.end.min(host.end)),
+            (Some(_), Some(_)) => Err(Fault::PartlyPresent),
+            (None, _) => Err(Fault::NotPresent),
+        }
+    }
+
+    /// Gives `range`, of which no part is present, a copy with no value and no references.
+    pub fn create(&mut self, range: Range<Address>, queue: Queue) -> Result {
+        let copy = self.device.allocate_for(range.len(), queue).ok_or(Fault::OutOfMemory)?;
+        self.insert(range, copy, false);
+        Ok(())
+    }
+
+    /// Counts a reference to data that is present. An empty range has none.
+    pub fn retain(&mut self, range: Range<Address>, counter: Counter) {
+        if let Ok(mapping) = self.find(&range) {
+            mapping.counts[counter as usize] += usize::from(!range.is_empty());
+        }
+    }
+
+    /// Ends one reference, or all of this kind. The copy stays until [`Self::sweep`].
+    pub fn release(&mut self, range: Range<Address>, counter: Counter, finalize: bool) -> Result {
+        if !range.is_empty() {
+            let count = &mut self.find(&range)?.counts[counter as usize];
+            *count = if finalize { 0 } else { count.saturating_sub(1) };
+        }
+        Ok(())
+    }
+
+    /// Whether `range` has a copy whose last reference has ended.
+    pub fn is_unused(&mut self, range: Range<Address>) -> bool {
+        self.find(&range).is_ok_and(|mapping| mapping.counts == [0, 0] && !mapping.is_borrowed)
+    }
+
+    /// Frees the copy of `range` if it is unused.
+    pub fn sweep(&mut self, range: Range<Address>, queue: Queue) {
+        if self.is_unused(range.clone())
+            && let Ok(start) = self.find(&range).map(|mapping| mapping.host.start)
+            && let Some(mapping) = self.mappings.remove(&start)
+        {
+            // SAFETY: the memory is the table's own, and nothing refers to it any more.
+            unsafe { self.device.free(mapping.device, queue) };
+        }
+    }
+
     /// The `copyin` and `create` actions. Gives the device address, which is null for no bytes that are not present.
     ///
     /// # Safety
@@ -128,23 +180,18 @@ impl PresentTable {
         copy_in: bool,
         queue: Queue,
     ) -> Result<Address> {
-        let device = self.device;
-        let mapping = match self.find(&range) {
-            Ok(mapping) => mapping,
-            Err(Fault::NotPresent) if range.is_empty() => return Ok(0),
-            Err(Fault::NotPresent) => {
-                let mapping =
-                    self.insert(range.clone(), device.allocate(range.len()).ok_or(Fault::OutOfMemory)?, false);
-                if copy_in {
-                    // SAFETY: the caller's promise.
-                    unsafe { mapping.copy(device, range.clone(), Direction::ToDevice, queue) };
-                }
-                mapping
+        if self.find(&range).err() == Some(Fault::NotPresent) {
+            if range.is_empty() {
+                return Ok(0);
             }
-            Err(fault) => return Err(fault),
-        };
-        mapping.counts[counter as usize] += usize::from(!range.is_empty());
-        Ok(mapping.translate(range.start))
+            self.create(range.clone(), queue)?;
+            if copy_in {
+                // SAFETY: the caller's promise.
+                unsafe { self.update(range.clone(), Direction::ToDevice, queue)? };
+            }
+        }
+        self.retain(range.clone(), counter);
+        self.device_address(range)
     }
 
     /// The `copyout` and `delete` actions, which leave absent data alone.
@@ -152,25 +199,15 @@ impl PresentTable {
     /// # Safety
     /// See the type.
     pub unsafe fn exit(&mut self, range: Range<Address>, exit: Exit, queue: Queue) -> Result {
-        let device = self.device;
-        let mapping = match self.find(&range) {
-            Ok(mapping) if !range.is_empty() => mapping,
-            Ok(_) | Err(Fault::NotPresent) => return Ok(()),
-            Err(fault) => return Err(fault),
-        };
-        let count = &mut mapping.counts[exit.counter as usize];
-        *count = if exit.finalize { 0 } else { count.saturating_sub(1) };
-        if mapping.counts == [0, 0] && !mapping.is_borrowed {
-            // SAFETY: the caller's promise, and nothing refers to the device's copy any more.
-            unsafe {
-                if exit.copy_out {
-                    mapping.copy(device, range, Direction::ToHost, queue);
-                }
-                device.free(mapping.device, queue);
-            }
-            let start = mapping.host.start;
-            self.mappings.remove(&start);
+        match self.release(range.clone(), exit.counter, exit.finalize) {
+            Err(Fault::NotPresent) => return Ok(()),
+            released => released?,
         }
+        if exit.copy_out && self.is_unused(range.clone()) {
+            // SAFETY: the caller's promise.
+            unsafe { self.update(range.clone(), Direction::ToHost, queue)? };
+        }
+        self.sweep(range, queue);
         Ok(())
     }
 
@@ -210,25 +247,40 @@ impl PresentTable {
         Ok(())
     }
 
-    /// Points the device's copy of the pointer at `pointer` to the copy of its target, if both are present.
+    /// Points the device's copy of a pointer or a descriptor, if it has one, at a target that lies `delta` bytes from
+    /// the host's. The bounds go with it (2.7.2). Tells whether it has a copy.
     ///
     /// # Safety
     /// See the type.
-    pub unsafe fn attach(&mut self, pointer: Address) {
-        // SAFETY: the caller's promise.
-        let target = unsafe { std::ptr::with_exposed_provenance::<Address>(pointer).read_unaligned() };
+    pub unsafe fn attach(&mut self, pointer: Range<Address>, delta: isize, queue: Queue) -> bool {
         let device = self.device;
-        let Ok(target) = self.device_address(target..target) else { return };
-        let Ok(holder) = self.find(&(pointer..pointer + size_of::<Address>())) else { return };
-        let there = holder.translate(pointer);
-        match holder.attachments.get_mut(&pointer) {
+        let Ok(holder) = self.find(&pointer) else { return false };
+        // SAFETY: the caller's promise.
+        let bytes = unsafe { foreign::slice(std::ptr::with_exposed_provenance::<u8>(pointer.start), pointer.len()) };
+        let Some((address, bounds)) = bytes.split_first_chunk() else { return false };
+        let (target, there) =
+            (Address::from_ne_bytes(*address).wrapping_add_signed(delta), holder.translate(pointer.start));
+        match holder.attachments.get_mut(&pointer.start) {
             Some((count, attached)) if *attached == target => *count += 1,
             _ => {
-                holder.attachments.insert(pointer, (1, target));
-                let value = (&raw const target).expose_provenance();
-                // SAFETY: the pointer's copy is present, and the copy is over before `target` is gone.
-                unsafe { device.copy(there, value, size_of::<Address>(), Direction::ToDevice, ASYNC_SYNC) };
+                holder.attachments.insert(pointer.start, (1, target));
+                // SAFETY: the pointer's copy is present.
+                unsafe { device.write(there, &[&target.to_ne_bytes(), bounds].concat(), queue) };
             }
+        }
+        true
+    }
+
+    /// Attaches the pointer at `pointer`, if the start of its target is present.
+    ///
+    /// # Safety
+    /// See the type.
+    pub unsafe fn attach_address(&mut self, pointer: Address, queue: Queue) {
+        // SAFETY: the caller's promise.
+        let target = unsafe { std::ptr::with_exposed_provenance::<Address>(pointer).read_unaligned() };
+        if let Ok(copy) = self.device_address(target..target) {
+            // SAFETY: the caller's promise.
+            unsafe { self.attach(pointer..pointer + size_of::<Address>(), copy.wrapping_sub(target) as isize, queue) };
         }
     }
 
@@ -244,7 +296,13 @@ impl PresentTable {
         if *count == 0 || finalize {
             holder.attachments.remove(&pointer);
             // SAFETY: the caller's promise.
-            unsafe { holder.copy(device, range, Direction::ToDevice, queue) };
+            unsafe {
+                device.write(
+                    holder.translate(pointer),
+                    foreign::slice(std::ptr::with_exposed_provenance(pointer), range.len()),
+                    queue,
+                )
+            };
         }
     }
 

@@ -61,8 +61,8 @@ fn an_attached_pointer_survives_updates_until_its_last_detachment() {
     unsafe {
         let copy = table.enter(holder.clone(), Counter::Dynamic, true, ASYNC_SYNC).unwrap();
         let target_copy = table.enter(target.clone(), Counter::Dynamic, true, ASYNC_SYNC).unwrap();
-        table.attach(holder.start + 8);
-        table.attach(holder.start + 8);
+        table.attach_address(holder.start + 8, ASYNC_SYNC);
+        table.attach_address(holder.start + 8, ASYNC_SYNC);
         word(copy + 16).write(9);
         table.update(holder.clone(), Direction::ToHost, ASYNC_SYNC).unwrap();
         assert_eq!(word(holder.start).cast::<[usize; 3]>().read(), [1, target.start, 9]);

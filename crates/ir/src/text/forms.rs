@@ -78,6 +78,7 @@ keywords! {
         Copy "copy" CopyIn "copyin" CopyOut "copyout" CopyOutZero "copyout-zero" Create "create"
         CreateZero "create-zero" NoCreate "no-create" Present "present" DevicePtr "deviceptr" Attach "attach"
         Detach "detach" Delete "delete" UpdateSelf "self" UpdateDevice "device" UseDevice "use-device"
+        Implicit "implicit" ImplicitIn "implicit-in" ImplicitPresent "implicit-present" Snapshot "snapshot"
     }
     LoopMode "a loop mode" { Seq "seq" Independent "independent" Auto "auto" }
 }
@@ -102,6 +103,7 @@ structures! {
     Queueing "queueing" (queue wait)
     Data "data" (kind at condition queueing lenient items body)
     DataItem "item" (clause name exists place bytes pointer)
+    Pointer "pointer" (place bytes)
     Private "private" (place offset bytes owns initialised)
     Reduction "reduction" (storage parts)
     ReductionPart "part" (op ty dimensions element)

@@ -1,7 +1,7 @@
 //! Data directives, and the storage that the variables of a clause name.
 
 use oxfort_ir::{self as ir, Block, Expr, Order, Place};
-use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Modifiers};
+use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Item, Modifiers};
 use oxfort_sema::tree::{self, Designator, Part};
 
 use super::queues;
@@ -23,8 +23,7 @@ pub struct Named {
 }
 
 impl Named {
-    pub fn new(cx: &mut Cx, variable: &tree::Expr) -> Named {
-        let designator = variable.as_designator().expect("a clause lists designators");
+    pub fn new(cx: &mut Cx, designator: &Designator) -> Named {
         let (parts, subscripts) = match designator.parts.split_last() {
             Some((Part::Subscripts(subscripts), parts)) if !is_array(parts) => (parts, Some(subscripts)),
             _ => (&designator.parts[..], None),
@@ -32,7 +31,8 @@ impl Named {
         let prefix = |cx: &mut Cx, count: usize| {
             designator::walk(cx, &Designator { base: designator.base.clone(), parts: parts[..count].to_vec() })
         };
-        let mut is_reachable = designator::presence(cx, variable).unwrap_or(Expr::bool(true));
+        let mut is_reachable =
+            designator.symbol().and_then(|symbol| designator::binding(cx, symbol).present).unwrap_or(Expr::bool(true));
         for count in (0..parts.len()).take_while(|&count| !is_array(&parts[..count])) {
             if let Entity::Holder(holder) = prefix(cx, count) {
                 is_reachable = is_reachable.select(holder.exists(), Expr::bool(false));
@@ -49,6 +49,10 @@ impl Named {
             None => whole.clone(),
         };
         Named { whole, view, holder, is_reachable }
+    }
+
+    pub fn of(cx: &mut Cx, item: &Item) -> Named {
+        Named::new(cx, item.variable.as_designator().expect("a clause lists designators"))
     }
 
     pub fn exists(&self) -> Expr {
@@ -108,17 +112,21 @@ fn clause(data: &DataItem) -> ir::acc::DataClause {
     }
 }
 
-fn item(named: &Named, clause: ir::acc::DataClause, name: &str) -> ir::acc::DataItem {
+pub fn pointer(holder: &Holder) -> ir::acc::Pointer {
+    ir::acc::Pointer { place: holder.place.clone(), bytes: holder.size() }
+}
+
+pub fn item(named: &Named, clause: ir::acc::DataClause, name: &str) -> ir::acc::DataItem {
     let mut item = covering(clause, name, named.exists(), &named.view);
     let Some(holder) = &named.holder else { return item };
     if holder.rank.is_none() {
         // An assumed-rank dummy argument: its descriptor is the caller's, and is not attached.
         return ir::acc::DataItem { bytes: item.bytes * assumed_rank_count(holder), ..item };
     }
-    item.pointer = Some(holder.place.clone());
+    item.pointer = Some(pointer(holder));
     if matches!(clause, ir::acc::DataClause::Attach | ir::acc::DataClause::Detach) {
         item.exists = named.is_reachable.clone();
-        (item.place, item.bytes) = (holder.place.clone(), Expr::size(holder.size()));
+        item.bytes = holder.exists().select(item.bytes, Expr::i64(0));
     }
     item
 }
@@ -135,7 +143,7 @@ fn assumed_rank_count(holder: &Holder) -> Expr {
 pub fn items<'a>(cx: &mut Cx, list: impl IntoIterator<Item = &'a DataItem>) -> Vec<ir::acc::DataItem> {
     let mut items = Vec::new();
     for data in list {
-        let named = Named::new(cx, &data.item.variable);
+        let named = Named::of(cx, &data.item);
         let updates = [
             (Modifiers::ALWAYS_IN, ir::acc::DataClause::UpdateDevice),
             (Modifiers::ALWAYS_OUT, ir::acc::DataClause::UpdateSelf),
@@ -157,6 +165,19 @@ pub fn emit(cx: &mut Cx, directive: ir::acc::Data) {
     cx.ir.emit(ir::Stmt::Data(Box::new(directive)));
 }
 
+/// The statements that `fill` emits in the region of these clauses.
+pub fn with_visible<'a>(
+    cx: &mut Cx,
+    list: impl IntoIterator<Item = &'a DataItem>,
+    fill: impl FnOnce(&mut Cx),
+) -> Block {
+    let outer = cx.frame.visible.len();
+    cx.frame.visible.extend(list.into_iter().cloned());
+    let body = cx.block(fill);
+    cx.frame.visible.truncate(outer);
+    body
+}
+
 pub fn directive(cx: &mut Cx, data: &Data) {
     let kind = match data.kind {
         DataKind::Structured => ir::acc::DataKind::Structured,
@@ -176,7 +197,7 @@ pub fn directive(cx: &mut Cx, data: &Data) {
     let items = items(cx, &data.items);
     let outer = cx.frame.default_present;
     cx.frame.default_present = data.default.map_or(outer, |default| default.present);
-    let body = cx.block(|cx| stmt::list(cx, &data.body));
+    let body = with_visible(cx, &data.items, |cx| stmt::list(cx, &data.body));
     cx.frame.default_present = outer;
     emit(cx, ir::acc::Data { items, body, ..model });
 }
@@ -185,7 +206,7 @@ pub fn directive(cx: &mut Cx, data: &Data) {
 fn update(cx: &mut Cx, list: &[DataItem], model: ir::acc::Data) {
     let (mut items, mut scattered) = (Vec::new(), Vec::new());
     for data in list {
-        let named = Named::new(cx, &data.item.variable);
+        let named = Named::of(cx, &data.item);
         let is_dense = named.view.is_contiguous();
         let whole = item(&named, clause(data), &data.item.name);
         items.push(ir::acc::DataItem { exists: named.exists().select(is_dense.clone(), Expr::bool(false)), ..whole });

@@ -27,8 +27,8 @@ pub fn with_declared(cx: &mut Cx, scope: ScopeId, fill: impl FnOnce(&mut Cx)) {
     if list.is_empty() || cx.frame.region.is_some() {
         return fill(cx);
     }
-    let items = data::items(cx, list);
-    let body = cx.block(fill);
+    let items = data::items(cx, list.iter().copied());
+    let body = data::with_visible(cx, list, fill);
     data::emit(cx, data::plain(cx, DataKind::Structured, items, body));
 }
 
@@ -76,6 +76,6 @@ pub fn mirror(cx: &mut Cx, holder: &Holder, is_new: bool) {
         if is_new { (DataKind::Enter, DataClause::Create) } else { (DataKind::Exit, DataClause::Delete) };
     let name = holder.place.root().map(|var| cx.ir.module.vars[var].name.clone()).unwrap_or_default();
     let item = data::covering(clause, &name, Expr::bool(true), &holder.view(cx));
-    let items = vec![ir::acc::DataItem { pointer: Some(holder.place.clone()), ..item }];
+    let items = vec![ir::acc::DataItem { pointer: Some(data::pointer(holder)), ..item }];
     data::emit(cx, ir::acc::Data { lenient: !is_new, ..data::plain(cx, kind, items, Block::new()) });
 }

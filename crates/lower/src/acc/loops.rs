@@ -92,7 +92,7 @@ pub fn concurrent(cx: &mut Cx, construct: &tree::Do) {
         directed_concurrent(cx, construct, None);
     } else if cx.options.stdpar {
         let body = super::region_body(cx, ComputeKind::Kernels, |cx| directed_concurrent(cx, construct, None));
-        emit_launch(cx, body);
+        emit_launch(cx, construct, body);
     } else {
         let nest = stmt::concurrent_nest(cx, construct, |cx| stmt::iteration(cx, construct));
         cx.ir.emit(nest);
@@ -100,10 +100,11 @@ pub fn concurrent(cx: &mut Cx, construct: &tree::Do) {
 }
 
 /// Puts the loop that ends `body` in a kernels construct. Its bounds are evaluated once, before that.
-fn emit_launch(cx: &mut Cx, mut body: ir::Block) {
+fn emit_launch(cx: &mut Cx, construct: &tree::Do, mut body: ir::Block) {
     let nest = body.split_off(body.len() - 1);
     cx.ir.extend(body);
-    let region = ir::acc::Compute::new(ComputeKind::Kernels, cx.location(cx.span), nest);
+    let data = super::implicit::items(cx, &[], cx.frame.default_present, |uses| uses.concurrent(construct));
+    let region = ir::acc::Compute { data, ..ir::acc::Compute::new(ComputeKind::Kernels, cx.location(cx.span), nest) };
     cx.ir.emit(ir::Stmt::Compute(Box::new(region)));
 }
 

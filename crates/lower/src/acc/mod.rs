@@ -3,6 +3,7 @@
 mod atomic;
 mod data;
 mod declare;
+mod implicit;
 mod loops;
 mod queues;
 mod sharing;
@@ -12,6 +13,7 @@ use oxfort_sema::tree::acc::{AccStmt, Compute, ComputeKind, Control, ControlKind
 use oxfort_sema::tree::{self, Body, Callee, EachExpr, EachStmt, ExprKind, Program, Stmt, StmtKind, Visitor};
 
 pub use self::declare::{mirror, module_data, with_declared};
+pub use self::implicit::selectors;
 pub use self::loops::{concurrent, implied_directive};
 pub use self::sharing::{has_regions, stand_in_for_absent};
 use crate::context::Cx;
@@ -92,6 +94,8 @@ fn compute(cx: &mut Cx, region: &Compute) {
         [&region.num_workers, &region.vector_length].map(|count| count.as_ref().map(|count| expr::index(cx, count)));
     let mut data = data::items(cx, &region.data);
     data.extend(declare::visible_scalars(cx, &region.body));
+    let default_present = region.default.map_or(cx.frame.default_present, |default| default.present);
+    data.extend(implicit::items(cx, &region.data, default_present, |uses| uses.within(&region.sharing, &region.body)));
     let copies = sharing::copies(cx, &region.sharing, &region.body);
     let body =
         region_body(cx, kind, |cx| sharing::with_deep_copies(cx, &copies.deep, |cx| stmt::list(cx, &region.body)));
@@ -103,7 +107,7 @@ fn compute(cx: &mut Cx, region: &Compute) {
         num_gangs,
         num_workers,
         vector_length,
-        default_present: region.default.map_or(cx.frame.default_present, |default| default.present),
+        default_present,
         calls_gang_routine: calls_gang_routine(cx.program, &region.body),
         data,
         privates: copies.privates,

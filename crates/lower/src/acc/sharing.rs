@@ -102,7 +102,7 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
         }
     }
     for (op, item) in &sharing.reductions {
-        let named = Named::new(cx, &item.variable);
+        let named = Named::of(cx, item);
         let storage = storage(&named, item, false, sharing, body);
         let parts = reduction_parts(cx, operator(*op), &named, &[]);
         match copies.reductions.iter_mut().find(|other| other.storage.place == storage.place) {
@@ -129,7 +129,7 @@ fn widen(private: &mut Private, other: Private) {
 }
 
 fn private(cx: &mut Cx, item: &Item, initialised: bool, sharing: &Sharing, body: &[Stmt]) -> Vec<Private> {
-    let named = Named::new(cx, &item.variable);
+    let named = Named::of(cx, item);
     let is_whole = cx.program.declaration(&item.variable).is_some();
     let Some(holder) = named.holder.as_ref().filter(|_| is_whole) else {
         return vec![storage(&named, item, initialised, sharing, body)];

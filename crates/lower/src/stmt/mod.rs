@@ -29,7 +29,7 @@ pub fn list(cx: &mut Cx, stmts: &[Stmt]) {
 
 /// Tells debuggers where the following code comes from.
 pub fn mark_position(cx: &mut Cx, span: Span) {
-    if cx.options.positions && !span.is_none() {
+    if (cx.options.positions || cx.options.separate_memory) && !span.is_none() {
         cx.ir.emit(ir::Stmt::At(cx.location(span)));
     }
 }

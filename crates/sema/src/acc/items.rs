@@ -1,12 +1,11 @@
 //! The variables that clauses list.
 
-use oxfort_source::Name;
 use oxfort_syntax::acc::Clauses as Set;
 use oxfort_syntax::ast::ClauseKind::{self, *};
 use oxfort_syntax::ast::{self, AccArgument, AccClause, AccVariable};
 
 use crate::tree::acc::Item;
-use crate::tree::{ArraySpec, Attrs, Designator, Expr, Part, Program, Subscript, SymbolKind};
+use crate::tree::{ArraySpec, Attrs, Expr, Part, Program, Subscript, SymbolKind};
 use crate::{Cx, Result, expr, names};
 
 /// A named constant needs no copy, so these clauses pass over one.
@@ -64,23 +63,13 @@ pub fn designator(cx: &mut Cx, given: &ast::Expr) -> Result<Expr> {
     Ok(Expr { span: given.span, ..variable })
 }
 
-/// A designator without its subscripts, such as `grid%cells`.
-pub fn name(program: &Program, designator: &Designator) -> Name {
-    let base = designator.symbol().map(|symbol| program[symbol].name.as_str());
-    let components = designator.parts.iter().filter_map(|part| match part {
-        Part::Component(component) => Some(program[*component].name.as_str()),
-        _ => None,
-    });
-    base.into_iter().chain(components).collect::<Vec<_>>().join("%").into()
-}
-
 pub fn has_stride(subscript: &Subscript) -> bool {
     matches!(subscript, Subscript::Triplet { stride: Some(stride), .. } if stride.as_i64().is_some_and(|step| step != 1))
 }
 
 fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
     let designator = variable.as_designator().expect("it is a variable");
-    let (name, span, word) = (name(program, designator), variable.span, clause.name());
+    let (name, span, word) = (program.designator_name(designator), variable.span, clause.name());
     let mut is_array = program.objects_along(designator).next().is_some_and(|base| !base.array.is_scalar());
     for part in &designator.parts {
         match part {

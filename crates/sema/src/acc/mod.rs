@@ -46,7 +46,7 @@ fn executable(cx: &mut Cx, directive: &ast::AccDirective, body: &[ast::Stmt], sp
         AccKind::Atomic => AccStmt::Atomic(atomic::construct(cx, &clauses.active, body)?),
         AccKind::Cache => AccStmt::Cache(data::cache(cx, directive)),
         AccKind::Init | AccKind::Shutdown | AccKind::Set => AccStmt::Control(control::directive(cx, &clauses)),
-        _ if kind.compute().is_some() => AccStmt::Compute(compute::construct(cx, &clauses, body, span)?),
+        _ if kind.compute().is_some() => AccStmt::Compute(Box::new(compute::construct(cx, &clauses, body, span)?)),
         _ => AccStmt::Data(data::directive(cx, &clauses, body)),
     };
     Ok(StmtKind::Acc(Box::new(statement)))

@@ -1,12 +1,14 @@
 //! OpenACC directives and constructs. Of the `device_type` groups, only the clauses for the target remain.
 
-use super::{Do, DoControl, Expr, ProcedureKind, Program, ReduceOp, Stmt, StmtKind, SymbolId, Type, Visitor};
+use super::{
+    Designator, Do, DoControl, Expr, Part, ProcedureKind, Program, ReduceOp, Stmt, StmtKind, SymbolId, Type, Visitor,
+};
 use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug)]
 pub enum AccStmt {
-    Compute(Compute),
+    Compute(Box<Compute>),
     Loop(Loop),
     Data(Data),
     Atomic(Atomic),
@@ -271,6 +273,16 @@ impl std::fmt::Display for Level {
 }
 
 impl Program {
+    /// A designator without its subscripts, such as `grid%cells`.
+    pub fn designator_name(&self, designator: &Designator) -> Name {
+        let base = designator.symbol().map(|symbol| self[symbol].name.as_str());
+        let components = designator.parts.iter().filter_map(|part| match part {
+            Part::Component(component) => Some(self[*component].name.as_str()),
+            _ => None,
+        });
+        base.into_iter().chain(components).collect::<Vec<_>>().join("%").into()
+    }
+
     /// The `routine` directive that applies to a procedure.
     pub fn routine(&self, symbol: SymbolId) -> Option<&Routine> {
         let procedure = self[symbol].procedure()?;

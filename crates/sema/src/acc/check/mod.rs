@@ -2,6 +2,7 @@
 
 mod listing;
 mod nesting;
+mod unset;
 
 use oxfort_source::Diagnostics;
 
@@ -17,6 +18,7 @@ pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics
     for body in &program.bodies {
         nesting::check(program, options, body, diagnostics);
         listing::check(program, options, body, diagnostics);
+        unset::check(program, body, diagnostics);
     }
     let procedures = program.symbols.values().filter(|symbol| symbol.interface().is_some());
     let known: rustc_hash::FxHashSet<_> = procedures.map(|symbol| symbol.name.as_str()).collect();
