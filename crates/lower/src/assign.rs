@@ -10,7 +10,7 @@ use crate::element::{Element, number_type};
 use crate::holder::{Holder, Length};
 use crate::value::{Array, Scalar, Value, common_extents};
 use crate::view::{Dim, View};
-use crate::{expr, memory, overlap, string};
+use crate::{checks, expr, memory, overlap, string};
 
 /// An assignment statement.
 pub fn statement(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) {
@@ -66,6 +66,7 @@ pub fn to_view(cx: &mut Cx, target: &View, value: &Value) {
 
 /// Assigns to the elements for which `mask` is true.
 pub fn masked(cx: &mut Cx, target: &View, value: &Value, mask: Option<&Array>) {
+    checks::conformance(cx, &target.extents(), value.extents());
     if !is_plain(cx, target.ty()) {
         return by_way_of_copy(cx, target, value, mask);
     }

@@ -9,7 +9,7 @@ use crate::element::Element;
 use crate::holder::{Holder, Length};
 use crate::value::{Scalar, Value};
 use crate::view::{Dim, Selector, Step, View, span};
-use crate::{call, expr, memory, statics};
+use crate::{call, checks, expr, memory, statics};
 
 /// What a name, a designator or a function reference stands for.
 #[derive(Clone, Debug)]
@@ -64,7 +64,22 @@ pub fn entity(cx: &mut Cx, expr: &tree::Expr) -> Entity {
 
 /// The storage of a variable, which may have a vector subscript; or of the value of any other expression.
 pub fn view(cx: &mut Cx, expr: &tree::Expr) -> View {
-    entity(cx, expr).view(cx)
+    existing(cx, expr).view(cx)
+}
+
+/// Like [`entity`], where the data is about to be used.
+pub fn existing(cx: &mut Cx, expr: &tree::Expr) -> Entity {
+    let entity = entity(cx, expr);
+    checks::existence(cx, &entity, name_of(cx, expr));
+    entity
+}
+
+/// The name that a message calls an object by.
+pub fn name_of<'p>(cx: &Cx<'p>, object: &tree::Expr) -> &'p str {
+    match object.as_designator().and_then(|designator| designator.parts.last()) {
+        Some(Part::Component(component)) => &cx.program[*component].name,
+        _ => object.base_symbol().map_or("the function's result", |symbol| &cx.program[symbol].name),
+    }
 }
 
 /// The pointer, allocatable or assumed-rank dummy argument that `expr` is known to be.
@@ -158,6 +173,7 @@ pub fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
         (entity, parts) = (Entity::View(view.clone()), designator.parts[parent.parts.len()..].iter());
     }
     while let Some(part) = parts.next() {
+        checks::existence(cx, &entity, name);
         let view = entity.view(cx);
         entity = Entity::View(match part {
             Part::Component(reference) => {
@@ -171,20 +187,16 @@ pub fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
                 component_element(cx, entity, &declared.object, subscripts)
             }
             Part::Subscripts(subscripts) => {
-                let selectors = subscripts.iter().zip(&view.dims).map(|(s, dim)| selector(cx, s, dim)).collect();
-                let selectors = checked(cx, selectors, &view.dims, name);
+                let selectors: Vec<_> =
+                    subscripts.iter().zip(&view.dims).map(|(s, dim)| selector(cx, s, dim)).collect();
+                checks::subscripts(cx, &selectors, &view.dims, name);
                 view.select(selectors)
             }
             Part::Substring { start, end } => {
                 let start = start.as_ref().map_or(Expr::i64(1), |start| expr::index(cx, start));
                 let end = end.as_ref().map_or(view.length(), |end| expr::index(cx, end));
                 let len = cx.ir.fix(span(start.clone(), end.clone()));
-                if cx.options.check_bounds {
-                    let outside = start.clone().lt(Expr::i64(1)) | end.clone().gt(view.length());
-                    let message = format!("the substring {{}}:{{}} is outside '{name}', whose length is {{}}");
-                    let values = [start.clone(), end, view.length()];
-                    cx.when(outside & len.clone().gt(Expr::i64(0)), |cx| cx.fail(&message, &values));
-                }
+                checks::substring(cx, &view, &start, &end, name);
                 view.substring(start, len)
             }
             Part::Real | Part::Imaginary => {
@@ -246,31 +258,4 @@ pub fn trips(first: Expr, last: Expr, step: Expr) -> Expr {
         Some(1) => span(first, last),
         _ => ((last - first + step.clone()) / step).max(Expr::i64(0)),
     }
-}
-
-/// Under `-fcheck=bounds`, stops the program unless the selected elements exist.
-fn checked(cx: &mut Cx, selectors: Vec<Selector>, dims: &[Dim], name: &str) -> Vec<Selector> {
-    if !cx.options.check_bounds {
-        return selectors;
-    }
-    for (number, (selector, dim)) in (1..).zip(selectors.iter().zip(dims)) {
-        let check = |cx: &mut Cx, index: Expr| {
-            let above = dim.extent.clone().ge(Expr::i64(0)) & index.clone().gt(dim.upper());
-            let message = format!("subscript {number} of '{name}' is {{}}, outside its bounds {{}}:{{}}");
-            let values = [index.clone(), dim.lower.clone(), dim.upper()];
-            cx.when(index.lt(dim.lower.clone()) | above, |cx| cx.fail(&message, &values));
-        };
-        match selector {
-            Selector::All => {}
-            Selector::Index(index) => check(cx, index.clone()),
-            Selector::Range { first, extent, step } => cx.when(extent.clone().gt(Expr::i64(0)), |cx| {
-                check(cx, first.clone());
-                check(cx, first.clone() + (extent.clone() - Expr::i64(1)) * step.clone());
-            }),
-            Selector::Vector(values) => cx.for_each(&values.extents(), oxfort_ir::Order::Sequential, |cx, at| {
-                check(cx, Scalar::load(values.at(at)).index());
-            }),
-        }
-    }
-    selectors
 }

@@ -16,7 +16,7 @@ pub fn value(cx: &mut Cx, expr: &tree::Expr) -> Value {
     let ty = expr.ty;
     match &expr.kind {
         ExprKind::Constant(value) => constant::value(cx, value, ty, expr.len),
-        ExprKind::Designator(_) => designator::entity(cx, expr).value(cx),
+        ExprKind::Designator(_) => designator::existing(cx, expr).value(cx),
         ExprKind::Procedure(symbol) => Scalar::Number(ty, call::address(cx, *symbol)).into(),
         ExprKind::Null if ty.is_procedure() => Scalar::Number(ty, Expr::null()).into(),
         ExprKind::Null => placeholder(cx, expr),

@@ -15,6 +15,7 @@
 mod acc;
 mod assign;
 mod call;
+mod checks;
 mod coarray;
 mod constant;
 mod constructor;
@@ -36,9 +37,11 @@ mod string;
 mod value;
 mod view;
 
+pub use checks::Checks;
 use oxfort_ir::Module;
 use oxfort_sema::tree::Program;
 use oxfort_source::{Diagnostic, SourceMap};
+pub use procedure::{Presets, RealPreset};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -50,8 +53,14 @@ pub struct Options {
     pub host_device: bool,
     /// Compute constructs may run on a device with memory of its own, so they list all the data that they use.
     pub separate_memory: bool,
-    /// Subscripts and substrings are checked at run time.
-    pub check_bounds: bool,
+    pub checks: Checks,
+    pub presets: Presets,
+    /// The floating-point exceptions that end the program, as C's `FE_` macros.
+    pub traps: i32,
+    /// A crash or an error does not list the calls that led to it.
+    pub no_backtrace: bool,
+    /// Unformatted files are big-endian, unless their OPEN says otherwise.
+    pub big_endian: bool,
     /// Each statement is marked with its position, for debuggers.
     pub positions: bool,
 }

@@ -239,6 +239,7 @@ pub fn elementwise(
     if extents.is_empty() {
         return operation(cx, operands.into_iter().map(Value::into_scalar).collect()).into();
     }
+    operands.iter().for_each(|operand| crate::checks::conformance(cx, &extents, operand.extents()));
     let operands: Vec<_> = operands.into_iter().map(|operand| operand.fixed(cx)).collect();
     let at = move |cx: &mut Cx, indices: &[Expr]| {
         let scalars = operands.iter().map(|operand| operand.at(cx, indices)).collect();

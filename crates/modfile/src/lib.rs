@@ -35,21 +35,22 @@ impl Directories {
         &self.loaded
     }
 
-    /// Writes the files of the modules and submodules that `program` defines.
-    pub fn write(&self, program: &Program, directory: &Path) -> io::Result<()> {
+    /// Writes the files of the modules and submodules that `program` defines, and gives their paths.
+    pub fn write(&self, program: &Program, directory: &Path) -> io::Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        let mut save = |module: &Module, kind| {
+            let path = paths.push_mut(directory.join(file_name(&module.name, kind)));
+            replace(path, &write::encode(program, module))
+        };
         for module in &program.modules {
             if module.can_be_parent {
-                replace(&directory.join(file_name(&module.name, ModuleKind::Parent)), &write::encode(program, module))?;
+                save(module, ModuleKind::Parent)?;
             }
             if program.module_of(module.scope) == Some(module.scope) {
-                let public = Module { private: Default::default(), ..module.clone() };
-                replace(
-                    &directory.join(file_name(&module.name, ModuleKind::Compiled)),
-                    &write::encode(program, &public),
-                )?;
+                save(&Module { private: Default::default(), ..module.clone() }, ModuleKind::Compiled)?;
             }
         }
-        Ok(())
+        Ok(paths)
     }
 
     fn find(&self, file: &str) -> Result<(PathBuf, Vec<u8>), LoadError> {

@@ -1,40 +1,34 @@
 //! Takes one file through the stages.
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use oxfort_codegen::Output;
 use oxfort_ir::{Module, Stage};
 use oxfort_offload::Target;
+use oxfort_sema::constant::Class;
+use oxfort_sema::intrinsics::Kinds;
 use oxfort_sema::tree::Program;
 use oxfort_source::{Diagnostic, Diagnostics, FileId, SourceMap, Span};
 use oxfort_syntax::SourceForm;
 
+use crate::dependencies::Files;
 use crate::input::{Input, Language};
 use crate::report::{self, Failure, Outcome};
 use crate::settings::{Goal, Settings};
 use crate::{installation, predefined};
 
 /// Compiles a Fortran or IR file as far as the settings' goal. A mere check has no product.
-pub fn compile(settings: &Settings, input: &Input) -> Outcome<Option<Vec<u8>>> {
+pub fn compile(settings: &Settings, input: &Input) -> Outcome<(Option<Vec<u8>>, Files)> {
     let mut map = SourceMap::with_provider(installation::fortran_headers());
     let file = load(&mut map, input).map_err(|error| format!("cannot read `{}`: {error}", input.path.display()))?;
-    let mut job = Job { settings, map, file };
-    let module = match input.language {
-        Language::Fortran { form, preprocess } => {
-            let options = syntax_options(settings, form, preprocess);
-            if settings.goal == Goal::Preprocessed {
-                return job.preprocess(&options).map(Some);
-            }
-            let program = job.analyze(&options)?;
-            if settings.goal == Goal::Check {
-                return Ok(None);
-            }
-            job.lower(&program)?
-        }
-        _ => job.read_ir()?,
-    };
-    job.translate(module)
+    let mut job = Job { settings, map, file, files: Files::default() };
+    let product = job.run(input.language)?;
+    let sources = job.map.files().iter().map(|file| file.path.clone());
+    let mut seen = HashSet::new();
+    let read = sources.chain(job.files.read).filter(|path| path.exists() && seen.insert(path.clone())).collect();
+    Ok((product, Files { read, ..job.files }))
 }
 
 fn load(map: &mut SourceMap, input: &Input) -> std::io::Result<FileId> {
@@ -59,27 +53,35 @@ fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> ox
 }
 
 fn sema_options(settings: &Settings) -> oxfort_sema::Options {
-    let mut options = oxfort_sema::Options {
-        implicit_none: settings.implicit_none,
-        cray_pointers: settings.cray_pointers,
-        allow_argument_mismatch: settings.allow_argument_mismatch,
-        openacc: settings.acc_target().is_some(),
-        acc_lenient: settings.acc_lenient,
-        ..Default::default()
+    let given = &settings.sema;
+    let kinds = Kinds {
+        integer: given.promoted(Class::Integer, if settings.integer_8 { 8 } else { 4 }),
+        real: given.promoted(Class::Real, if settings.real_8 { 8 } else { 4 }),
+        double: given.promoted(Class::Real, if settings.real_8 && !settings.double_8 { 16 } else { 8 }),
     };
-    options.kinds.integer = if settings.integer_8 { 8 } else { 4 };
-    options.kinds.real = if settings.real_8 { 8 } else { 4 };
-    options.kinds.double = if settings.real_8 && !settings.double_8 { 16 } else { 8 };
-    options
+    let openacc = settings.acc_target().is_some();
+    oxfort_sema::Options { kinds, openacc, acc_lenient: settings.acc_lenient, ..given.clone() }
 }
 
 struct Job<'a> {
     settings: &'a Settings,
     map: SourceMap,
     file: FileId,
+    /// The module files that were read and written.
+    files: Files,
 }
 
 impl Job<'_> {
+    fn run(&mut self, language: Language) -> Outcome<Option<Vec<u8>>> {
+        let Language::Fortran { form, preprocess } = language else { return self.translate(self.read_ir()?) };
+        let options = syntax_options(self.settings, form, preprocess);
+        if self.settings.goal == Goal::Preprocessed {
+            return self.preprocess(&options).map(Some);
+        }
+        let program = self.analyze(&options)?;
+        if self.settings.goal == Goal::Check { Ok(None) } else { self.translate(self.lower(&program)?) }
+    }
+
     fn report(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Outcome {
         report::diagnostics(&self.map, diagnostics, &self.settings.reporting)
     }
@@ -115,18 +117,20 @@ impl Job<'_> {
         let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);
         self.report(diagnostics)?;
         let written = modules.write(&program, module_dir);
-        written.map_err(|error| format!("cannot write a module file in `{}`: {error}", module_dir.display()))?;
+        let written =
+            written.map_err(|error| format!("cannot write a module file in `{}`: {error}", module_dir.display()))?;
+        self.files = Files { read: modules.loaded().to_vec(), modules: written };
         Ok(program)
     }
 
     fn lower(&self, program: &Program) -> Outcome<Module> {
         let options = oxfort_lower::Options {
-            recursive: self.settings.recursive || self.settings.parallel_target().is_some(),
+            recursive: self.settings.lowering.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
             host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
             separate_memory: self.settings.device.is_some(),
-            check_bounds: self.settings.check_bounds,
             positions: self.settings.debug,
+            ..self.settings.lowering.clone()
         };
         oxfort_lower::lower(program, &self.map, &options).or_else(|errors| self.refuse(errors))
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::input::{Input, Language};
 use crate::installation::Installation;
 use crate::predefined::GNU_VERSION;
-use crate::report::{Failure, Outcome, say};
+use crate::report::{self, Failure, Outcome, say};
 use crate::settings::{Goal, Operand, Query, Settings};
 use crate::{compile, flags, link, output};
 
@@ -25,7 +25,9 @@ pub fn execute(settings: &Settings) -> Outcome {
     for input in settings.inputs().filter(|input| !input.is_standard_input()) {
         input.path.metadata().map_err(|error| format!("cannot read `{}`: {error}", input.path.display()))?;
     }
-    if settings.goal == Goal::Program { build_program(settings) } else { compile_each(settings) }
+    let outcome = if settings.goal == Goal::Program { build_program(settings) } else { compile_each(settings) };
+    report::finish(&settings.reporting);
+    outcome
 }
 
 fn version() -> String {
@@ -77,7 +79,8 @@ fn compile_each(settings: &Settings) -> Outcome {
         });
         protect_inputs(settings, &path)?;
         if input.language != Language::Foreign {
-            let product = compile::compile(settings, input)?;
+            let (product, files) = compile::compile(settings, input)?;
+            settings.dependencies.write(&files, &input.product("o"), settings.output.as_deref())?;
             return product.map_or(Ok(()), |bytes| output::write(&path, &bytes));
         }
         let scratch = output::scratch_folder()?;
@@ -102,7 +105,9 @@ fn build_program(settings: &Settings) -> Outcome {
                 if input.language == Language::Foreign {
                     link::compile_foreign(settings, &installed, &input.path, Goal::Object, &object)?;
                 } else {
-                    output::write(&object, &compile::compile(settings, input)?.unwrap_or_default())?;
+                    let (product, files) = compile::compile(settings, input)?;
+                    settings.dependencies.write(&files, &input.product("o"), settings.output.as_deref())?;
+                    output::write(&object, &product.unwrap_or_default())?;
                 }
                 object.into()
             }

@@ -1,11 +1,13 @@
 //! The driver: the only crate that knows the command line.
 
 mod compile;
+mod dependencies;
 mod flags;
 mod input;
 mod installation;
 mod jobs;
 mod link;
+mod machine_readable;
 mod output;
 mod predefined;
 mod report;

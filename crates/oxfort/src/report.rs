@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
 use std::panic::PanicHookInfo;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use oxfort_source::{Diagnostic, Severity, SourceMap};
 
@@ -59,9 +60,25 @@ pub fn diagnostics(map: &SourceMap, list: impl IntoIterator<Item = Diagnostic>, 
             return Err(format!("stopped after {errors} errors; `-fmax-errors=0` shows them all").into());
         }
         errors += usize::from(diagnostic.is_error());
-        say(&oxfort_source::render(map, &diagnostic, color));
+        match reporting.format {
+            Some(format) => entries().push(format.entry(map, &diagnostic)),
+            None => say(&oxfort_source::render(map, &diagnostic, color)),
+        }
     }
     if errors == 0 { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// The diagnostics that wait to be printed as one document.
+fn entries() -> MutexGuard<'static, Vec<serde_json::Value>> {
+    static ENTRIES: Mutex<Vec<serde_json::Value>> = Mutex::new(Vec::new());
+    ENTRIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the diagnostics of a run.
+pub fn finish(reporting: &Reporting) {
+    if let Some(format) = reporting.format {
+        say(&format.document(std::mem::take(&mut entries())));
+    }
 }
 
 pub fn internal_error(panic: &PanicHookInfo) {

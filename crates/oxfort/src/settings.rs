@@ -50,11 +50,13 @@ pub struct Reporting {
     pub max_errors: usize,
     /// `None` leaves it to the terminal.
     pub color: Option<bool>,
+    /// `None` for people.
+    pub format: Option<crate::machine_readable::Format>,
 }
 
 impl Default for Reporting {
     fn default() -> Reporting {
-        Reporting { no_warnings: false, warnings_are_errors: false, max_errors: 100, color: None }
+        Reporting { no_warnings: false, warnings_are_errors: false, max_errors: 100, color: None, format: None }
     }
 }
 
@@ -76,15 +78,14 @@ pub struct Settings {
     pub no_line_markers: bool,
     pub list_macros: bool,
     pub module_dir: Option<PathBuf>,
+    pub dependencies: crate::dependencies::Request,
 
     pub integer_8: bool,
     pub real_8: bool,
     pub double_8: bool,
-    pub implicit_none: bool,
-    pub cray_pointers: bool,
-    pub allow_argument_mismatch: bool,
-    pub recursive: bool,
-    pub check_bounds: bool,
+    /// What flags set directly. `compile` fills in the rest.
+    pub sema: oxfort_sema::Options,
+    pub lowering: oxfort_lower::Options,
 
     /// What `-acc=` said.
     pub acc: Option<Target>,

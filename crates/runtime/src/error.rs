@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 
-use crate::program;
+use crate::{backtrace, program};
 
 /// The exit status after a run-time error, which is gfortran's.
 pub const STATUS: i32 = 2;
@@ -25,14 +25,17 @@ impl Place {
 
     /// Reports a run-time error at this statement and ends the program.
     pub fn fail(self, message: impl Display) -> ! {
-        let text = format!("{}:{}: run-time error: {message}\n", self.file.to_string_lossy(), self.line);
-        program::terminate(text.as_bytes(), STATUS)
+        end(format_args!("{}:{}: run-time error: {message}", self.file.to_string_lossy(), self.line))
     }
 }
 
 /// Reports a run-time error that has no known place and ends the program.
 pub fn fail(message: impl Display) -> ! {
-    program::terminate(format!("run-time error: {message}\n").as_bytes(), STATUS)
+    end(format_args!("run-time error: {message}"))
+}
+
+fn end(report: impl Display) -> ! {
+    program::terminate(format!("{report}\n{}", backtrace::of_error()).as_bytes(), STATUS)
 }
 
 /// Reports a run-time error and ends the program.

@@ -3,6 +3,7 @@
 //! Compiled programs call the `oxf_` symbols, which have the C ABI. A string is an address and a length in
 //! characters, unless its type says that a NUL ends it.
 
+pub mod backtrace;
 pub mod error;
 pub mod foreign;
 pub mod intrinsics;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::ffi::OsStringExt;
 use std::sync::OnceLock;
 
-use crate::{error, foreign, io};
+use crate::{backtrace, error, foreign, io};
 
 static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
 
@@ -49,7 +49,8 @@ fn stop(is_error: c_int, quiet: c_int, code: Option<&[u8]>, status: i32) -> ! {
     if quiet != 0 || (is_error == 0 && code.is_none()) {
         terminate(b"", status)
     }
-    terminate(&[keyword, code.unwrap_or_default(), b"\n"].concat(), status)
+    let calls = if is_error != 0 { backtrace::of_error() } else { String::new() };
+    terminate(&[keyword, code.unwrap_or_default(), b"\n", calls.as_bytes()].concat(), status)
 }
 
 /// STOP or ERROR STOP with a character stop code, or with none if `text` is null.

@@ -32,7 +32,7 @@ use typed_arena::Arena;
 use context::Cx;
 use error::{Error, Result};
 pub use modules::{LoadError, ModuleKind, ModuleSource, intrinsic_module};
-pub use options::Options;
+pub use options::{Options, Underscores};
 use tree::Program;
 
 /// Gives a file its meaning. The tree is valid unless there are errors.

@@ -1,10 +1,16 @@
 //! The flags that change what a program means.
 
+use crate::constant::Class;
 use crate::intrinsics::Kinds;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub kinds: Kinds,
+    /// Kinds that stand for others where a declaration or a literal names them: the class, the kind, and the other.
+    pub promotions: Vec<(Class, u8, u8)>,
+    /// The variables of a procedure that is neither RECURSIVE nor pure are saved.
+    pub saves_locals: bool,
+    pub underscores: Underscores,
     /// A name has no type unless a declaration or an IMPLICIT statement gives it one.
     pub implicit_none: bool,
     pub cray_pointers: bool,
@@ -15,4 +21,29 @@ pub struct Options {
     pub acc_lenient: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,
+}
+
+/// What ends the linker's name of an external procedure or a COMMON block.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Underscores {
+    None,
+    #[default]
+    One,
+    /// Two, for a name that has one already.
+    Second,
+}
+
+impl Options {
+    pub fn promoted(&self, class: Class, kind: u8) -> u8 {
+        let class = if class == Class::Complex { Class::Real } else { class };
+        self.promotions.iter().rfind(|entry| (entry.0, entry.1) == (class, kind)).map_or(kind, |entry| entry.2)
+    }
+
+    pub(crate) fn external_name(&self, name: &str) -> String {
+        match self.underscores {
+            Underscores::None => name.to_owned(),
+            Underscores::Second if name.contains('_') => format!("{name}__"),
+            _ => format!("{name}_"),
+        }
+    }
 }

@@ -48,7 +48,11 @@ enum Destination {
 fn destination(cx: &mut Cx, callee: &Callee) -> Destination {
     let address = match callee {
         Callee::Direct(procedure) => address(cx, *procedure),
-        Callee::Indirect(procedure) => expr::scalar(cx, procedure).expr(),
+        Callee::Indirect(procedure) => {
+            let address = expr::scalar(cx, procedure).expr();
+            crate::checks::callee(cx, &address, designator::name_of(cx, procedure));
+            address
+        }
         Callee::Binding { slot, object: Dispatch::NoPass(object), .. } => {
             Table(designator::dynamic_table(cx, object)).binding(*slot)
         }

@@ -114,7 +114,7 @@ pub fn property(cx: &mut Cx, intrinsic: I, arg: &tree::Expr) -> Expr {
         I::Allocated => designator::holder(cx, arg).exists(),
         I::Present => designator::presence(cx, arg).unwrap_or(Expr::bool(true)),
         I::Rank => Dims::of(cx, arg).rank(),
-        I::Len => expr::value(cx, arg).element().length(),
+        I::Len => element_of(cx, arg).length(),
         I::StorageSize => element_size(cx, arg) * Expr::i64(8),
         I::Sizeof => element_size(cx, arg) * Dims::of(cx, arg).size(cx),
         _ => is_contiguous(cx, arg),
@@ -125,7 +125,15 @@ pub fn property(cx: &mut Cx, intrinsic: I, arg: &tree::Expr) -> Expr {
 fn element_size(cx: &mut Cx, arg: &tree::Expr) -> Expr {
     match arg.ty {
         Type::Class(_) => Table(designator::dynamic_table(cx, arg)).size(),
-        _ => expr::value(cx, arg).element().size,
+        _ => element_of(cx, arg).size,
+    }
+}
+
+/// A pointer or allocatable need not have data to tell its type.
+fn element_of(cx: &mut Cx, arg: &tree::Expr) -> Element {
+    match arg.as_designator() {
+        Some(_) => designator::entity(cx, arg).value(cx).element(),
+        None => expr::value(cx, arg).element(),
     }
 }
 

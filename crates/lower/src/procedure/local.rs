@@ -89,6 +89,12 @@ pub fn declare(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
     let Some(tree::Variable { object, storage }) = cx.program[symbol].variable() else { return };
     match storage {
         Storage::Local => declare_automatic(cx, symbol, lifetime),
+        Storage::Static { init, .. }
+            if lifetime == Lifetime::Program && init.runs.is_empty() && !object.is_indirect() =>
+        {
+            let variable = designator::binding(cx, symbol).entity.view(cx);
+            super::preset::apply(cx, &variable);
+        }
         Storage::Pointee { pointer } => {
             let entity = pointee(cx, object, *pointer);
             cx.bind(symbol, entity);

@@ -2,6 +2,7 @@
 
 mod dummy;
 mod local;
+mod preset;
 mod specification;
 
 use oxfort_ir::{self as ir, Expr, Function, Linkage, Param, Place, Returned, Stmt};
@@ -10,11 +11,12 @@ use rustc_hash::FxHashMap;
 
 pub use self::dummy::{Received, bind_dummy};
 pub use self::local::{declare_local, declare_scope, pointee, variable};
+pub use self::preset::{Presets, RealPreset};
 pub use self::specification::{declared_dims, declared_element};
 use crate::call::abi::{self, Returning};
 use crate::context::{Cx, Frame, Target};
 use crate::designator::{self, Entity};
-use crate::{acc, call, derived, statics, stmt};
+use crate::{acc, call, checks, derived, statics, stmt};
 
 const MAIN_PROGRAM: &str = "MAIN__";
 
@@ -47,6 +49,10 @@ fn define_c_main(cx: &mut Cx) {
     let [count, values] = [ir::Type::I32, ir::Type::Ptr].map(|ty| cx.ir.module.scalar(ty));
     let body = cx.block(|cx| {
         cx.ir.call("oxf_program_start", vec![cx.ir.get(count), cx.ir.get(values)]);
+        let options = cx.options;
+        cx.when(Expr::bool(!options.no_backtrace), |cx| cx.ir.call("oxf_enable_backtraces", Vec::new()));
+        cx.when(Expr::bool(options.traps != 0), |cx| cx.ir.call("feenableexcept", vec![Expr::i32(options.traps)]));
+        cx.when(Expr::bool(options.big_endian), |cx| cx.ir.call("oxf_io_swap_by_default", Vec::new()));
         acc::select_device(cx);
         cx.ir.call(MAIN_PROGRAM, Vec::new());
         cx.ir.emit(Stmt::Unreachable);
@@ -82,6 +88,10 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
         stmt::mark_position(cx, body.span);
         let returned = declare_result(cx, body, interface);
         cx.nested(|cx| {
+            if let Some(entry) = entry.filter(|_| !cx.options.recursive && routine.is_none() && !interface.is_recursive)
+            {
+                checks::recursion(cx, &program[entry].name);
+            }
             local::declare_blocks(cx, body.scope);
             for &symbol in &program[body.scope].variables {
                 match program[symbol].variable().map(|variable| &variable.storage) {
@@ -163,6 +173,7 @@ fn declare_result(cx: &mut Cx, body: &Body, interface: &Interface) -> Returned {
 fn initialize(cx: &mut Cx, entity: &Entity) {
     match entity {
         Entity::Holder(holder) => holder.clear(cx),
+        Entity::View(view) if view.ty().is_intrinsic() => preset::apply(cx, view),
         Entity::View(view) => derived::initialize(cx, view),
         Entity::Number(..) => {}
     }

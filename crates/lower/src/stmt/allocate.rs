@@ -1,7 +1,7 @@
 //! ALLOCATE and DEALLOCATE.
 
 use oxfort_ir::{self as ir, Expr, VarId};
-use oxfort_sema::tree::{self, Allocate, AllocateSource, Allocation, Part, Status, Type};
+use oxfort_sema::tree::{self, Allocate, AllocateSource, Allocation, Status, Type};
 
 use crate::context::Cx;
 use crate::derived::{self, Finalize};
@@ -41,14 +41,6 @@ impl<'s> Outcome<'s> {
         if let (Some(stat), Some(code)) = (&self.status.stat, self.code) {
             assign::number(cx, stat, cx.ir.get(code));
         }
-    }
-}
-
-/// The name that a message calls an object by.
-fn name_of<'p>(cx: &Cx<'p>, object: &tree::Expr) -> &'p str {
-    match object.as_designator().and_then(|designator| designator.parts.last()) {
-        Some(Part::Component(component)) => &cx.program[*component].name,
-        _ => object.base_symbol().map_or("", |symbol| &cx.program[symbol].name),
     }
 }
 
@@ -97,7 +89,7 @@ pub fn allocate(cx: &mut Cx, statement: &Allocate) {
 }
 
 fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome) {
-    let name = name_of(cx, &item.object);
+    let name = designator::name_of(cx, &item.object);
     let holder = designator::holder(cx, &item.object).pinned(cx);
     let element = match &model.element {
         Some(given) => assign::element_for(cx, &holder, given),
@@ -150,7 +142,7 @@ fn byte_count(factors: Vec<Expr>) -> Expr {
 pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
     let outcome = Outcome::new(cx, status);
     for object in objects {
-        let message = format!("'{}' is not allocated", name_of(cx, object));
+        let message = format!("'{}' is not allocated", designator::name_of(cx, object));
         let holder = designator::holder(cx, object).pinned(cx);
         let refuse =
             |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "Attempt to deallocate an unallocated object", &message, &[]);

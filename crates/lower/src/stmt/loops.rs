@@ -13,7 +13,7 @@ use crate::element::{ir_type, number_type};
 use crate::holder::Holder;
 use crate::value::Value;
 use crate::view::View;
-use crate::{acc, assign, derived, expr, memory, procedure};
+use crate::{acc, assign, checks, derived, expr, memory, procedure};
 
 pub fn construct(cx: &mut Cx, construct: &tree::Do) {
     match &construct.control {
@@ -77,7 +77,7 @@ pub fn loop_header(cx: &mut Cx, control: &LoopControl) -> Loop {
 pub fn counted(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
     let header = loop_header(cx, control);
     if header.first.ty().is_integer() {
-        let body = cx.block(body);
+        let body = checks::loop_body(cx, &header, body);
         return cx.ir.emit(Loop { body, directive: acc::implied_directive(cx), ..header });
     }
     let Loop { index, first, last, step, .. } = header;

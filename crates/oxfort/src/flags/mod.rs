@@ -1,11 +1,12 @@
 //! Reads the command line by the table of flags, and makes `--help` from the same table.
 
+mod checks;
 mod gpu;
 mod table;
 
 use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::input::{Input, Language};
 use crate::report::Outcome;
@@ -35,8 +36,30 @@ fn spellings() -> impl Iterator<Item = (&'static str, Value, &'static Flag)> {
     })
 }
 
+/// Replaces each `@file` by the words in that file.
+fn expand(arguments: &[OsString], depth: usize) -> Outcome<Vec<OsString>> {
+    const DEEPEST: usize = 20;
+    let mut expanded = Vec::new();
+    for argument in arguments {
+        // As in GCC, an argument that names no file stays as it is.
+        let path = argument.as_bytes().strip_prefix(b"@").map(OsStr::from_bytes);
+        let Some(text) = path.and_then(|path| std::fs::read(path).ok()) else {
+            expanded.push(argument.clone());
+            continue;
+        };
+        if depth == DEEPEST {
+            return Err(format!("`{}`: response files are nested more than {DEEPEST} deep", argument.display()).into());
+        }
+        let text: Vec<u8> = text.into_iter().filter(|&byte| byte != b'\r').collect();
+        let words = shlex::bytes::split(&text).ok_or_else(|| format!("`{}` has an open quote", argument.display()))?;
+        expanded.extend(expand(&words.into_iter().map(OsString::from_vec).collect::<Vec<_>>(), depth + 1)?);
+    }
+    Ok(expanded)
+}
+
 pub fn parse(arguments: &[OsString]) -> Outcome<Settings> {
     let mut settings = Settings::default();
+    let arguments = expand(arguments, 0)?;
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let bytes = argument.as_bytes();

@@ -3,10 +3,15 @@
 use std::path::PathBuf;
 
 use oxfort_ir::Stage;
+
+use oxfort_sema::Underscores;
+use oxfort_sema::constant::Class;
 use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
 
-use super::gpu;
+use super::{checks, gpu};
+use crate::dependencies::{self, Wanted};
 use crate::input::Language;
+use crate::machine_readable::Format;
 use crate::settings::{Goal, Query, Settings};
 
 pub struct Flag {
@@ -108,13 +113,24 @@ fn optimise(settings: &mut Settings, value: &str) -> Result<(), String> {
 
 fn standard(settings: &mut Settings, value: &str) -> Result<(), String> {
     let known = ["gnu", "legacy", "f95", "f2003", "f2008", "f2008ts", "f2018", "f2023"].map(|name| (name, name));
-    settings.allow_argument_mismatch |= choose(value, &known)? == "legacy";
+    settings.sema.allow_argument_mismatch |= choose(value, &known)? == "legacy";
     Ok(())
 }
 
-fn check(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let choices = [("bounds", true), ("all", true), ("no-bounds", false)];
-    value.split(',').try_for_each(|name| choose(name, &choices).map(|on| settings.check_bounds = on))
+fn promote_real(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let choices = [("4-real-8", (4, 8)), ("4-real-10", (4, 10)), ("4-real-16", (4, 16))];
+    let choices = [choices, [("8-real-4", (8, 4)), ("8-real-10", (8, 10)), ("8-real-16", (8, 16))]].concat();
+    choose(value, &choices).map(|(from, to)| settings.sema.promotions.push((Class::Real, from, to)))
+}
+
+fn list_dependencies(settings: &mut Settings) {
+    settings.dependencies.wanted = Some(Wanted::Alone);
+    settings.stop_at(Goal::Check);
+}
+
+fn make_target(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.dependencies.targets.push(value.to_owned());
+    Ok(())
 }
 
 fn feature(settings: &mut Settings, value: &str) -> Result<(), String> {
@@ -194,15 +210,28 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         switch(&["-fdefault-integer-8"], "INTEGER and LOGICAL have 8 bytes", |s| s.integer_8 = true),
         switch(&["-fdefault-real-8"], "REAL has 8 bytes, and DOUBLE PRECISION 16", |s| s.real_8 = true),
         switch(&["-fdefault-double-8"], "DOUBLE PRECISION keeps 8 bytes", |s| s.double_8 = true),
-        switch(&["-fimplicit-none"], "no name has an implicit type", |s| s.implicit_none = true),
+        text(&["-freal-<from-real-to>"], "read one kind of real as another, as in -freal-4-real-8", promote_real),
+        switch(&["-finteger-4-integer-8"], "read integer(4) as integer(8)",
+            |s| s.sema.promotions.push((Class::Integer, 4, 8))),
+        switch(&["-fno-automatic"], "save the variables of procedures that are not RECURSIVE",
+            |s| s.sema.saves_locals = true),
+        switch(&["-fautomatic"], "undo -fno-automatic", |s| s.sema.saves_locals = false),
+        switch(&["-fno-underscoring"], "add no underscore to external names", |s| s.sema.underscores = Underscores::None),
+        switch(&["-fsecond-underscore"], "add two to a name that has one", |s| s.sema.underscores = Underscores::Second),
+        switch(&["-funderscoring"], "add one (the default)", |s| s.sema.underscores = Underscores::One),
+        text(&["-fconvert=<order>"], "unformatted files are `native`, `little-endian`, `big-endian` or `swap`", |s, value| {
+            let choices = [("native", false), ("little-endian", false), ("big-endian", true), ("swap", true)];
+            choose(value, &choices).map(|swaps| s.lowering.big_endian = swaps)
+        }),
+        switch(&["-fimplicit-none"], "no name has an implicit type", |s| s.sema.implicit_none = true),
         switch(&["-fbackslash"], "a backslash in a string begins an escape", |s| s.syntax.backslash = true),
         switch(&["-fno-backslash"], "undo -fbackslash", |s| s.syntax.backslash = false),
         switch(&["-fcoarray=single"], "coarrays have one image, as they do without this", |_| {}),
-        switch(&["-fcray-pointer"], "accept Cray pointers", |s| s.cray_pointers = true),
+        switch(&["-fcray-pointer"], "accept Cray pointers", |s| s.sema.cray_pointers = true),
         switch(&["-fallow-argument-mismatch"], "only warn of calls that do not match an external procedure",
-            |s| s.allow_argument_mismatch = true),
+            |s| s.sema.allow_argument_mismatch = true),
         switch(&["-fallow-invalid-boz"], "accept x'ff' and 'ff'z", |s| s.syntax.nonstandard_boz = true),
-        switch(&["-frecursive"], "keep every local array on the stack", |s| s.recursive = true),
+        switch(&["-frecursive"], "keep every local array on the stack", |s| s.lowering.recursive = true),
         text(&["-std=<name>"], "`legacy` implies -fallow-argument-mismatch; no standard turns extensions off", standard),
     ]),
     ("Code generation", &[
@@ -217,8 +246,31 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         switch(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3"], "write debugging information", |s| s.debug = true)
             .also_c(),
         switch(&["-g0"], "undo -g", |s| s.debug = false).also_c(),
-        text(&["-fcheck=<list>"], "check at run time: `bounds`, or `all`, which is the same today", check),
-        switch(&["-fbounds-check"], "the same as -fcheck=bounds", |s| s.check_bounds = true),
+    ]),
+    ("Finding faults at run time", &[
+        text(&["-fcheck=<list>"], "check `bounds`, `pointer`, `do`, `recursion` or `all`", checks::check),
+        switch(&["-fbounds-check"], "the same as -fcheck=bounds", |s| s.lowering.checks.bounds = true),
+        text(&["-ffpe-trap=<list>"], "stop at `invalid`, `zero`, `overflow`, `underflow` or `inexact`", checks::traps),
+        text(&["-finit-real=<value>"], "start undefined reals as `zero`, `inf`, `-inf`, `nan` or `snan`",
+            checks::preset_real),
+        text(&["-finit-integer=<n>"], "start undefined integers as this", checks::preset_integer),
+        text(&["-finit-logical=<value>"], "start undefined logicals as `true` or `false`", checks::preset_logical),
+        text(&["-finit-character=<n>"], "fill undefined strings with this code", checks::preset_character),
+        switch(&["-finit-local-zero"], "start all of those as zero", checks::preset_zero),
+        switch(&["-fno-backtrace"], "do not list the calls that led to a crash", |s| s.lowering.no_backtrace = true),
+        switch(&["-fbacktrace"], "undo -fno-backtrace", |s| s.lowering.no_backtrace = false),
+    ]),
+    ("Rules for make", &[
+        switch(&["-M", "-MM"], "print the files that the object depends on, and write only module files",
+            list_dependencies).also_c(),
+        switch(&["-MD", "-MMD"], "compile, and write that rule to a `.d` file",
+            |s| s.dependencies.wanted = Some(Wanted::Beside)).also_c(),
+        flag(&["-MF <file>"], "write the rule to this file", Action::Path(|s, path| s.dependencies.file = Some(path)))
+            .also_c(),
+        text(&["-MT <target>"], "name the rule's target", make_target).also_c(),
+        text(&["-MQ <target>"], "the same, quoted for make", |s, name| make_target(s, &dependencies::escape(name)))
+            .also_c(),
+        switch(&["-MP"], "add an empty rule for each prerequisite", |s| s.dependencies.phony = true).also_c(),
     ]),
     ("Linking", &[
         flag(&["-L <folder>"], "look here for libraries", Action::Link),
@@ -238,19 +290,28 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             let choices = [("auto", None), ("always", Some(true)), ("never", Some(false))];
             choose(value, &choices).map(|color| s.reporting.color = color)
         }),
+        text(&["-fdiagnostics-format=<form>"], "`text`, or one `json` or `sarif` document on standard error", |s, value| {
+            let (json, sarif) = (Some(Format::Json), Some(Format::Sarif));
+            let choices = [("text", None), ("json", json), ("json-stderr", json), ("sarif", sarif), ("sarif-stderr", sarif)];
+            choose(value, &choices).map(|format| s.reporting.format = format)
+        }),
         switch(&["-v", "--verbose"], "print the commands that are run", |s| s.verbose = true),
     ]),
     ("Accepted for gfortran's sake", &[
         accepted(&["-fPIC", "-fpic", "-fPIE", "-fpie"], "code is always position-independent").also_c(),
-        accepted(&["-m64", "-fautomatic", "-fdollar-ok", "-fall-intrinsics", "-funderscoring", "-fno-second-underscore",
+        accepted(&["-m64", "-fdollar-ok", "-fall-intrinsics", "-frecord-marker=4", "-fno-second-underscore",
             "-frealloc-lhs", "-fprotect-parens", "-frange-check", "-fno-openmp", "-static-libgfortran", "-pipe",
             "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),
         accepted(&["-mtune=<cpu>", "-funroll-loops", "-funroll-all-loops", "-ftree-vectorize", "-finline-functions",
             "-finline-limit=<n>", "-fomit-frame-pointer", "-fstrict-aliasing", "-fstack-arrays", "-ffrontend-optimize",
-            "-fno-frontend-optimize", "-fprefetch-loop-arrays", "-mprefer-vector-width=<n>", "-flto", "-flto=<n>"],
+            "-fno-frontend-optimize", "-fprefetch-loop-arrays", "-mprefer-vector-width=<n>", "-flto", "-flto=<n>",
+            "-fno-lto", "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-fno-stack-arrays", "-fno-inline",
+            "-fno-tree-vectorize", "-fno-unroll-loops", "-funsafe-math-optimizations", "-fno-unsafe-math-optimizations",
+            "-fmax-stack-var-size=<n>", "-fmax-array-constructor=<n>", "-fexternal-blas", "-ffunction-sections",
+            "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>"],
             "advice on speed; the -O level alone decides that"),
-        accepted(&["-W<warning>", "-pedantic", "-fbacktrace", "-fno-backtrace"],
-            "choice of messages; Oxfort has one set of warnings, and its run-time errors name their line"),
+        accepted(&["-W<warning>", "-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>"],
+            "choice of messages; Oxfort has one set of warnings"),
         flag(&["-Wp,<flags>", "-Wa,<flags>"], "there is no separate preprocessor or assembler to pass flags to",
             Action::Refuse),
     ]),

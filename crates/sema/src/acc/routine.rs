@@ -70,7 +70,7 @@ fn link_name(cx: &mut Cx, given: &ast::Expr) -> Result<String> {
         match names::lookup(cx, &name)?.map(|symbol| &cx.program[symbol].kind) {
             Some(SymbolKind::Procedure(procedure)) => return Ok(procedure.link_name.clone()),
             Some(SymbolKind::Constant(_)) => {}
-            _ => return Ok(format!("{}_", name.name)),
+            _ => return Ok(cx.options.external_name(&name.name)),
         }
     }
     let value = expr::constant(cx, given)?;

@@ -28,7 +28,7 @@ pub use self::draft::{Drafts, State};
 pub use self::generic::draft_generic;
 pub use self::object::{initial_target, initial_value};
 use self::procedure::binding_label;
-pub use self::procedure::{add_result, external_name, label, module_name, separate_interface};
+pub use self::procedure::{add_result, label, module_name, separate_interface};
 use self::resolve::give_up;
 pub use self::resolve::{check_order, complete, complete_interface, resolve, unordered};
 pub use self::subprogram::{collect_body, collect_separate_body, collect_subprogram};

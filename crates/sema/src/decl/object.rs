@@ -88,11 +88,16 @@ fn role(entity: &Entity) -> Storage {
     }
 }
 
+fn is_saved_by_flag(cx: &Cx) -> bool {
+    let interface = cx.procedure().and_then(|procedure| cx.program[procedure].interface());
+    cx.options.saves_locals && !cx.is_pure() && !interface.is_some_and(|interface| cx.program[interface].is_recursive)
+}
+
 /// Makes the symbol a variable, in the storage that its attributes and its scope call for.
 pub(super) fn set_variable(cx: &mut Cx, symbol: SymbolId, entity: &Entity, mut object: Object) -> Result {
     let mut storage = role(entity);
     if matches!(storage, Storage::Local) {
-        if cx.table().saves_all && !object.is_automatic() {
+        if (cx.table().saves_all || is_saved_by_flag(cx)) && !object.is_automatic() {
             object.attrs |= Attrs::SAVE;
         }
         let (is_static, link_name) = match cx.scope_kind() {

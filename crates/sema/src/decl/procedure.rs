@@ -93,12 +93,8 @@ fn link_name(
     Ok(label.unwrap_or_else(|| match cx.program.module_of(cx.scope) {
         Some(ancestor) if entity.has(Given::SEPARATE) => module_name(cx, ancestor, &name),
         _ if kind == ProcedureKind::Module => module_name(cx, cx.scope, &name),
-        _ => external_name(&name),
+        _ => cx.options.external_name(&name),
     }))
-}
-
-pub fn external_name(name: &str) -> String {
-    format!("{name}_")
 }
 
 /// The linker's name for an entity of a module or a submodule.

@@ -86,7 +86,7 @@ fn intrinsic(cx: &mut Cx, class: Class, selector: &KindSelector, default: u8, sp
         KindSelector::Bytes(bytes) => {
             let parts = if class == Class::Complex { 2 } else { 1 };
             ensure!(bytes % parts == 0 && class.is_valid_kind(bytes / parts), span, "there is no type {class}*{bytes}");
-            Ok(Type::intrinsic(class, (bytes / parts) as u8))
+            Ok(Type::intrinsic(class, cx.options.promoted(class, (bytes / parts) as u8)))
         }
     }
 }
@@ -98,7 +98,7 @@ fn with_kind(cx: &mut Cx, class: Class, source: &ast::Expr) -> Result<Type> {
         let error = error!(source.span, "{kind} is not a kind of type {class}");
         return Err(error.with_note(format!("the kinds are {}", kinds.join(", "))).into());
     }
-    Ok(Type::intrinsic(class, kind as u8))
+    Ok(Type::intrinsic(class, cx.options.promoted(class, kind as u8)))
 }
 
 fn derived(cx: &mut Cx, name: &ast::Ident, params: &[ast::TypeParam], need: Need) -> Result<DerivedId> {

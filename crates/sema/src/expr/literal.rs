@@ -13,7 +13,7 @@ fn kind_parameter(cx: &mut Cx, source: Option<&ast::Expr>, class: Class, default
     let Some(source) = source else { return Ok(default) };
     let kind = constant_integer(cx, source)?;
     ensure!(class.is_valid_kind(kind), source.span, "there is no {class} kind {kind}");
-    Ok(kind as u8)
+    Ok(cx.options.promoted(class, kind as u8))
 }
 
 fn scalar(value: Constant, ty: Type, span: Span) -> Expr {

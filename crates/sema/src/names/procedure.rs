@@ -125,7 +125,7 @@ fn make_external(cx: &mut Cx, symbol: SymbolId, ident: &Ident, result: Option<Ob
             SymbolKind::Variable(Variable { object, storage: Storage::Dummy })
         }
         None => {
-            let link_name = decl::external_name(&ident.name);
+            let link_name = cx.options.external_name(&ident.name);
             SymbolKind::Procedure(Procedure { kind: ProcedureKind::External, interface, link_name })
         }
     };

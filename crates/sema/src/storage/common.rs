@@ -24,7 +24,7 @@ pub fn common_block(cx: &mut Cx, name: Option<&Ident>, statement: Span) -> Block
     if let Some(common) = cx.table().commons.get(&key(name)) {
         return common.block;
     }
-    let link_name = name.map_or("__BLNK__".into(), |ident| decl::external_name(&ident.name));
+    let link_name = name.map_or("__BLNK__".into(), |ident| cx.options.external_name(&ident.name));
     let kind = BlockKind::Common { name: key(name), link_name };
     let block = super::add_block(cx, kind);
     let span = name.map_or(statement, |ident| ident.span);

@@ -49,7 +49,7 @@ fn in_unit<'a>(cx: &mut Cx<'a>, kind: ScopeKind, name: Option<&Ident>, work: imp
     if let Some(ident) = name {
         let symbol = cx.add_symbol(ident.name.clone(), ident.span, cx.scope, SymbolKind::Other);
         cx.tables[scope].own.push(symbol);
-        cx.attempt(|cx| claim_global(cx, &decl::external_name(&ident.name), ident, Global::Unit));
+        cx.attempt(|cx| claim_global(cx, &cx.options.external_name(&ident.name), ident, Global::Unit));
     }
     cx.in_scope(scope, work);
 }

@@ -1,6 +1,7 @@
 //! Files, and the statements that connect, position and ask about them.
 
 pub mod channel;
+mod convert;
 pub mod inquire;
 pub mod internal;
 pub mod open;

@@ -127,7 +127,7 @@ impl<'a> Request<'a> {
             unformatted: self.unformatted.unwrap_or(access != Access::Sequential),
             record_length: self.record_length.filter(|_| access != Access::Stream),
             utf8: self.specifiers.word(Specifier::Encoding)? == Some("UTF-8"),
-            swap_bytes: matches!(self.specifiers.word(Specifier::Convert)?, Some("SWAP" | "BIG_ENDIAN")),
+            swap_bytes: super::convert::swaps(unit.number, self.specifiers.word(Specifier::Convert)?)?,
             asynchronous: self.specifiers.word(Specifier::Asynchronous)? == Some("YES"),
             position: self.position.or(Some("ASIS")),
             ..Connection::default()

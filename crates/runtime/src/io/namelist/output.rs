@@ -12,6 +12,8 @@ use crate::io::modes::{Delimiter, Modes};
 use crate::io::number::Digits;
 use crate::io::unit::{Device, Unit};
 
+const VALUES_IN_A_LINE: usize = 6;
+
 pub fn write(unit: &RefCell<Unit>, modes: &Modes, name: &[u8], group: &Group) -> Result {
     unit.borrow_mut().record.put(&[b"&", &name.to_ascii_uppercase()[..]].concat())?;
     let writer = Writer { unit, modes };
@@ -64,14 +66,21 @@ impl Writer<'_> {
         }
         // SAFETY: each address is that of an element of the object.
         let mut values = addresses.map(|address| unsafe { foreign::slice(pointer(address), object.bytes) }).peekable();
+        // The name counts as one of the first line's values.
+        let mut on_line = 1;
         while let Some(value) = values.next() {
+            if on_line == VALUES_IN_A_LINE && !self.unit.borrow().is_internal() {
+                self.start_line("")?;
+                on_line = 0;
+            }
+            on_line += 1;
             let repeats = 1 + std::iter::from_fn(|| values.next_if_eq(&value)).count();
-            self.value(object, value, repeats, values.peek().is_none())?;
+            self.value(object, value, repeats)?;
         }
         Ok(())
     }
 
-    fn value(&self, object: &Object, value: &[u8], repeats: usize, is_last: bool) -> Result {
+    fn value(&self, object: &Object, value: &[u8], repeats: usize) -> Result {
         let unit = &mut *self.unit.borrow_mut();
         let mut text = Digits::new();
         if repeats > 1 {
@@ -87,7 +96,7 @@ impl Writer<'_> {
             output::make_room(unit, text.len() + value.len() / usize::from(object.ty.kind) + 3)?;
             unit.record.put(&text)?;
             output::string(unit, value, object.ty.kind, quote)?;
-            return unit.record.put(&separator[..usize::from(quote.is_some() || is_last)]);
+            return unit.record.put(&separator[..usize::from(quote.is_some())]);
         }
         let mut digits = Digits::new();
         let width = output::edit(&mut digits, value, object.ty, self.modes);

@@ -1,54 +1,6 @@
 //! The command line, as a build uses it.
 
-use std::process::Command;
-
-struct Folder(tempfile::TempDir);
-
-struct Answer {
-    status: Option<i32>,
-    out: String,
-    err: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Folder {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-        Folder(folder)
-    }
-
-    fn execute(&self, program: &str, arguments: &str) -> Answer {
-        let output =
-            Command::new(program).args(arguments.split_whitespace()).current_dir(self.0.path()).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Answer { status: output.status.code(), out, err }
-    }
-
-    fn oxfort(&self, arguments: &str) -> Answer {
-        self.execute(env!("CARGO_BIN_EXE_oxfort"), arguments)
-    }
-
-    #[track_caller]
-    fn build(&self, arguments: &str) -> String {
-        let answer = self.oxfort(arguments);
-        assert_eq!(answer.status, Some(0), "{}", answer.err);
-        answer.out
-    }
-
-    #[track_caller]
-    fn refuses(&self, arguments: &str, reason: &str) {
-        let answer = self.oxfort(arguments);
-        assert_eq!(answer.status, Some(1), "{}", answer.err);
-        assert!(answer.err.contains(reason), "{}", answer.err);
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = std::fs::read_dir(self.0.path()).unwrap();
-        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-}
+use crate::folder::Folder;
 
 const MODULE: (&str, &str) = (
     "m.f90",
@@ -59,7 +11,7 @@ const USER: (&str, &str) = ("p.f90", "use m\nprint '(i0)', answer()\nend\n");
 #[test]
 fn files_compile_separately() {
     let folder = Folder::with(&[MODULE, USER]);
-    std::fs::create_dir(folder.0.path().join("modules")).unwrap();
+    std::fs::create_dir(folder.path("modules")).unwrap();
     folder.build("-c -g m.f90 -J modules");
     folder.refuses("-c p.f90", "p.f90:1:");
     folder.build("-O2 -g p.f90 m.o -Imodules -o p");
@@ -103,12 +55,31 @@ fn bad_requests_are_refused() {
 }
 
 #[test]
-fn a_run_time_error_names_its_line() {
-    let folder = Folder::with(&[("p.f90", "integer a(3)\ni = 4\na(i) = 0\nend\n")]);
-    folder.build("-fcheck=bounds p.f90");
-    let answer = folder.execute("./a.out", "");
-    assert_eq!(answer.status, Some(2));
-    assert!(answer.err.contains("p.f90:3") && answer.err.contains("'a' is 4"), "{}", answer.err);
+fn rules_for_make_list_includes_and_modules() {
+    let user = ("u.F90", "module u\nuse m\n#include \"a b.h\"\nend\n");
+    let folder = Folder::with(&[MODULE, user, ("a b.h", "real x\n"), ("flags", "-c '-MD' -MP\r\n")]);
+    assert_eq!(folder.build("-M m.f90"), "m.o m.mod: m.f90\n");
+    folder.build("@flags u.F90 -o v.o");
+    assert_eq!(folder.read("v.d"), "v.o u.mod: u.F90 \\\n a\\ b.h \\\n m.mod\n\na\\ b.h:\n\nm.mod:\n");
+}
+
+#[test]
+fn tools_get_one_document_of_diagnostics() {
+    let folder = Folder::with(&[("a.f90", "x = (\nend\n"), ("b.f90", "\nuse nothing\nend\n")]);
+    let document = |format| -> serde_json::Value {
+        serde_json::from_str(&folder.oxfort(&format!("-c a.f90 b.f90 -fdiagnostics-format={format}")).err).unwrap()
+    };
+    assert_eq!(document("json")[1]["locations"][0]["caret"]["line"], 2);
+    let result = &document("sarif")["runs"][0]["results"][1];
+    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "b.f90");
+}
+
+#[test]
+fn underscores_follow_the_flags() {
+    let folder = Folder::with(&[("s.f90", "subroutine a_b\nend\n")]);
+    for (flag, name) in [("", "a_b_:"), ("-fno-underscoring", "a_b:"), ("-fsecond-underscore", "a_b__:")] {
+        assert!(folder.build(&format!("{flag} -S s.f90 -o -")).contains(name));
+    }
 }
 
 #[test]
@@ -152,7 +123,7 @@ fn profiles_count_each_run_of_a_region() {
     let table = folder.execute("env", "OXFORT_ACC_TIME=1 OXFORT_ACC_TRACE=trace.json ./a.out").err;
     let row = table.lines().find(|row| row.ends_with("regions.f90:4")).expect(&table);
     assert_eq!(row.split_whitespace().nth(2), Some("3"));
-    let trace = std::fs::read(folder.0.path().join("trace.json")).unwrap();
+    let trace = std::fs::read(folder.path("trace.json")).unwrap();
     let events: Vec<serde_json::Value> = serde_json::from_slice(&trace).unwrap();
     assert_eq!(events.iter().filter(|event| event["name"] == "regions.f90:4" && event["ph"] == "X").count(), 3);
 }

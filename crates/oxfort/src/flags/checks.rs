@@ -1,0 +1,58 @@
+//! The values of the flags that help to find a program's faults.
+
+use oxfort_lower::{Checks, Presets, RealPreset};
+
+use super::table::choose;
+use crate::settings::Settings;
+
+pub fn check(settings: &mut Settings, value: &str) -> Result<(), String> {
+    type Switch = fn(&mut Checks, bool);
+    let choices: [(&str, Switch); 8] = [
+        ("all", |checks, on| *checks = Checks { bounds: on, pointer: on, loops: on, recursion: on }),
+        ("bounds", |checks, on| checks.bounds = on),
+        ("pointer", |checks, on| checks.pointer = on),
+        ("do", |checks, on| checks.loops = on),
+        ("recursion", |checks, on| checks.recursion = on),
+        // Allocation is always checked. The other two report nothing that makes a result wrong here.
+        ("mem", |_, _| {}),
+        ("array-temps", |_, _| {}),
+        ("bits", |_, _| {}),
+    ];
+    value.split(',').try_for_each(|word| {
+        let (name, on) = word.strip_prefix("no-").map_or((word, true), |name| (name, false));
+        choose(name, &choices).map(|switch| switch(&mut settings.lowering.checks, on))
+    })
+}
+
+pub fn traps(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let choices = [("invalid", 1), ("zero", 4), ("overflow", 8), ("underflow", 16), ("inexact", 32), ("none", 0)];
+    let traps = &mut settings.lowering.traps;
+    value
+        .split(',')
+        .try_for_each(|name| choose(name, &choices).map(|flag| *traps = if flag == 0 { 0 } else { *traps | flag }))
+}
+
+pub fn preset_real(settings: &mut Settings, value: &str) -> Result<(), String> {
+    let [zero, above, below, nan] = [0.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN].map(RealPreset::Number);
+    let choices = [("zero", zero), ("inf", above), ("-inf", below), ("nan", nan), ("snan", RealPreset::SignalingNan)];
+    choose(value, &choices).map(|preset| settings.lowering.presets.real = Some(preset))
+}
+
+pub fn preset_integer(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.lowering.presets.integer = Some(value.parse().map_err(|_| "expected an integer")?);
+    Ok(())
+}
+
+pub fn preset_logical(settings: &mut Settings, value: &str) -> Result<(), String> {
+    choose(value, &[("true", true), ("false", false)]).map(|preset| settings.lowering.presets.logical = Some(preset))
+}
+
+pub fn preset_character(settings: &mut Settings, value: &str) -> Result<(), String> {
+    settings.lowering.presets.character = Some(value.parse().map_err(|_| "expected a code from 0 to 255")?);
+    Ok(())
+}
+
+pub fn preset_zero(settings: &mut Settings) {
+    settings.lowering.presets =
+        Presets { integer: Some(0), real: Some(RealPreset::Number(0.0)), logical: Some(false), character: Some(0) };
+}
