@@ -76,16 +76,22 @@ extern "C" fn crashed(signal: c_int) {
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_enable_backtraces() {
     ENABLED.store(true, Ordering::Relaxed);
-    let stack = Vec::<u8>::with_capacity(STACK_BYTES).leak();
-    let stack = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: STACK_BYTES };
-    // SAFETY: the stack is never freed, zeros are a valid `sigaction`, and the handler has the form that it states.
+    let (access, sharing) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: the stack is never unmapped, zeros are a valid `sigaction`, and the handler has the form that it states.
     unsafe {
-        libc::sigaltstack(&stack, ptr::null_mut());
-        let mut action: libc::sigaction = mem::zeroed();
-        action.sa_sigaction = crashed as *const () as usize;
-        action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND | libc::SA_NODEFER;
+        let stack = libc::mmap(ptr::null_mut(), STACK_BYTES, access, sharing, -1, 0);
+        if stack != libc::MAP_FAILED {
+            libc::sigaltstack(&libc::stack_t { ss_sp: stack, ss_flags: 0, ss_size: STACK_BYTES }, ptr::null_mut());
+        }
         for (signal, _) in SIGNALS {
-            libc::sigaction(signal, &action, ptr::null_mut());
+            let mut action: libc::sigaction = mem::zeroed();
+            libc::sigaction(signal, ptr::null(), &mut action);
+            // Whoever was there first, such as the simulated GPU or a sanitiser, knows more about the cause.
+            if action.sa_sigaction == libc::SIG_DFL {
+                action.sa_sigaction = crashed as *const () as usize;
+                action.sa_flags = libc::SA_ONSTACK | libc::SA_RESETHAND | libc::SA_NODEFER;
+                libc::sigaction(signal, &action, ptr::null_mut());
+            }
         }
     }
 }
