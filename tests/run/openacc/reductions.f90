@@ -13,6 +13,7 @@ program reductions
   integer :: i, j
   call operators
   call arrays
+  call copies
   call structures
   call dummies(n, [(0, i = 1, 0)])
 contains
@@ -73,6 +74,21 @@ contains
       end do
     end do
     if (any(rows /= [(1 + j*(j + 1)/2, j = 1, n)])) error stop 7
+  end subroutine
+
+  ! Each lane has a copy of its own, which the body may also reset and read.
+  subroutine copies
+    real :: terms(n), sums(n), total
+    terms = 1; total = 0
+    !$acc parallel loop reduction(+:total)
+    do j = 1, n
+      total = 0
+      do i = 1, n
+        total = total + terms(i)*j
+      end do
+      sums(j) = total
+    end do
+    if (any(sums /= [(n*j, j = 1, n)])) error stop 12
   end subroutine
 
   subroutine structures

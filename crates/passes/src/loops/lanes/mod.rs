@@ -74,7 +74,9 @@ fn strips(module: &mut Module, facts: &Facts, scratch: &Scratch, counted: &Loop)
     let cx = facts.with(&module.vars);
     let is_accumulator = |var| counted.accumulators.iter().any(|accumulator| accumulator.var == var);
     let changed = scalars::usage(cx, &counted.body).into_iter().filter(|(_, usage)| usage.may_change());
-    let private: VarSet = changed.map(|(var, _)| var).filter(|&var| !is_accumulator(var)).collect();
+    // Lanes can share an accumulator only if nothing but its updates looks at it.
+    let unshared = changed.filter(|(var, usage)| !is_accumulator(*var) || usage.accumulation.is_none());
+    let private: VarSet = unshared.map(|(var, _)| var).collect();
     let is_possible = counted.step.as_int() == Some(1)
         && cx.vars[counted.index].storage == Storage::Automatic
         && scratch.after_vector_loops.contains(&counted.index)
