@@ -20,7 +20,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
     let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
         .map_err(|mismatch| mismatch.diagnostic(&cx.program, interface, &name, span))?;
     let mut args = vec![Arg::Absent; interface.dummies.len()];
-    let passed = passed.map(|(position, object)| (position, Actual::from(object)));
+    let passed = passed.map(|(position, object)| (position, Actual::from(*object)));
     for (position, Actual { value, span, .. }) in positions.into_iter().zip(actuals).chain(passed) {
         args[position] = match (cx.program[id].dummies[position], value) {
             (None, label @ Arg::Label(_)) => label,

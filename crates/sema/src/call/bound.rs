@@ -49,7 +49,7 @@ fn specific(
                 fail!(span, "`{}` is not a procedure", name.name)
             };
             ensure!(object.is_scalar(), span, "a procedure pointer cannot be a component of an array of structures");
-            let passed = component.pass.map(|position| (position, object.clone()));
+            let passed = component.pass.map(|position| (position, Box::new(object.clone())));
             let callee = Callee::Indirect(Box::new(expr::component(cx, object, &path, span)));
             return Ok(Specific { name: name.name.clone(), callee, interface, passed });
         }
@@ -65,7 +65,7 @@ fn specific(
     let (name, interface) = (bindings[slot].name.clone(), bindings[slot].interface);
     let (ty, span) = (object.ty, object.span);
     let (dispatch, passed) = match bindings[slot].pass {
-        Some(position) => (Dispatch::Passed(position), Some((position, object))),
+        Some(position) => (Dispatch::Passed(position), Some((position, Box::new(object)))),
         None => (Dispatch::NoPass(Box::new(object)), None),
     };
     if let Dispatch::NoPass(object) = &dispatch {

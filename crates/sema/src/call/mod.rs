@@ -19,9 +19,13 @@ pub use self::external::check_externals;
 pub use self::intrinsic::stand_in;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{
-    Arg, Call, Callee, DerivedId, Expr, ExprKind, InterfaceId, StatementFunction, StmtKind, SymbolId, SymbolKind,
+    Arg, Call, Callee, DerivedId, EachExpr, Expr, ExprKind, InterfaceId, StatementFunction, StmtKind, SymbolId,
+    SymbolKind, Visitor,
 };
 use crate::{Cx, Error, Result, check, expr, names};
+
+/// Statement functions that refer to one another multiply in size as they are expanded.
+const MOST_OPERATIONS: usize = 100_000;
 
 /// The specific procedure that a reference is to.
 struct Specific {
@@ -29,7 +33,7 @@ struct Specific {
     callee: Callee,
     interface: InterfaceId,
     /// The passed object, with the position of its dummy.
-    passed: Option<(usize, Expr)>,
+    passed: Option<(usize, Box<Expr>)>,
 }
 
 /// What a name stands for, given its arguments.
@@ -134,8 +138,13 @@ fn statement_function(
 ) -> Result<Expr> {
     let (program, name, wanted) = (&cx.program, &name.name, function.dummies.len());
     ensure!(actuals.len() == wanted, span, "`{name}` takes {wanted} arguments, not {}", actuals.len());
-    let is_impure =
-        function.value.any(|part| matches!(&part.kind, ExprKind::Call(it) if !program[it.interface].is_pure));
+    let (mut operations, mut is_impure) = (0, false);
+    EachExpr(|part: &Expr| {
+        operations += 1;
+        is_impure |= matches!(&part.kind, ExprKind::Call(call) if !program[call.interface].is_pure);
+    })
+    .expr(&function.value);
+    ensure!(operations <= MOST_OPERATIONS, span, "`{name}` expands to more than {MOST_OPERATIONS} operations");
     check::pure_call(cx, !is_impure, name, span)?;
     let bind = |(&dummy, actual): (&SymbolId, Actual)| {
         let (None, Arg::Expr(value)) = (actual.keyword, actual.value) else {

@@ -104,7 +104,7 @@ impl Comparison<'_> {
 
     fn objects(&mut self, a: &Object, b: &Object, is_passed: bool) -> Same {
         const COMPARED: Attrs = Attrs::INCIDENTAL.complement();
-        if !is_passed && !(a.has(Attrs::NO_ARG_CHECK) || b.has(Attrs::NO_ARG_CHECK)) {
+        if !(is_passed || a.has(Attrs::NO_ARG_CHECK) || b.has(Attrs::NO_ARG_CHECK)) {
             self.types(a, b)?;
         }
         require(a.rank() == b.rank(), || "rank".into())?;

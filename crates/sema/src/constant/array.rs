@@ -90,6 +90,17 @@ impl Array {
         self.runs.iter().scan(0, |start, (value, end)| Some((value, end - std::mem::replace(start, *end))))
     }
 
+    /// The stretches over which neither this array nor another of its size changes, each with its length.
+    pub fn paired_runs<'a>(&'a self, other: &'a Array) -> impl Iterator<Item = (&'a Constant, &'a Constant, usize)> {
+        let (mut i, mut j, mut start) = (0, 0, 0);
+        std::iter::from_fn(move || {
+            let ((a, a_end), (b, b_end)) = (self.runs.get(i)?, other.runs.get(j)?);
+            let end = *a_end.min(b_end);
+            (i, j) = (i + usize::from(*a_end == end), j + usize::from(*b_end == end));
+            Some((a, b, end - std::mem::replace(&mut start, end)))
+        })
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Constant> {
         self.runs().flat_map(|(value, count)| std::iter::repeat_n(value, count))
     }

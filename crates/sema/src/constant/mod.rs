@@ -25,6 +25,11 @@ pub use self::operators::{BinaryOp, UnaryOp};
 pub use self::real::{Model, Real, Round};
 pub use self::text::Text;
 
+/// The most elements that are computed one by one for a constant. A bigger result is left to run time.
+pub const MAX_ELEMENTS: i64 = 1 << 22;
+/// The most characters that a constant is padded to.
+pub const MAX_LENGTH: i64 = 1 << 28;
+
 /// The value of a constant expression. Cloning is cheap, and equality compares representations, not numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Constant {

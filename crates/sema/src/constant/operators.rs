@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Mul;
 
+pub use oxfort_syntax::ast::BinaryOp;
 use serde::{Deserialize, Serialize};
 
 use super::{Arith, ArithError, Array, Class, Complex, Constant, Real, Round, elementary};
@@ -13,39 +14,13 @@ pub enum UnaryOp {
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum BinaryOp {
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Pow,
-    Concat,
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-    And,
-    Or,
-    Eqv,
-    Neqv,
-}
-
-impl BinaryOp {
-    pub fn is_comparison(self) -> bool {
-        matches!(self, BinaryOp::Eq | BinaryOp::Ne | BinaryOp::Lt | BinaryOp::Le | BinaryOp::Gt | BinaryOp::Ge)
-    }
-
-    /// Whether operands in this order, or in none, satisfy the comparison.
-    fn accepts(self, order: Option<Ordering>) -> bool {
-        match order {
-            None => self == BinaryOp::Ne,
-            Some(Ordering::Less) => matches!(self, BinaryOp::Lt | BinaryOp::Le | BinaryOp::Ne),
-            Some(Ordering::Equal) => matches!(self, BinaryOp::Eq | BinaryOp::Le | BinaryOp::Ge),
-            Some(Ordering::Greater) => matches!(self, BinaryOp::Gt | BinaryOp::Ge | BinaryOp::Ne),
-        }
+/// Whether operands in this order, or in none, satisfy a comparison.
+fn accepts(op: BinaryOp, order: Option<Ordering>) -> bool {
+    match order {
+        None => op == BinaryOp::Ne,
+        Some(Ordering::Less) => matches!(op, BinaryOp::Lt | BinaryOp::Le | BinaryOp::Ne),
+        Some(Ordering::Equal) => matches!(op, BinaryOp::Eq | BinaryOp::Le | BinaryOp::Ge),
+        Some(Ordering::Greater) => matches!(op, BinaryOp::Gt | BinaryOp::Ge | BinaryOp::Ne),
     }
 }
 
@@ -70,8 +45,8 @@ impl Constant {
                 if a.shape() != b.shape() {
                     return Err(ArithError::ShapeMismatch);
                 }
-                let elements = a.iter().zip(b.iter()).map(|(a, b)| scalar(a, op, b)).collect::<Arith<Vec<_>>>()?;
-                Ok(Array::new(a.shape().to_vec(), elements).into())
+                let runs = a.paired_runs(b).map(|(a, b, count)| Ok((scalar(a, op, b)?, count)));
+                Ok(Array::from_runs(a.shape().to_vec(), runs.collect::<Arith<Vec<_>>>()?).into())
             }
             (Constant::Array(_), _) => self.try_map(|left| scalar(left, op, right)),
             _ => right.try_map(|right| scalar(self, op, right)),
@@ -81,7 +56,7 @@ impl Constant {
 
 fn scalar(left: &Constant, op: BinaryOp, right: &Constant) -> Arith {
     use Constant as C;
-    let compared = |order| Ok(C::logical(op.accepts(order), 4));
+    let compared = |order| Ok(C::logical(accepts(op, order), 4));
     match (left, right) {
         (C::Logical { value: a, kind }, C::Logical { value: b, kind: other }) => {
             let value = match op {

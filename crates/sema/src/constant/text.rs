@@ -70,11 +70,19 @@ impl Text {
 
     /// Truncates or pads with blanks, as assignment does.
     pub fn with_length(&self, length: usize) -> Text {
-        if length == self.len() { self.clone() } else { Text::new(self.kind, self.padded(length)) }
+        match length.checked_sub(self.len()) {
+            Some(0) => self.clone(),
+            Some(blanks) => {
+                let padding = Text::BLANK.to_le_bytes()[..self.kind.into()].repeat(blanks);
+                Text::from_storage(self.kind, &[self.bytes(), &padding].concat())
+            }
+            None => self.slice(0..length),
+        }
     }
 
+    /// Joins two strings of one kind.
     pub fn concat(&self, other: &Text) -> Text {
-        Text::new(self.kind, self.codes().chain(other.codes()))
+        Text::from_storage(self.kind, &[self.bytes(), other.bytes()].concat())
     }
 
     /// Compares as if the shorter string were padded with blanks.

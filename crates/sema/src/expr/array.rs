@@ -5,7 +5,7 @@ use oxfort_syntax::ast;
 
 use super::subscript::trip_count;
 use super::{analyze, assigned, constant_integer, convert, evaluated, integer, resize, value};
-use crate::constant::{Array, Constant};
+use crate::constant::{Array, Constant, MAX_ELEMENTS};
 use crate::intrinsics::{self, Actual, Intrinsic};
 use crate::tree::{
     ArrayConstructor, ArrayItem, CharLen, Expr, ExprKind, LoopControl, NamedConstant, Object, Shape, Storage,
@@ -15,8 +15,8 @@ use crate::{Cx, Error, Result, decl, names};
 
 /// A constructor with more elements is cheaper to compute at run time, where that is allowed.
 const WORTH_FOLDING: usize = 1 << 12;
-/// The most values that the implied DOs of a constant can make.
-const CONSTANT_LIMIT: usize = 1 << 24;
+/// Folding analyses the items of an implied DO again, so constructors nested deeper in them wait for that.
+const FOLDED_DEPTH: usize = 2;
 
 /// The type and length of the elements, as far as the items so far tell.
 #[derive(Clone, Default)]
@@ -111,7 +111,10 @@ fn implied_do(cx: &mut Cx, implied: &ast::ImpliedDo, element: &mut Element) -> R
     check_not_reused(&range.variable, &implied.items)?;
     names::in_construct(cx, |cx| {
         let variable = names::declare_local(cx, &range.variable, Object::scalar(ty), Storage::Local)?;
-        let items = items(cx, &implied.items, element)?;
+        cx.exprs.implied_depth += 1;
+        let items = items(cx, &implied.items, element);
+        cx.exprs.implied_depth -= 1;
+        let items = items?;
         Ok(ArrayItem::ImpliedDo { control: Box::new(LoopControl { variable, start, end, step }), items })
     })
 }
@@ -164,6 +167,12 @@ impl Values {
         Err(Error::Reported)
     }
 
+    fn run_out(&mut self, cx: &Cx, implied: &ast::ImpliedDo) -> Result {
+        let span = implied.range.variable.span;
+        ensure!(!cx.exprs.needs_constant, span, "the implied DOs of a constant can make at most {MAX_ELEMENTS} values");
+        self.give_up()
+    }
+
     /// The items of an implied DO are analysed again for each value of its variable, which is then a named constant.
     fn unroll(&mut self, cx: &mut Cx, implied: &ast::ImpliedDo, element: &mut Element) -> Result {
         let range = &implied.range;
@@ -174,9 +183,7 @@ impl Values {
         }
         for_each_index(cx, implied, |cx| {
             let Some(left) = self.budget.checked_sub(1) else {
-                let span = range.variable.span;
-                ensure!(!cx.exprs.needs_constant, span, "a constant can be made of at most {CONSTANT_LIMIT} values");
-                return self.give_up();
+                return self.run_out(cx, implied);
             };
             self.budget = left;
             implied.items.iter().try_for_each(|source| match &source.kind {
@@ -189,15 +196,19 @@ impl Values {
 
 fn fold(cx: &mut Cx, sources: &[ast::Expr], items: &[ArrayItem], element: &mut Element) -> Result<Option<Array>> {
     let is_required = cx.exprs.needs_constant;
-    let mut values =
-        Values { runs: Vec::new(), budget: if is_required { CONSTANT_LIMIT } else { WORTH_FOLDING }, gave_up: false };
+    let mut values = Values {
+        runs: Vec::new(),
+        budget: if is_required { MAX_ELEMENTS as usize } else { WORTH_FOLDING },
+        gave_up: false,
+    };
     let (mut folded, reported) = (element.clone(), cx.diagnostics.len());
     let outcome = sources.iter().zip(items).try_for_each(|(source, item)| match (&source.kind, item) {
         (_, ArrayItem::Value(value)) => values.push(value),
-        (ast::ExprKind::ImpliedDo(implied), ArrayItem::ImpliedDo { control, .. })
-            if is_required || trips(control).is_some_and(|trips| trips as usize <= values.budget) =>
-        {
-            values.unroll(cx, implied, &mut folded)
+        (ast::ExprKind::ImpliedDo(implied), _) if cx.exprs.implied_depth < FOLDED_DEPTH => {
+            match size(std::slice::from_ref(item)) {
+                Some(size) if size as usize > values.budget => values.run_out(cx, implied),
+                _ => values.unroll(cx, implied, &mut folded),
+            }
         }
         _ => values.give_up(),
     });

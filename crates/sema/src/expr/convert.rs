@@ -3,7 +3,7 @@
 use oxfort_source::Span;
 
 use super::{check_value, enumeration, evaluated, require_constant};
-use crate::constant::{Array, Constant};
+use crate::constant::{Array, Constant, MAX_LENGTH};
 use crate::tree::{Expr, ExprKind, Object, Program, Type};
 use crate::{Cx, Result, check};
 
@@ -23,7 +23,7 @@ pub fn resize(mut value: Expr, len: Expr) -> Expr {
     let known = len.as_i64().map(|len| len.max(0));
     match (known, &mut value.kind) {
         (Some(_), _) if known == value.len => value,
-        (Some(len), ExprKind::Constant(constant)) => {
+        (Some(len), ExprKind::Constant(constant)) if len <= MAX_LENGTH => {
             *constant = constant.with_length(len as usize);
             Expr { len: known, ..value }
         }
@@ -97,6 +97,8 @@ pub fn initial_value(cx: &mut Cx, value: Expr, object: &Object) -> Result<Expr> 
     let value = assigned(cx, value, object.ty)?;
     require_constant(cx, &value)?;
     check::conforms(&object.array.shape(), &value, "the initial value")?;
+    let fits = object.constant_len().is_none_or(|len| len <= MAX_LENGTH);
+    ensure!(fits, value.span, "a string that has an initial value can have at most {MAX_LENGTH} characters");
     Ok(with_length_of(value, object))
 }
 

@@ -30,6 +30,8 @@ use crate::{Cx, Result, check};
 pub struct State {
     /// Whether the expression must be constant, so that no array constructor is too big to fold.
     needs_constant: bool,
+    /// How many implied DOs enclose it whose variables have no value yet.
+    implied_depth: usize,
     /// The procedures that stand for specific intrinsics.
     pub stand_ins: FxHashMap<Intrinsic, SymbolId>,
 }

@@ -15,10 +15,8 @@ fn operand(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
 pub fn unary(cx: &mut Cx, op: ast::UnaryOp, source: &ast::Expr, span: Span) -> Result<Expr> {
     let operand = operand(cx, source)?;
     let (is_intrinsic, generic, operation) = match op {
-        ast::UnaryOp::Plus => (operand.ty.is_numeric(), GenericKind::Operator(ast::BinaryOp::Add), None),
-        ast::UnaryOp::Minus => {
-            (operand.ty.is_numeric(), GenericKind::Operator(ast::BinaryOp::Sub), Some(UnaryOp::Negate))
-        }
+        ast::UnaryOp::Plus => (operand.ty.is_numeric(), GenericKind::Operator(BinaryOp::Add), None),
+        ast::UnaryOp::Minus => (operand.ty.is_numeric(), GenericKind::Operator(BinaryOp::Sub), Some(UnaryOp::Negate)),
         ast::UnaryOp::Not => (operand.ty.is_logical(), GenericKind::Not, Some(UnaryOp::Not)),
     };
     if !is_intrinsic {
@@ -35,17 +33,16 @@ pub fn unary(cx: &mut Cx, op: ast::UnaryOp, source: &ast::Expr, span: Span) -> R
     Ok(Expr { kind, ty, shape, len: None, span })
 }
 
-pub fn binary(cx: &mut Cx, op: ast::BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Result<Expr> {
+pub fn binary(cx: &mut Cx, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Result<Expr> {
     let (left, right) = (operand(cx, left)?, operand(cx, right)?);
-    let operation = operation(op);
-    if is_intrinsic(operation, &left, &right) {
-        return intrinsic_binary(cx, operation, left, right, span);
+    if is_intrinsic(op, &left, &right) {
+        return intrinsic_binary(cx, op, left, right, span);
     }
-    if operation.is_comparison() && super::are_comparable(&cx.program, left.ty, right.ty) {
-        return intrinsic_binary(cx, operation, super::ordinal(left), super::ordinal(right), span);
+    if op.is_comparison() && super::are_comparable(&cx.program, left.ty, right.ty) {
+        return intrinsic_binary(cx, op, super::ordinal(left), super::ordinal(right), span);
     }
     let outcome = call::operation(cx, &GenericKind::Operator(op), vec![left, right], span)?;
-    let equivalence = match operation {
+    let equivalence = match op {
         BinaryOp::Eq => Some(BinaryOp::Eqv),
         BinaryOp::Ne => Some(BinaryOp::Neqv),
         _ => None,
@@ -87,13 +84,6 @@ fn undefined(cx: &Cx, spelling: &str, operands: &[Expr], span: Span) -> Error {
         }
         _ => error.into(),
     }
-}
-
-fn operation(op: ast::BinaryOp) -> BinaryOp {
-    macro_rules! same_name {
-        ($($name:ident)*) => { match op { $(ast::BinaryOp::$name => BinaryOp::$name,)* } };
-    }
-    same_name!(Add Sub Mul Div Pow Concat Eq Ne Lt Le Gt Ge And Or Eqv Neqv)
 }
 
 /// Whether the types and ranks are those of an intrinsic operation (table 10.2).

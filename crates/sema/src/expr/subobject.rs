@@ -4,7 +4,7 @@ use oxfort_source::Span;
 
 use super::subscript::trip_count;
 use crate::Result;
-use crate::constant::{Array, Constant};
+use crate::constant::{Array, Constant, MAX_ELEMENTS};
 use crate::tree::{Base, Designator, Expr, ExprKind, Part, Program, Subscript, SymbolKind};
 
 /// Folds a designator if it is constant. Anything else comes back as it is.
@@ -17,7 +17,8 @@ pub fn fold(program: &Program, expr: Expr) -> Result<Expr> {
         },
         Base::Value(text) => text.as_constant(),
     };
-    let Some(whole) = whole.filter(|_| is_constant(program, designator)) else { return Ok(expr) };
+    let is_small = || designator.parts.is_empty() || expr.shape.size().is_some_and(|size| size <= MAX_ELEMENTS);
+    let Some(whole) = whole.filter(|_| is_constant(program, designator) && is_small()) else { return Ok(expr) };
     let whole = match designator.symbol() {
         Some(symbol) => super::convert::with_bounds_of(whole, program.object(symbol)),
         None => whole.clone(),

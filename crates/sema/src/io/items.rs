@@ -58,8 +58,13 @@ fn items(
         let is_counter = usage.is_input && value.as_symbol().is_some_and(|symbol| counters.contains(&symbol));
         ensure!(!is_counter, source.span, "an input item cannot be the variable of its implied DO");
         let by_components = value.ty.derived().is_some() && !formats::may_have_derived_edit(format);
-        let usage = Usage { defined: usage.defined.filter(|_| !by_components), ..usage };
-        let method = method(cx, value.ty, usage, source.span)?;
+        // With no DT in the format the components are transferred. Where they cannot be, the statement fails only
+        // if it is executed, as in gfortran.
+        let plain = by_components.then(|| method(cx, value.ty, Usage { defined: None, ..usage }, source.span).ok());
+        let method = plain.flatten().map_or_else(|| method(cx, value.ty, usage, source.span), Ok)?;
+        if by_components && !matches!(method, Method::Components(_)) {
+            cx.warn(source.span, "this item needs a DT edit descriptor, and the format has none");
+        }
         Ok(IoItem::Value(value, method))
     };
     source.iter().map(&mut item).collect()

@@ -5,8 +5,8 @@ use oxfort_syntax::ast::{self, Ident};
 use super::block;
 use super::flow::{Kind, within};
 use crate::tree::{
-    Attrs, ConcurrentHeader, Do, DoControl, EachExpr, Expr, Intent, Locality, LoopControl, Object, Stmt, StmtKind,
-    Storage, SymbolId, Traits, Visitor,
+    Attrs, ConcurrentHeader, Do, DoControl, EachExpr, Expr, Intent, Locality, LoopControl, Object, ScopeKind, Stmt,
+    StmtKind, Storage, SymbolId, Traits, Visitor,
 };
 use crate::{Cx, Error, Result, check, decl, expr, names};
 
@@ -94,7 +94,7 @@ fn concurrent<T>(
         ensure!(ty.is_integer(), variable.span, "the index `{}` must be an integer", variable.name);
         let is_index = |&(counter, _): &(SymbolId, _)| {
             let symbol = &cx.program[counter];
-            symbol.name == variable.name && cx.program[symbol.scope].kind == crate::tree::ScopeKind::Construct
+            symbol.name == variable.name && cx.program[symbol.scope].kind == ScopeKind::Construct
         };
         let is_reused = kind == Kind::Forall && cx.flow.counters.iter().any(is_index);
         ensure!(!is_reused, variable.span, "`{}` is already the index of an enclosing construct", variable.name);
@@ -195,17 +195,16 @@ fn check_locality(
         }
     }));
     if specs.iter().any(|spec| matches!(spec, ast::Locality::DefaultNone(_))) {
+        let is_outer = |&symbol: &SymbolId| {
+            let (symbol, scope) = (&cx.program[symbol], cx.program[symbol].scope);
+            symbol.variable().is_some_and(|variable| !variable.object.ty.is_procedure())
+                && (cx.is_within(scope) || cx.program[scope].kind == ScopeKind::Module)
+        };
         let mut check = |part: &Expr| {
-            let Some(symbol) = part.base_symbol().filter(|&symbol| cx.program[symbol].variable().is_some()) else {
-                return;
-            };
-            if cx.is_within(cx.program[symbol].scope)
-                || cx.program[cx.program[symbol].scope].kind == crate::tree::ScopeKind::Module
-            {
-                if !part.ty.is_procedure() && locality.iter().all(|(other, _)| *other != symbol) {
-                    let name = &cx.program[symbol].name;
-                    error.get_or_insert(error!(part.span, "`{name}` needs a locality, because of DEFAULT(NONE)"));
-                }
+            let has_none = |symbol: &SymbolId| locality.iter().all(|(other, _)| other != symbol);
+            if let Some(symbol) = part.base_symbol().filter(is_outer).filter(has_none) {
+                let name = &cx.program[symbol].name;
+                error.get_or_insert(error!(part.span, "`{name}` needs a locality, because of DEFAULT(NONE)"));
             }
         };
         EachExpr(&mut check).stmts(body);

@@ -9,11 +9,8 @@ mod reduction;
 
 use super::reference::{Reference, Result};
 use super::{Category, Intrinsic as I, rewrite};
-use crate::constant::{ArithError, Array, Class, Constant, Real, Text};
+use crate::constant::{ArithError, Array, Class, Constant, MAX_ELEMENTS, Real, Text};
 use crate::tree::{Enumeration, Expr, Shape, Type};
-
-/// A bigger result is left to run time.
-const MAX_ELEMENTS: i64 = 1 << 22;
 
 /// Why a reference with constant arguments was not folded.
 enum Unfolded {
