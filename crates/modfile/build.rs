@@ -12,6 +12,7 @@ fn files(path: &Path) -> std::io::Result<Vec<PathBuf>> {
 fn main() -> std::io::Result<()> {
     let mut hasher = crc32fast::Hasher::new();
     for source in [
+        "../syntax/src/ast",
         "../sema/src/tree",
         "../sema/src/constant",
         "../sema/src/intrinsics/table.rs",

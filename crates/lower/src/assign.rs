@@ -297,7 +297,7 @@ fn reallocating(cx: &mut Cx, holder: Holder, value: Value, dims: Vec<Dim>, may_o
         let dims = dims.iter().map(|dim| dim.fixed(&mut cx.ir)).collect();
         holder.deallocate(cx);
         let storage = memory::allocate(cx, element, dims);
-        derived::initialize(cx, &storage);
+        derived::initialize_like(cx, &storage, &value);
         holder.associate(cx, &storage);
     });
     to_view(cx, &current, &value);

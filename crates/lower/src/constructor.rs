@@ -165,7 +165,7 @@ pub fn structure(cx: &mut Cx, ty: Type, values: &[tree::Expr]) -> View {
     let view = memory::temporary(cx, &Element::of(program, ty, None), &[]);
     let components = &program[ty.derived().expect("the type is derived")].components;
     for (component, value) in components.iter().zip(values) {
-        match designator::component(cx, &view, component) {
+        match derived::new_component(cx, &view, component) {
             Entity::Holder(holder) => set_holder(cx, &holder, value),
             _ if value.kind == ExprKind::Null => {}
             entity => {

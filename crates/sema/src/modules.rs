@@ -215,16 +215,25 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
     visible.sort_unstable();
     visible.dedup();
 
+    let own_types = cx.tables[scope].names.values().filter_map(|&symbol| match cx.program[symbol].kind {
+        SymbolKind::Type(id) => cx.program[id].template.is_some().then_some(id),
+        _ => None,
+    });
+    let templates: Vec<_> = own_types.collect();
     let mut module =
         Module { name: name.clone(), scope, public: IndexMap::new(), private: IndexMap::new(), can_be_parent };
     for name in visible {
         let is_public = is_module && access(cx, &name) == Access::Public;
-        if !is_public && !can_be_parent {
+        if !is_public && !can_be_parent && templates.is_empty() {
             continue;
         }
         let ident = Ident { name, span: Span::NONE };
         let symbol = search::find(cx, &ident).ok().flatten().unwrap_or_else(|| unusable(cx, &ident.name));
         if is_public { &mut module.public } else { &mut module.private }.insert(ident.name, symbol);
+    }
+    for id in templates {
+        let environment = module.public.iter().chain(&module.private).map(|(name, symbol)| (name.clone(), *symbol));
+        cx.program[id].template.iter_mut().for_each(|template| template.environment = environment.clone().collect());
     }
     let shared = Rc::new(module.clone());
     cx.modules.known.insert((name.clone(), ModuleKind::Compiled), Ok(shared.clone()));

@@ -3,9 +3,12 @@ use serde::{Deserialize, Serialize};
 /// A stretch of source text, as offsets in a [`SourceMap`](crate::SourceMap). The default is no place at all.
 ///
 /// The two ends are resolved apart, so a span may run over continuation lines, or begin or end inside a macro.
+/// It means nothing outside its map, so it is serialised as no place.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
+    #[serde(skip)]
     start: u32,
+    #[serde(skip)]
     end: u32,
 }
 

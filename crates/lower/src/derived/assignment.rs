@@ -4,7 +4,7 @@ use oxfort_ir::{Expr, Order, Param};
 use oxfort_sema::tree::{Component, DerivedId, Program, Type};
 
 use super::table::{self, Table};
-use super::{destruction, generate, initialize, reference};
+use super::{destruction, generate, initialize_like, reference};
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::value::Value;
@@ -64,7 +64,7 @@ fn assign_component(cx: &mut Cx, component: &Component, target: &View, source: &
                 let storage = memory::allocate(cx, source.element.clone(), source.dims.clone());
                 to.associate(cx, &storage);
                 if is_defined {
-                    initialize(cx, &storage);
+                    initialize_like(cx, &storage, &Value::load(source.clone()));
                     assign_data(cx, component, &storage, &source);
                 } else {
                     assign::construct(cx, &storage, &Value::load(source));

@@ -4,13 +4,16 @@
 
 mod assignment;
 mod destruction;
+mod lengths;
 pub mod table;
 
 use oxfort_ir::{self as ir, Expr, Function, Linkage, Order, Param, Place, Returned, Stmt};
-use oxfort_sema::tree::{DerivedId, Program, Traits, Type};
+use oxfort_sema::tree::{Component, DerivedId, Program, Traits, Type};
 
 pub use self::assignment::{assign_components, has_defined_assignment};
 pub use self::destruction::{Finalize, destroy, may_finalize, needs_destruction};
+use self::lengths::allocate_automatic;
+pub use self::lengths::{initialize_like, set_declared_lengths, set_lengths};
 use self::table::{Routine, Table};
 use crate::context::Cx;
 use crate::designator::{self, Entity};
@@ -19,7 +22,7 @@ use crate::view::View;
 use crate::{assign, constructor, expr, memory};
 
 pub fn needs_initialization(program: &Program, ty: Type) -> bool {
-    ty.is_polymorphic() || program.traits(ty).intersects(Traits::INITIALIZED | Traits::ALLOCATABLE)
+    ty.is_polymorphic() || program.traits(ty).intersects(Traits::INITIALIZED | Traits::ALLOCATABLE | Traits::LENGTHS)
 }
 
 /// Gives new storage its default initialisation, with allocatable components unallocated.
@@ -100,7 +103,7 @@ fn reference(cx: &mut Cx) -> ir::VarId {
 
 fn initialize_components(cx: &mut Cx, id: DerivedId, object: &View) {
     for component in &cx.program[id].components {
-        cx.nested(|cx| match (designator::component(cx, object, component), &component.init) {
+        cx.nested(|cx| match (new_component(cx, object, component), &component.init) {
             (Entity::Holder(holder), Some(target)) => constructor::set_holder(cx, &holder, target),
             (Entity::Holder(holder), None) => holder.clear(cx),
             (entity, Some(value)) => {
@@ -109,10 +112,19 @@ fn initialize_components(cx: &mut Cx, id: DerivedId, object: &View) {
             }
             (entity, None) => {
                 let view = entity.view(cx);
+                lengths::bind_lengths(cx, object);
+                set_declared_lengths(cx, &view, &component.object);
                 initialize(cx, &view);
             }
         });
     }
+}
+
+/// A component of a structure that is being made, with its storage if LEN parameters size it.
+pub fn new_component(cx: &mut Cx, structure: &View, component: &Component) -> Entity {
+    let entity = designator::component(cx, structure, component);
+    let Entity::Holder(holder) = &entity else { return entity };
+    allocate_automatic(cx, structure, component, holder).map_or(entity, Entity::View)
 }
 
 fn duplicate_components(cx: &mut Cx, id: DerivedId, object: &View) {

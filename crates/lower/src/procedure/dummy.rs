@@ -126,8 +126,14 @@ impl<'i> Signature<'i> {
 
     /// Binds a result that the caller provides, and those of the other entries with it.
     pub fn receive_result(&mut self, cx: &mut Cx, body: &Body, symbol: SymbolId) {
-        let Some(received) = self.received.remove(&symbol) else { return };
         let object = cx.program.object(symbol);
+        let Some(received) = self.received.remove(&symbol) else {
+            if !object.lengths.is_empty() {
+                let entity = crate::designator::binding(cx, symbol).entity;
+                super::initialize(cx, object, &entity);
+            }
+            return;
+        };
         let entity = if object.is_indirect() {
             Entity::Holder(received_holder(cx, object, &received))
         } else if object.array.is_scalar() {
@@ -140,7 +146,7 @@ impl<'i> Signature<'i> {
             let strides = (0..dims.len() as i64).map(stride).collect();
             Entity::View(View::strided(element, data, dims, strides, false))
         };
-        super::initialize(cx, &entity);
+        super::initialize(cx, object, &entity);
         super::results(cx, body).for_each(|result| cx.bind(result, entity.clone()));
     }
 }

@@ -78,7 +78,7 @@ pub fn declare_blocks(cx: &mut Cx, scope: ScopeId) {
             let var = cx.ir.module.vars.push(var);
             cx.ir.emit(Stmt::Bind(var, storage.clone().field(*offset).address()));
             let entity = statics::fixed_entity(cx, object, var.into(), None);
-            super::initialize(cx, &entity);
+            super::initialize(cx, object, &entity);
             cx.bind(member, entity);
         }
     }
@@ -153,7 +153,7 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
         };
         Entity::View(View::contiguous(element, place, dims))
     };
-    super::initialize(cx, &entity);
+    super::initialize(cx, object, &entity);
     match &entity {
         _ if lifetime == Lifetime::Program => {}
         Entity::Holder(holder) if holder.is_allocatable => cx.defer(|cx| holder.deallocate(cx)),

@@ -161,7 +161,10 @@ fn declare_result(cx: &mut Cx, body: &Body, interface: &Interface) -> Returned {
         cx.bind(result, entity);
     }
     let entity = designator::binding(cx, result).entity;
-    initialize(cx, &entity);
+    // LEN parameters may depend on the dummies, so then it waits for those.
+    if program.object(result).lengths.is_empty() {
+        initialize(cx, program.object(result), &entity);
+    }
     match returning {
         Returning::Record(record) => Returned::Record(record, place),
         Returning::Value(ty) => Returned::Value(ty, place),
@@ -170,11 +173,14 @@ fn declare_result(cx: &mut Cx, body: &Body, interface: &Interface) -> Returned {
 }
 
 /// Gives a new variable its first state.
-fn initialize(cx: &mut Cx, entity: &Entity) {
+fn initialize(cx: &mut Cx, object: &oxfort_sema::tree::Object, entity: &Entity) {
     match entity {
         Entity::Holder(holder) => holder.clear(cx),
         Entity::View(view) if view.ty().is_intrinsic() => preset::apply(cx, view),
-        Entity::View(view) => derived::initialize(cx, view),
+        Entity::View(view) => {
+            derived::set_declared_lengths(cx, view, object);
+            derived::initialize(cx, view);
+        }
         Entity::Number(..) => {}
     }
 }

@@ -50,6 +50,7 @@ struct Model {
     element: Option<Element>,
     dims: Vec<Dim>,
     value: Option<Value>,
+    mold: Option<Value>,
 }
 
 fn model(cx: &mut Cx, statement: &Allocate) -> Model {
@@ -65,7 +66,7 @@ fn model(cx: &mut Cx, statement: &Allocate) -> Model {
                 entity => (None, entity.view(cx)),
             };
             let element = Element { table: table.or(view.element.table), ..view.element };
-            Model { element: Some(element.fixed(&mut cx.ir)), dims: view.dims, value: None }
+            Model { element: Some(element.fixed(&mut cx.ir)), dims: view.dims, ..Model::default() }
         }
         AllocateSource::Source(source) | AllocateSource::Mold(source) => {
             let mut value = expr::value(cx, source).fixed(cx);
@@ -73,7 +74,9 @@ fn model(cx: &mut Cx, statement: &Allocate) -> Model {
             if is_source && statement.items.len() > 1 && !source.is_scalar() {
                 value = Value::load(memory::materialize(cx, &value));
             }
-            Model { element: Some(value.element()), dims: assign::dims_of(&value), value: is_source.then_some(value) }
+            let (element, dims) = (Some(value.element()), assign::dims_of(&value));
+            let (value, mold) = if is_source { (Some(value), None) } else { (None, Some(value)) };
+            Model { element, dims, value, mold }
         }
     }
 }
@@ -118,9 +121,14 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
         };
         cx.if_else(address.clone().is_null(), no_room, |cx| {
             let storage = View::contiguous(element, memory::fresh(cx, address), dims);
-            match &model.value {
-                Some(value) => assign::construct(cx, &storage, value),
-                None => derived::initialize(cx, &storage),
+            match (&model.value, &model.mold) {
+                (Some(value), _) => assign::construct(cx, &storage, value),
+                (None, Some(mold)) => derived::initialize_like(cx, &storage, mold),
+                (None, None) => {
+                    let lengths = item.lengths.iter().map(|length| expr::index(cx, length)).collect();
+                    derived::set_lengths(cx, &storage, lengths);
+                    derived::initialize(cx, &storage);
+                }
             }
             holder.associate(cx, &storage);
             coarray::store(cx, &holder, cobounds);

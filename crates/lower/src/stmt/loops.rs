@@ -224,7 +224,7 @@ fn localize(cx: &mut Cx, symbol: SymbolId, with_value: bool) {
             if with_value {
                 assign::construct(cx, &own, &Value::load(outer))
             } else {
-                derived::initialize(cx, &own)
+                derived::initialize_like(cx, &own, &Value::load(outer))
             }
             cx.defer(|cx| derived::destroy(cx, &own, &derived::Finalize::NO));
             Entity::View(own)

@@ -104,9 +104,21 @@ pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], 
         Resolved::Constructor(id) => {
             let mut values = actuals.iter().filter_map(|actual| actual.value.expr()).flat_map(conditional::consequents);
             ensure!(!values.any(conditional::is_nil), span, "`.nil.` cannot be the value of a component");
-            expr::construct(cx, id, actuals, span)
+            expr::construct(cx, id, &[], actuals, span)
         }
     }
+}
+
+/// `name(parameters)(args)`, the structure constructor of a parameterised type.
+pub fn constructor(
+    cx: &mut Cx,
+    id: crate::tree::DerivedId,
+    parameters: &[ast::TypeParam],
+    args: &[ast::Arg],
+    span: Span,
+) -> Result<Expr> {
+    let actuals = actual::analyze(cx, args)?;
+    expr::construct(cx, id, parameters, actuals, span)
 }
 
 /// A CALL statement.

@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, Ident};
 
 use super::generic::{self, Member};
 use super::{dummies, first_broken, is_sound};
-use crate::tree::{ArraySpec, Attrs, Binding, DerivedId, Intent, InterfaceId, ProcedureKind, SymbolId, Type};
+use crate::tree::{ArraySpec, Attrs, Binding, CharLen, DerivedId, Intent, InterfaceId, ProcedureKind, SymbolId, Type};
 use crate::{Cx, Result, check, decl, names};
 
 pub(super) fn check(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) {
@@ -67,10 +67,19 @@ pub(super) fn passed_object(
 ) -> Result {
     let Some(dummy) = cx.program[interface].dummies[pass].filter(|_| is_sound(cx, interface)) else { return Ok(()) };
     let object = cx.program.object(dummy);
+    // A binding of a parameterised type may serve only another of its instances.
+    let template = |id: DerivedId| cx.program[id].instance.as_ref().map(|instance| instance.template);
+    let id = object.ty.derived().filter(|&own| template(own).is_some() && template(own) == template(id)).unwrap_or(id);
     let wanted = if cx.program[id].is_extensible() { Type::Class(id) } else { Type::Derived(id) };
     let subject = || format!("the passed object `{}` of `{name}`", cx.program[dummy].name);
     ensure!(cx.program.same_type(object.ty, wanted), span, "{} must be {}", subject(), cx.program.type_name(wanted));
     ensure!(object.array.is_scalar(), span, "{} must be a scalar", subject());
+    ensure!(
+        object.lengths.iter().all(|it| *it == CharLen::Assumed),
+        span,
+        "the LEN parameters of {} must be `*`",
+        subject()
+    );
     ensure!(!object.is_indirect(), span, "{} cannot be a pointer or allocatable", subject());
     Ok(())
 }

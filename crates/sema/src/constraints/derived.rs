@@ -46,6 +46,10 @@ fn component(cx: &Cx, id: DerivedId, component: &Component) -> Result {
         ),
         (cx.program[id].is_sequence && is_loose, "is in a SEQUENCE type, so its own type needs SEQUENCE too"),
         (object.has(Attrs::CONTIGUOUS) && !is_array_pointer, "is CONTIGUOUS, so it must be an array pointer"),
+        (
+            object.ty.derived().is_some_and(|own| cx.program[own].template.is_some()),
+            "has a parameterised type, which must be defined before",
+        ),
         (is_inherited, "is already the name of an inherited binding"),
     ];
     first_broken(*span, name, &rules)?;

@@ -52,6 +52,8 @@ fn shape_and_type(cx: &Cx, symbol: SymbolId, Variable { object, storage }: &Vari
         (object.len == Some(CharLen::Assumed) && !is_dummy && !is_result && !is_pointee, "has an assumed length, so it must be a dummy argument or a named constant"),
         (object.len == Some(CharLen::Deferred) && !object.is_indirect(), "has a deferred length, so it must be a pointer or allocatable"),
         (object.ty.is_polymorphic() && !is_dummy && !object.is_indirect(), "is polymorphic, so it must be a pointer, allocatable or a dummy argument"),
+        (object.lengths.contains(&CharLen::Assumed) && !is_dummy, "has an assumed LEN parameter, so it must be a dummy argument"),
+        (object.lengths.contains(&CharLen::Deferred) && !object.is_indirect(), "has a deferred LEN parameter, so it must be a pointer or allocatable"),
         (is_abstract, "cannot be of an abstract type, unless it is declared with CLASS"),
         (object.is_automatic() && is_static, "must have a constant shape and length, since it is not in a procedure"),
         (object.is_automatic() && object.has(Attrs::SAVE), "is an automatic object, so it cannot be saved"),

@@ -73,7 +73,7 @@ fn specific(cx: &mut Cx, id: DerivedId, source: &ast::Binding, is_private_by_def
         }
     };
     let pass = passed_object(cx, interface, &source.attrs, ident)?;
-    let private_to = is_private(cx, &source.attrs, is_private_by_default)?.then_some(cx.scope);
+    let private_to = is_private(cx, &source.attrs, is_private_by_default)?.then_some(cx.program[id].scope);
     let binding = Binding { name: name.clone(), procedure, interface, pass, non_overridable, private_to };
     match slot(cx, id, name) {
         Some(slot) => cx.program[id].bindings[slot] = binding,
@@ -91,7 +91,7 @@ fn generics(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
         ensure!(!disagrees, span, "the GENERIC statements for `{name}` must agree on its accessibility");
         declared.push((name.clone(), is_private));
         ensure!(slot(cx, id, &name).is_none(), span, "`{name}` is already a specific binding, so it cannot be generic");
-        let private_to = is_private.then_some(cx.scope);
+        let private_to = is_private.then_some(cx.program[id].scope);
         let is_same = |generic: &GenericBinding| {
             generic.name == name && generic.private_to.is_none_or(|scope| cx.is_within(scope))
         };
@@ -121,7 +121,7 @@ pub(super) fn is_private(cx: &Cx, attrs: &[ast::Attr], by_default: bool) -> Resu
         _ => None,
     });
     let Some((access, span)) = given.next() else { return Ok(by_default) };
-    ensure!(cx.scope_kind() == ScopeKind::Module, span, "PUBLIC and PRIVATE are allowed only in a module");
+    ensure!(cx.program[cx.unit()].kind == ScopeKind::Module, span, "PUBLIC and PRIVATE are allowed only in a module");
     ensure!(given.next().is_none(), span, "only one of PUBLIC and PRIVATE can be given");
     Ok(access == Access::Private)
 }

@@ -6,8 +6,10 @@ use rustc_hash::FxHashSet;
 use super::attributes::any;
 use super::draft::{Draft, Entity, Initial};
 use super::type_spec::{self, Need};
-use super::{Given, State, binding, collect, object, procedure, shape};
-use crate::tree::{ArraySpec, Attrs, CharLen, Component, DerivedId, DerivedType, Expr, ExprKind, Object};
+use super::{Given, State, binding, collect, object, parameterized, procedure, shape};
+use crate::tree::{
+    ArraySpec, Attrs, CharLen, Component, ComponentRole, DerivedId, DerivedType, Expr, ExprKind, Object,
+};
 use crate::tree::{ScopeId, ScopeKind, SymbolId, SymbolKind, Type};
 use crate::{Cx, Error, Result, constraints, names};
 
@@ -50,15 +52,36 @@ fn link_name(cx: &Cx, name: &str) -> String {
 
 pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) -> Result {
     let SymbolKind::Type(id) = cx.program[symbol].kind else { return Err(Error::Reported) };
-    if let Some(param) = source.params.first() {
-        fail!(param.span, "parameterised derived types are not supported yet");
+    let parent = attributes(cx, source)?;
+    if parameterized::define(cx, id, source, parent)? {
+        return Ok(());
     }
-    attributes(cx, id, source)?;
+    parent.into_iter().for_each(|parent| extend(cx, id, parent, source));
+    contents(cx, id, source, |cx| cx.drafts.facts[symbol].state = State::Resolved)
+}
+
+/// Gives a type its parent component.
+pub(super) fn extend(cx: &mut Cx, id: DerivedId, parent: DerivedId, source: &ast::DerivedType) {
+    let written =
+        source.attrs.iter().find_map(|attr| if let AttrKind::Extends(ident) = &attr.kind { Some(ident) } else { None });
+    let Ident { name, span } = written.unwrap_or(&source.name).clone();
+    cx.program[id].parent = Some(parent);
+    cx.program[id].components.push(Component::new(name, span, Object::scalar(Type::Derived(parent))));
+}
+
+/// Gives a type its components and bindings. `on_layout` is told when objects of the type can be declared.
+pub(super) fn contents(
+    cx: &mut Cx,
+    id: DerivedId,
+    source: &ast::DerivedType,
+    on_layout: impl FnOnce(&mut Cx),
+) -> Result {
     let mut taken: FxHashSet<_> =
         cx.program.lineage(id).flat_map(|id| &cx.program[id].components).map(|c| c.name.clone()).collect();
+    taken.extend(cx.program[id].instance.iter().flat_map(|instance| &instance.kinds).map(|(name, _)| name.clone()));
     let mut targets = Vec::new();
     let mut is_whole = true;
-    for decl in &source.components {
+    for decl in source.components.iter().filter(|decl| parameterized::declares_parameters(decl).is_none()) {
         let (ComponentDecl::Data(ast::TypeDecl { entities, .. })
         | ComponentDecl::Procedure(ast::ProcedureDecl { entities, .. })) = decl;
         for declared in entities {
@@ -85,7 +108,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) 
     );
 
     // An initial target may be of this very type.
-    cx.drafts.facts[symbol].state = State::Resolved;
+    on_layout(cx);
     for (index, target, ident) in targets {
         let pointer = cx.program[id].components[index].object.clone();
         if let Some(target) =
@@ -97,7 +120,16 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) 
     if is_whole { Ok(()) } else { Err(Error::Reported) }
 }
 
-fn attributes(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
+/// Does what needs the dummies of a type's bindings.
+pub(super) fn settle(cx: &mut Cx, id: DerivedId) {
+    let interfaces: Vec<_> = cx.program[id].bindings.iter().map(|binding| binding.interface).collect();
+    interfaces.into_iter().for_each(|interface| super::complete_interface(cx, interface));
+    cx.program[id].assignment = binding::component_assignment(&cx.program, id);
+}
+
+/// Checks the attributes, and gives the parent type.
+fn attributes(cx: &mut Cx, source: &ast::DerivedType) -> Result<Option<DerivedId>> {
+    let mut extended = None;
     for attr in &source.attrs {
         match &attr.kind {
             AttrKind::Access(_) | AttrKind::Abstract | AttrKind::Bind(ast::Bind { name: None, .. }) => {}
@@ -109,9 +141,7 @@ fn attributes(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
                     ident.span,
                     "type `{name}` has SEQUENCE or BIND(C), so it cannot be extended"
                 );
-                let component = Component::new(name.clone(), ident.span, Object::scalar(Type::Derived(parent)));
-                cx.program[id].parent = Some(parent);
-                cx.program[id].components.push(component);
+                extended = Some(parent);
             }
             _ => fail!(attr.span, "a derived type cannot have this attribute"),
         }
@@ -119,7 +149,7 @@ fn attributes(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
     for span in source.private_components.iter().chain(&source.private_bindings) {
         ensure!(cx.scope_kind() == ScopeKind::Module, *span, "PRIVATE is allowed only in the types of a module");
     }
-    Ok(())
+    Ok(extended)
 }
 
 /// A component, with the initial target that is still to be analysed.
@@ -165,7 +195,23 @@ fn component<'a>(
         Some(value) => (cx.attempt(|cx| object::initial(cx, value, &object, ident)), None),
     };
     let is_private = binding::is_private(cx, attrs, is_private_by_default)?;
-    Ok((Component { init, is_private, pass, ..Component::new(ident.name.clone(), ident.span, object) }, target))
+    let (object, role) = stored(object);
+    Ok((Component { init, is_private, pass, role, ..Component::new(ident.name.clone(), ident.span, object) }, target))
+}
+
+/// Whether a component's bounds or length depend on LEN parameters.
+fn has_variable_size(object: &Object) -> bool {
+    matches!(object.len, Some(CharLen::Expr(_))) || object.array.exprs().any(|bound| bound.as_constant().is_none())
+}
+
+fn stored(declared: Object) -> (Object, ComponentRole) {
+    if !has_variable_size(&declared) {
+        return (declared, ComponentRole::Declared);
+    }
+    let len = declared.len.as_ref().map(|len| len.constant().map_or(CharLen::Deferred, CharLen::Constant));
+    let array = if declared.array.is_scalar() { ArraySpec::Scalar } else { ArraySpec::Deferred(declared.rank()) };
+    let object = Object { len, array, attrs: Attrs::ALLOCATABLE, ..declared.clone() };
+    (object, ComponentRole::Automatic(Box::new(declared)))
 }
 
 fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object> {
@@ -175,7 +221,20 @@ fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object>
     let ty = type_spec::base_type(cx, spec, if is_indirect { Need::Name } else { Need::Complete })?;
     let mut object = object::outline(entity, ty);
     object.len = object::length(cx, entity, ty, ident)?;
+    object.lengths = type_spec::declared_lengths(cx, spec, ty)?;
     object.array = shape::declared(cx, entity, name)?;
+    let is_foreign = |part: &Expr| {
+        part.base_symbol().is_some_and(|it| cx.program[it].variable().is_some() && cx.program[it].scope != cx.scope)
+    };
+    let is_parametric =
+        cx.scope_kind() == ScopeKind::Construct && !object.specification_exprs().any(|it| it.any(is_foreign));
+    ensure!(
+        is_parametric || !object.is_automatic(),
+        span,
+        "the bounds and lengths of the component `{name}` must be constant"
+    );
+    let is_open = |length: &CharLen| *length == CharLen::Assumed || (*length == CharLen::Deferred && !is_indirect);
+    ensure!(!object.lengths.iter().any(is_open), span, "each LEN parameter of the component `{name}` needs a value");
     object.coarray = shape::cobounds(cx, entity, name)?;
     ensure!(object.corank() == 0 || object.is_allocatable(), span, "a coarray component must be allocatable");
     ensure!(!constraints::hides_coarray(&cx.program, &object), span, "`{name}` {}", constraints::HIDES_COARRAY);
@@ -190,9 +249,12 @@ fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object>
         Some(CharLen::Deferred) => {
             ensure!(is_indirect, span, "`{name}` has a deferred length, so it must be a pointer or allocatable")
         }
-        Some(_) => fail!(span, "the length of the component `{name}` must be constant"),
+        Some(CharLen::Assumed) => fail!(span, "the component `{name}` cannot have an assumed length"),
+        Some(CharLen::Expr(_)) => {
+            ensure!(!is_indirect, span, "a pointer or allocatable whose length is a LEN parameter is not supported yet")
+        }
     }
-    let has_shape = matches!(object.array, ArraySpec::Deferred(_)) || object.array.constant_bounds().is_some();
+    let has_shape = matches!(object.array, ArraySpec::Scalar | ArraySpec::Explicit(_) | ArraySpec::Deferred(_));
     ensure!(has_shape, span, "the component `{name}` must have constant bounds, or be a pointer or allocatable");
     Ok(object)
 }

@@ -13,6 +13,12 @@ pub struct Drafts<'a> {
     pub facts: SecondaryMap<SymbolId, Facts>,
     /// The symbol of each type that the file defines.
     pub type_symbols: FxHashMap<DerivedId, SymbolId>,
+    /// The instances of parameterised types by link name; `None` for one that is in error.
+    pub(super) instances: FxHashMap<String, Option<DerivedId>>,
+    /// Those that have no layout yet.
+    pub(super) open_instances: Vec<DerivedId>,
+    /// Those whose procedures are still to be looked at.
+    pub(super) unsettled_instances: Vec<DerivedId>,
     pub(super) pending: FxHashMap<SymbolId, Draft<'a>>,
     /// The interfaces whose dummies and result may be still to resolve.
     pub(super) incomplete: FxHashSet<InterfaceId>,
@@ -189,6 +195,11 @@ impl<'a> Drafts<'a> {
             Draft::Entity(entity) => Some(entity),
             _ => None,
         }
+    }
+
+    /// Whether a type that is still to be resolved lists parameters.
+    pub(super) fn has_parameters(&self, symbol: SymbolId) -> bool {
+        matches!(self.pending.get(&symbol), Some(Draft::Type(source)) if !source.params.is_empty())
     }
 
     pub fn has_failed(&self, symbol: SymbolId) -> bool {

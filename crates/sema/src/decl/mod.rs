@@ -8,6 +8,7 @@ mod draft;
 mod enumeration;
 mod generic;
 mod object;
+mod parameterized;
 mod placement;
 mod procedure;
 mod resolve;
@@ -27,12 +28,13 @@ pub use self::derived::is_intrinsic_type;
 pub use self::draft::{Drafts, State};
 pub use self::generic::draft_generic;
 pub use self::object::{initial_target, initial_value};
+pub use self::parameterized::{instance, lengths};
 use self::procedure::binding_label;
 pub use self::procedure::{add_result, label, module_name, separate_interface};
 use self::resolve::give_up;
 pub use self::resolve::{check_order, complete, complete_interface, resolve, unordered};
 pub use self::subprogram::{collect_body, collect_separate_body, collect_subprogram};
-pub use self::type_spec::{declared_type, type_spec};
+pub use self::type_spec::{declared_type, spec_parameters, type_spec};
 use crate::names::{self, implicit, search};
 use crate::tree::{ScopeId, ScopeKind, SymbolId, SymbolKind};
 use crate::{Cx, Result, acc, constraints, storage};
@@ -65,6 +67,7 @@ pub fn specify(cx: &mut Cx, decls: &[ast::Decl]) {
     for decl in decls {
         cx.attempt(|cx| revisit(cx, decl));
     }
+    parameterized::settle_instances(cx);
     constraints::generics(cx);
     storage::associate(cx, decls);
     storage::data(cx, decls);
@@ -112,11 +115,9 @@ fn revisit(cx: &mut Cx, decl: &ast::Decl) -> Result {
             if let SymbolKind::Type(id) = cx.program[symbol].kind
                 && !cx.drafts.has_failed(symbol)
                 && cx.program[id].span == source.name.span
+                && cx.program[id].template.is_none()
             {
-                let derived = &cx.program[id];
-                let interfaces: Vec<_> = derived.bindings.iter().map(|binding| binding.interface).collect();
-                interfaces.into_iter().for_each(|interface| complete_interface(cx, interface));
-                cx.program[id].assignment = binding::component_assignment(&cx.program, id);
+                derived::settle(cx, id);
                 constraints::derived(cx, id, source);
             }
             Ok(())
@@ -156,6 +157,7 @@ pub fn finish(cx: &mut Cx) {
             _ => drop(cx.attempt(|cx| constraints::entity(cx, symbol))),
         }
     }
+    parameterized::settle_instances(cx);
     storage::finish(cx);
 }
 

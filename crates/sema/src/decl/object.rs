@@ -9,7 +9,7 @@ use super::{Given, State, shape};
 use crate::constant::{Array, Constant};
 use crate::names::implicit;
 use crate::tree::{ArraySpec, Attrs, CharLen, Expr, ExprKind, Initializer, NamedConstant, Object, ScopeKind, Storage};
-use crate::tree::{SymbolId, SymbolKind, Type, Variable};
+use crate::tree::{SymbolId, SymbolKind, Traits, Type, Variable};
 use crate::{Cx, Result, check, constraints, expr, storage};
 
 pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result {
@@ -41,6 +41,16 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
     if let (Some(CharLen::Constant(_)), Some(staged)) = (&object.len, cx.program[symbol].variable_mut()) {
         staged.object.len.clone_from(&object.len);
     }
+    if let Some(spec) = entity.ty {
+        object.lengths = type_spec::declared_lengths(cx, spec, ty)?;
+    }
+    // What its LEN parameters size is allocated at run time.
+    let is_fixed = entity.has(any!(INIT | DATA | COMMON | EQUIVALENCE));
+    ensure!(
+        !is_fixed || !holds_lengths(cx, &object),
+        ident.span,
+        "an initial value for an object with LEN parameters is not supported yet"
+    );
     if entity.has(Given::PARAMETER) {
         return constant(cx, symbol, entity, object, &ident);
     }
@@ -78,6 +88,10 @@ fn check_independent(cx: &Cx, object: &Object) -> Result {
     Ok(())
 }
 
+fn holds_lengths(cx: &Cx, object: &Object) -> bool {
+    !object.is_indirect() && cx.program.traits(object.ty).contains(Traits::LENGTHS)
+}
+
 fn role(entity: &Entity) -> Storage {
     match (entity.common, entity.cray_pointer) {
         _ if entity.has(Given::DUMMY) => Storage::Dummy,
@@ -112,7 +126,14 @@ pub(super) fn set_variable(cx: &mut Cx, symbol: SymbolId, entity: &Entity, mut o
             }
             _ => (object.has(Attrs::SAVE), None),
         };
-        if is_static {
+        let is_in_main = cx.scope_kind() == ScopeKind::Program;
+        let has_lengths = holds_lengths(cx, &object);
+        ensure!(
+            !is_static || !has_lengths || is_in_main,
+            cx.program[symbol].span,
+            "a saved variable with LEN parameters is not supported yet, unless it is allocatable"
+        );
+        if is_static && !has_lengths {
             storage = Storage::Static { link_name, init: Initializer::default() };
         }
     }

@@ -14,9 +14,11 @@ pub fn type_spec(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<(Type, Option<Char
     Ok((ty, length(cx, ty, spec_length(spec), expr::index)?))
 }
 
-/// The type in a declaration.
+/// The type in an IMPLICIT statement.
 pub fn declared_type(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<(Type, Option<CharLen>)> {
     let ty = base_type(cx, spec, Need::Complete)?;
+    let has_lengths = !cx.program.length_parameters(ty).is_empty();
+    ensure!(!has_lengths, spec.span, "an implicit type with LEN parameters is not supported yet");
     Ok((ty, declared_length(cx, spec, ty, None)?))
 }
 
@@ -106,7 +108,7 @@ fn derived(cx: &mut Cx, name: &ast::Ident, params: &[ast::TypeParam], need: Need
     if need == Need::Complete {
         super::check_order(cx, symbol, name)?;
     }
-    if need != Need::Name {
+    if need != Need::Name || !params.is_empty() || cx.drafts.has_parameters(symbol) {
         ensure!(
             cx.drafts.facts[symbol].state != State::Resolving,
             name.span,
@@ -115,10 +117,26 @@ fn derived(cx: &mut Cx, name: &ast::Ident, params: &[ast::TypeParam], need: Need
         );
         super::resolve(cx, symbol)?;
     }
-    match params.first() {
-        Some(param) if !cx.drafts.has_failed(symbol) => fail!(param.span, "type `{}` has no parameters", name.name),
-        _ => Ok(id),
+    let id = super::instance(cx, id, params, name.span)?;
+    let is_open = need != Need::Name && cx.drafts.open_instances.contains(&id);
+    ensure!(!is_open, name.span, "type `{}` cannot hold itself, except through a pointer or an allocatable", name.name);
+    Ok(id)
+}
+
+/// The parameters after the name of a derived type.
+pub fn spec_parameters(spec: &ast::TypeSpec) -> &[ast::TypeParam] {
+    match &spec.kind {
+        TypeSpecKind::Derived { params, .. } | TypeSpecKind::Class { params, .. } => params,
+        _ => &[],
     }
+}
+
+/// The LEN parameters that a declaration gives.
+pub fn declared_lengths(cx: &mut Cx, spec: &ast::TypeSpec, ty: Type) -> Result<Vec<CharLen>> {
+    let is_named = matches!(spec.kind, TypeSpecKind::Derived { .. } | TypeSpecKind::Class { .. });
+    let has_lengths = !cx.program.length_parameters(ty).is_empty();
+    ensure!(is_named || !has_lengths, spec.span, "TYPEOF and CLASSOF with LEN parameters are not supported yet");
+    super::lengths(cx, ty, spec_parameters(spec), spec.span, expr::specification)
 }
 
 fn spec_length(spec: &ast::TypeSpec) -> Option<&ParamValue> {

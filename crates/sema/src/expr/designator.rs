@@ -3,7 +3,7 @@
 use oxfort_source::Span;
 use oxfort_syntax::ast::{self, Ident};
 
-use super::{analyze, subscript};
+use super::{analyze, parameters, subscript};
 use crate::intrinsics::{self, Actual, Intrinsic};
 use crate::tree::{
     Attrs, Base, ComponentRef, DerivedId, Designator, Expr, ExprKind, Part, Shape, SymbolId, SymbolKind, Type,
@@ -76,6 +76,9 @@ fn applied(cx: &mut Cx, base: &ast::Expr, args: &[ast::Arg], span: Span) -> Resu
             subscript::substring(cx, Expr { len, ..Expr::scalar(kind, ty, base.span) }, args, span)
         }
         _ => {
+            if let Some((template, given)) = parameters::constructor_type(cx, base)? {
+                return call::constructor(cx, template, &given, args, span);
+            }
             let parent = reference(cx, base)?;
             let last = parent.as_designator().and_then(|designator| designator.parts.last());
             ensure!(
@@ -159,6 +162,10 @@ fn selected(cx: &mut Cx, mut object: Expr, name: &Ident, args: Option<&[ast::Arg
             _ => {}
         }
     }
+    if let Some(value) = parameters::inquiry(cx, &object, name, span)? {
+        ensure!(args.is_none(), span, "the type parameter `{}` is a scalar", name.name);
+        return Ok(value);
+    }
     let member = member(cx, &object, name)?;
     super::check_value(cx, &object)?;
     let path = match (member, args) {
@@ -170,6 +177,12 @@ fn selected(cx: &mut Cx, mut object: Expr, name: &Ident, args: Option<&[ast::Arg
     let outer = std::mem::replace(&mut object.shape, Shape::SCALAR);
     let mut part = component(cx, object, &path, span);
     let declared = &cx.program[path[path.len() - 1]].object;
+    ensure!(
+        outer.is_scalar() || matches!(cx.program[path[path.len() - 1]].role, crate::tree::ComponentRole::Declared),
+        name.span,
+        "the size of `{}` depends on a LEN parameter, which is not supported yet in an array of structures",
+        name.name
+    );
     ensure!(
         outer.is_scalar() || !declared.has(Attrs::POINTER | Attrs::ALLOCATABLE),
         name.span,

@@ -6,6 +6,7 @@ mod designator;
 mod enumeration;
 mod literal;
 mod operator;
+mod parameters;
 mod structure;
 mod subobject;
 mod subscript;
@@ -19,6 +20,7 @@ pub use self::convert::{assigned, convert, initial_value, is_assignable, parenth
 pub use self::designator::{Member, component, member, named, reference};
 pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};
+pub use self::parameters::{declared_lengths, length_values};
 pub use self::structure::construct;
 pub use self::subscript::trip_count;
 use crate::intrinsics::Intrinsic;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use oxfort_source::Span;
-use oxfort_syntax::ast::Ident;
+use oxfort_syntax::ast::{Ident, TypeParam};
 
 use super::convert::{with_bounds_of, with_length_of};
 use super::{assigned, null};
@@ -19,13 +19,20 @@ struct Given {
     span: Span,
 }
 
-pub fn construct(cx: &mut Cx, id: DerivedId, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+pub fn construct(
+    cx: &mut Cx,
+    id: DerivedId,
+    parameters: &[TypeParam],
+    actuals: Vec<Actual>,
+    span: Span,
+) -> Result<Expr> {
     if cx.program[id].enumeration.is_some() {
         return super::enumeration::constructor(cx, id, actuals, span);
     }
+    let (id, named) = super::parameters::constructed(cx, id, parameters, span)?;
     let name = cx.program[id].name.clone();
     ensure!(!cx.program[id].is_abstract, span, "type `{name}` is abstract, so it has no structure constructor");
-    let mut given = Given { positional: VecDeque::new(), named: Vec::new(), span };
+    let mut given = Given { positional: VecDeque::new(), named, span };
     for actual in actuals {
         let Arg::Expr(value) = actual.value else { fail!(actual.span, "this cannot be the value of a component") };
         match actual.keyword {
@@ -57,12 +64,13 @@ fn build(cx: &mut Cx, owner: DerivedId, given: &mut Given) -> Result<Expr> {
         let component = &cx.program[reference];
         let parent = cx.program[owner].parent.filter(|_| index == 0);
         // As in gfortran, a first value of the parent type stands for all the inherited components.
-        let is_positional = given.positional.front().is_some_and(|next| {
-            parent.is_none_or(|parent| next.ty.derived() == Some(parent) && !starts_with_itself(cx, parent))
-        });
+        let is_positional = !component.is_parameter()
+            && given.positional.front().is_some_and(|next| {
+                parent.is_none_or(|parent| next.ty.derived() == Some(parent) && !starts_with_itself(cx, parent))
+            });
         let named = given.named.iter().position(|(keyword, _)| keyword.name == component.name);
         let value = if is_positional { given.positional.pop_front() } else { named.map(|at| given.named.remove(at).1) };
-        let (name, object) = (&component.name, &component.object);
+        let (name, object) = (&component.name, component.declared());
         values.push(match (value, parent, &component.init) {
             (Some(value), ..) => {
                 let is_hidden = component.is_private && !cx.is_within(cx.program[owner].scope);

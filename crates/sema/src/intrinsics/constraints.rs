@@ -14,6 +14,11 @@ pub fn check(r: &Reference) -> Result {
     let program = r.cx.program;
     check_module_types(r)?;
     match r.intrinsic {
+        I::StorageSize | I::Sizeof | I::Transfer
+            if r.present().any(|(_, arg)| r.cx.program.traits(arg.ty).contains(crate::tree::Traits::LENGTHS)) =>
+        {
+            Err(r.error("is not supported yet for a type with LEN parameters"))
+        }
         I::Max | I::Min | I::Dim | I::Sign | I::And | I::Or | I::Xor => same_class(r),
         I::Mod | I::Modulo => same_class(r).and_then(|()| r.require(!has_zero(r, 1), 1, "cannot be zero")),
         I::Nearest => r.require(!has_zero(r, 1), 1, "cannot be zero"),

@@ -100,12 +100,15 @@ fn add_components(
     for index in usize::from(parent.is_some())..cx.program[owner].components.len() {
         let reference = ComponentRef { owner, index };
         let (definition, component) = (&cx.program[owner], &cx.program[reference]);
+        if component.is_parameter() {
+            continue;
+        }
         // As in gfortran, the address in a C pointer can be printed.
         let is_address = cx.program[definition.scope].name == "iso_c_binding";
         let is_hidden = component.is_private && !is_address && !cx.is_within(definition.scope);
         let obstacles = [
             (component.object.is_pointer(), "a pointer"),
-            (component.object.is_allocatable(), "allocatable"),
+            (component.declared().is_allocatable(), "allocatable"),
             (is_hidden, "private"),
         ];
         if let Some((_, what)) = obstacles.iter().find(|(applies, _)| *applies) {
@@ -133,6 +136,8 @@ pub fn namelist(cx: &mut Cx, source: &ast::Expr, statement: Statement) -> Result
     for NamelistItem { name, variable } in items {
         names::capture(cx, variable);
         let variable = Expr::whole(&cx.program, variable, source.span);
+        let has_lengths = cx.program.traits(variable.ty).contains(crate::tree::Traits::LENGTHS);
+        ensure!(!has_lengths, source.span, "`{name}` has LEN parameters, which a namelist does not support yet");
         if usage.is_input {
             check::definable(cx, &variable)?;
         }

@@ -28,7 +28,10 @@ pub fn allocate(
         ensure!(is_first, keyword.span, "ALLOCATE can have only one of a type, SOURCE= and MOLD=");
         source = make(expr::value(cx, value)?);
     }
-    let items = objects.iter().map(|object| allocation(cx, object, &source)).collect::<Result<Vec<_>>>()?;
+    let mut items = objects.iter().map(|object| allocation(cx, object, &source)).collect::<Result<Vec<_>>>()?;
+    for item in &mut items {
+        item.lengths = lengths(cx, &item.object, &source, spec)?;
+    }
     check_independent(cx, &items.iter().map(|item| &item.object).collect::<Vec<_>>(), &status)?;
     for bound in items.iter().flat_map(|item| &item.bounds).flat_map(|(lower, upper)| [lower, upper]) {
         let is_allocated =
@@ -51,6 +54,33 @@ fn type_spec(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<AllocateSource> {
         Some(CharLen::Assumed) | None => None,
     };
     Ok(AllocateSource::Type { ty, len })
+}
+
+/// The LEN parameters of an object, unless SOURCE= or MOLD= gives them.
+fn lengths(cx: &mut Cx, object: &Expr, source: &AllocateSource, spec: Option<&ast::TypeSpec>) -> Result<Vec<Expr>> {
+    let (span, declared) = (object.span, expr::declared_lengths(cx, object).to_vec());
+    let lengths = match (source, spec) {
+        (AllocateSource::Type { ty, .. }, Some(spec)) => {
+            decl::lengths(cx, *ty, decl::spec_parameters(spec), spec.span, expr::index)?
+        }
+        (AllocateSource::Declared, _) => {
+            // They would be evaluated again, and perhaps in another scope.
+            let is_known = !declared.iter().any(|length| matches!(length, CharLen::Expr(_)));
+            ensure!(is_known, span, "allocating with LEN parameters that are not constant needs a type here");
+            declared.clone()
+        }
+        (AllocateSource::Mold(mold), _) if mold.ty.is_polymorphic() && !declared.is_empty() => {
+            fail!(mold.span, "a polymorphic MOLD= with LEN parameters is not supported yet")
+        }
+        _ => Vec::new(),
+    };
+    let constants = declared.iter().zip(&lengths).filter_map(|(a, b)| a.constant().zip(b.constant()));
+    ensure!(
+        constants.into_iter().all(|(a, b)| a == b),
+        span,
+        "the LEN parameters differ from those of the declaration"
+    );
+    expr::length_values(lengths, span)
 }
 
 /// Takes STAT= or ERRMSG=.
@@ -146,7 +176,7 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
     if let AllocateSource::Source(value) = model {
         check::pure_copy(cx, value)?;
     }
-    Ok(Allocation { object, bounds: bounds.unwrap_or_default(), cobounds })
+    Ok(Allocation { object, bounds: bounds.unwrap_or_default(), lengths: Vec::new(), cobounds })
 }
 
 fn shape(cx: &mut Cx, ranges: &[ast::Arg], rank: usize) -> Result<Vec<(Expr, Expr)>> {

@@ -30,7 +30,15 @@ fn entity(cx: &Cx, selector: &Expr) -> Object {
     let len = selector.ty.is_character().then(|| selector.len.map_or(CharLen::Assumed, CharLen::Constant));
     let coarray =
         Some(program.corank(selector)).filter(|&corank| corank > 0).map_or(ArraySpec::Scalar, ArraySpec::Deferred);
-    Object { ty: selector.ty, len, array, coarray, attrs, intent: (!is_definable).then_some(Intent::In) }
+    Object {
+        ty: selector.ty,
+        len,
+        lengths: Vec::new(),
+        array,
+        coarray,
+        attrs,
+        intent: (!is_definable).then_some(Intent::In),
+    }
 }
 
 /// Declares an associate name. Without an entity its selector had an error, and its uses cause no more.
@@ -116,8 +124,13 @@ fn type_test(cx: &mut Cx, guard: &ast::TypeGuard, declared: Type, earlier: &[Typ
         GuardKind::Default => TypeTest::Default,
         GuardKind::TypeIs(spec) | GuardKind::ClassIs(spec) => {
             let ((ty, len), span) = (decl::type_spec(cx, spec)?, spec.span);
+            let lengths = decl::lengths(cx, ty, decl::spec_parameters(spec), span, expr::index)?;
             let program = &cx.program;
-            ensure!(len.is_none_or(|len| len == CharLen::Assumed), span, "the length in a type guard must be `*`");
+            ensure!(
+                len.iter().chain(&lengths).all(|len| *len == CharLen::Assumed),
+                span,
+                "the length in a type guard must be `*`"
+            );
             let is_extensible = ty.derived().is_none_or(|id| program[id].is_extensible());
             ensure!(is_extensible, span, "a type guard cannot name a SEQUENCE or BIND(C) type");
             let (ty_name, declared_name) = (program.type_name(ty), program.type_name(declared));

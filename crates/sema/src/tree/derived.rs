@@ -1,6 +1,8 @@
 //! Derived types.
 
-use super::{DerivedId, Expr, InterfaceId, Layout, Object, Program, ScopeId, SymbolId, Type};
+use super::{
+    ComponentRole, DerivedId, Expr, Instance, InterfaceId, Layout, Object, Program, ScopeId, SymbolId, Template, Type,
+};
 use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,8 @@ pub struct DerivedType {
     pub traits: Traits,
     /// Set where this defines a [`Type::Enum`], which has no components.
     pub enumeration: Option<Enumeration>,
+    pub template: Option<Box<Template>>,
+    pub instance: Option<Box<Instance>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +57,8 @@ bitflags::bitflags! {
         const FINAL = 1 << 3;
         const POLYMORPHIC = 1 << 4;
         const COARRAY = 1 << 5;
+        /// LEN parameters.
+        const LENGTHS = 1 << 6;
     }
 }
 
@@ -72,6 +78,7 @@ pub struct Component {
     pub is_private: bool,
     /// For a procedure pointer without NOPASS, the position of the passed-object dummy argument.
     pub pass: Option<usize>,
+    pub role: ComponentRole,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,7 +105,17 @@ pub struct GenericBinding {
 impl Component {
     /// A public data component with no default, which is still to be placed.
     pub fn new(name: Name, span: Span, object: Object) -> Component {
-        Component { name, span, object, offset: 0, len_offset: None, init: None, is_private: false, pass: None }
+        Component {
+            name,
+            span,
+            object,
+            offset: 0,
+            len_offset: None,
+            init: None,
+            is_private: false,
+            pass: None,
+            role: ComponentRole::Declared,
+        }
     }
 }
 
@@ -122,7 +139,17 @@ impl DerivedType {
             layout: Layout::EMPTY,
             traits: Traits::empty(),
             enumeration: None,
+            template: None,
+            instance: None,
         }
+    }
+
+    /// Its name, with its KIND parameters.
+    fn spelling(&self) -> String {
+        let kinds = self.instance.iter().flat_map(|instance| &instance.kinds);
+        let kinds: Vec<_> =
+            kinds.filter_map(|(name, value)| Some(format!("{name}={}", value.as_constant()?))).collect();
+        if kinds.is_empty() { self.name.to_string() } else { format!("{}({})", self.name, kinds.join(", ")) }
     }
 
     pub fn is_extensible(&self) -> bool {
@@ -151,6 +178,10 @@ impl Program {
             return true;
         }
         let (x, y) = (&self[a], &self[b]);
+        if x.instance.is_some() {
+            // Each file makes the instances that it needs.
+            return x.link_name == y.link_name;
+        }
         let comparable = (x.is_sequence && y.is_sequence) || (x.is_bind_c && y.is_bind_c);
         if !comparable || x.name != y.name || x.components.len() != y.components.len() {
             return false;
@@ -214,8 +245,8 @@ impl Program {
             Type::Logical(kind) => format!("logical({kind})"),
             Type::Character(1) => "character".into(),
             Type::Character(kind) => format!("character(kind={kind})"),
-            Type::Derived(id) | Type::Enum(id) => format!("type({})", self[id].name),
-            Type::Class(id) => format!("class({})", self[id].name),
+            Type::Derived(id) | Type::Enum(id) => format!("type({})", self[id].spelling()),
+            Type::Class(id) => format!("class({})", self[id].spelling()),
             Type::Unlimited => "class(*)".into(),
             Type::Assumed => "type(*)".into(),
             Type::Procedure(_) => "a procedure".into(),

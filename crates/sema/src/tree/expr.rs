@@ -240,7 +240,8 @@ impl Program {
     pub fn declaration<'a>(&'a self, expr: &'a Expr) -> Option<&'a Object> {
         match &expr.kind {
             ExprKind::Designator(designator) => match designator.parts.last() {
-                None | Some(Part::Component(_)) => self.objects_along(designator).next_back(),
+                None => self.objects_along(designator).next_back(),
+                Some(Part::Component(component)) => Some(self[*component].declared()),
                 _ => None,
             },
             ExprKind::Call(call) => self.result(call.interface),

@@ -57,7 +57,7 @@ pub struct Member {
 #[derive(Clone, Debug)]
 pub enum Method {
     Intrinsic,
-    /// The components in order, inherited ones included. None is a pointer or allocatable.
+    /// The components in order, inherited ones included. None is declared a pointer or allocatable.
     Components(Vec<(ComponentRef, Method)>),
     /// A defined I/O procedure, which a [`Callee::Binding`] finds through the element's dynamic type.
     Defined(Callee, InterfaceId),

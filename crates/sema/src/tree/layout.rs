@@ -55,9 +55,10 @@ impl Program {
                 (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
                 (Traits::COARRAY, object.corank() > 0),
                 (Traits::INITIALIZED, component.init.is_some()),
+                (Traits::LENGTHS, component.is_parameter()),
             ];
             traits.extend(own.into_iter().filter(|(_, holds)| *holds).map(|(flag, _)| flag));
-            if !object.is_indirect() {
+            if !component.declared().is_indirect() {
                 traits |= self.traits(object.ty);
             }
         }

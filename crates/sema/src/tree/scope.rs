@@ -111,7 +111,7 @@ pub struct Module {
     pub scope: ScopeId,
     /// What USE can reach, by local name.
     pub public: IndexMap<Name, SymbolId>,
-    /// What only submodules can reach. Empty unless the module can have submodules.
+    /// What only submodules can reach. Empty unless the module can have submodules or has a parameterised type.
     pub private: IndexMap<Name, SymbolId>,
     /// It is a submodule, or declares a separate module procedure.
     pub can_be_parent: bool,

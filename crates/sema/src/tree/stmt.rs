@@ -126,6 +126,8 @@ pub struct Allocation {
     pub object: Expr,
     /// Lower and upper bounds, of type [`Type::INDEX`]. Empty for a scalar, or where SOURCE= or MOLD= gives them.
     pub bounds: Vec<(Expr, Expr)>,
+    /// The LEN parameters, of type [`Type::INDEX`]. Empty where SOURCE= or MOLD= gives them.
+    pub lengths: Vec<Expr>,
     /// Those of a coarray. With one image, the last upper cobound is the lower one.
     pub cobounds: Vec<(Expr, Expr)>,
 }

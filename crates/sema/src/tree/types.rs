@@ -322,6 +322,8 @@ pub struct Object {
     pub ty: Type,
     /// Present exactly when the type is character.
     pub len: Option<CharLen>,
+    /// The LEN parameters of a derived type, in order. Unlike a length, they may be negative.
+    pub lengths: Vec<CharLen>,
     pub array: ArraySpec,
     /// The cobounds of a coarray, in the form of an assumed size or, if it is allocatable, of a deferred shape.
     pub coarray: ArraySpec,
@@ -335,6 +337,7 @@ impl Object {
         Object {
             ty,
             len: None,
+            lengths: Vec::new(),
             array: ArraySpec::Scalar,
             coarray: ArraySpec::Scalar,
             attrs: Attrs::empty(),
@@ -374,13 +377,16 @@ impl Object {
 
     /// The bounds, and the length where it is not constant.
     pub fn specification_exprs(&self) -> impl Iterator<Item = &Expr> {
-        let len = if let Some(CharLen::Expr(len)) = &self.len { Some(&**len) } else { None };
+        let len = self.len.iter().chain(&self.lengths).filter_map(|len| match len {
+            CharLen::Expr(len) => Some(&**len),
+            _ => None,
+        });
         self.array.exprs().chain(self.coarray.exprs()).chain(len)
     }
 
     /// Whether a bound or the length is an expression that is not constant.
     pub fn is_automatic(&self) -> bool {
-        matches!(self.len, Some(CharLen::Expr(_)))
+        self.len.iter().chain(&self.lengths).any(|len| matches!(len, CharLen::Expr(_)))
             || matches!(&self.array, ArraySpec::Explicit(bounds) if bounds.iter().any(|b| b.constant().is_none()))
     }
 }

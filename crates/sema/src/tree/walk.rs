@@ -161,6 +161,7 @@ impl Stmt {
                     AllocateSource::Source(source) | AllocateSource::Mold(source) => visitor.expr(source),
                 }
                 for item in &allocate.items {
+                    visitor.exprs(&item.lengths);
                     visitor.exprs(
                         item.bounds.iter().chain(&item.cobounds).flat_map(|(a, b)| [a, b]).chain([&item.object]),
                     );

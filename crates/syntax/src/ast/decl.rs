@@ -1,6 +1,7 @@
 //! The specification part.
 
 use oxfort_source::{Name, Span};
+use serde::{Deserialize, Serialize};
 
 use super::{AccDirective, Arg, BinaryOp, CompilerDirective, Expr, Ident, Subprogram};
 
@@ -105,13 +106,13 @@ pub struct LetterRange {
 }
 
 /// A name, or an operator or the like that a generic interface can have in its place.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GenericSpec {
     pub kind: GenericKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum GenericKind {
     Name(Name),
     /// `.eq.` and `==` are the same. `Add` and `Sub` stand for the unary operators too.
@@ -143,14 +144,14 @@ impl std::fmt::Display for GenericKind {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TypeSpec {
     pub kind: TypeSpecKind,
     pub span: Span,
 }
 
 /// `type(integer)` arrives as plain `Integer`, and `byte` as `integer*1`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TypeSpecKind {
     Integer(KindSelector),
     Real(KindSelector),
@@ -179,7 +180,7 @@ pub enum TypeSpecKind {
     ClassOf(Box<Expr>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum KindSelector {
     Default,
     /// `(8)` or `(kind=8)`.
@@ -189,7 +190,7 @@ pub enum KindSelector {
 }
 
 /// The value of a length or other type parameter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ParamValue {
     Expr(Box<Expr>),
     /// `*`.
@@ -198,14 +199,14 @@ pub enum ParamValue {
     Deferred,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TypeParam {
     pub keyword: Option<Ident>,
     pub value: ParamValue,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TypeDecl {
     pub ty: TypeSpec,
     pub attrs: Vec<Attr>,
@@ -213,7 +214,7 @@ pub struct TypeDecl {
 }
 
 /// `name(shape)[coshape]*length = init`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entity {
     pub name: Ident,
     pub shape: Option<ArraySpec>,
@@ -222,7 +223,7 @@ pub struct Entity {
     pub init: Option<Init>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Init {
     /// `= value`.
     Value(Expr),
@@ -232,7 +233,7 @@ pub enum Init {
     Data(Vec<DataValue>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArraySpec {
     /// Empty for assumed rank, `(..)`.
     pub dims: Vec<Dimension>,
@@ -240,13 +241,13 @@ pub struct ArraySpec {
 }
 
 /// `lower:upper`. A bare `:` has no lower bound and an `Open` upper one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dimension {
     pub lower: Option<Expr>,
     pub upper: UpperBound,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum UpperBound {
     Expr(Expr),
     /// `*`: assumed size or implied shape.
@@ -256,13 +257,13 @@ pub enum UpperBound {
 }
 
 /// An attribute. The parser takes any attribute in any list, and reports one that is repeated in a list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Attr {
     pub kind: AttrKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AttrKind {
     Access(Access),
     Allocatable,
@@ -296,13 +297,13 @@ pub enum AttrKind {
     Pass(Option<Ident>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Access {
     Public,
     Private,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Intent {
     In,
     Out,
@@ -310,7 +311,7 @@ pub enum Intent {
 }
 
 /// `bind(c, name=...)`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bind {
     pub name: Option<Expr>,
     pub span: Span,
@@ -332,7 +333,7 @@ pub struct DataSet {
 }
 
 /// `repeat * value`. The value is a primary, perhaps signed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DataValue {
     pub repeat: Option<Expr>,
     pub value: Expr,
@@ -345,14 +346,14 @@ pub struct NamelistGroup {
 }
 
 /// `procedure(interface), attrs :: entities`. An entity has only a name and perhaps an [`Init::Target`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProcedureDecl {
     pub interface: ProcedureInterface,
     pub attrs: Vec<Attr>,
     pub entities: Vec<Entity>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProcedureInterface {
     None,
     Name(Ident),
@@ -369,14 +370,14 @@ pub struct Interface {
     pub procedures: Vec<(Ident, bool)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GenericDecl {
     pub access: Option<Access>,
     pub spec: GenericSpec,
     pub specifics: Vec<Ident>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DerivedType {
     pub name: Ident,
     pub attrs: Vec<Attr>,
@@ -396,14 +397,14 @@ pub struct DerivedType {
     pub finals: Vec<Ident>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ComponentDecl {
     Data(TypeDecl),
     Procedure(ProcedureDecl),
 }
 
 /// One name of `procedure(interface), attrs :: name => procedure`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Binding {
     pub interface: Option<Ident>,
     pub attrs: Vec<Attr>,

@@ -1,17 +1,18 @@
 //! Expressions and designators.
 
 use oxfort_source::{Name, Span};
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Ident, Label, TypeSpec};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExprKind {
     /// Decimal digits, with no sign and of any length. In every literal, `kind` is an `Integer` or a `Name`.
     Integer {
@@ -97,14 +98,14 @@ pub enum ExprKind {
     Nil,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     Plus,
     Minus,
     Not,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -162,14 +163,14 @@ impl BinaryOp {
 }
 
 /// One item between the parentheses of an [`ExprKind::Apply`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arg {
     pub keyword: Option<Ident>,
     pub value: ArgValue,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ArgValue {
     Expr(Expr),
     /// A subscript triplet, substring range, or bounds in ALLOCATE or a pointer assignment.
@@ -190,7 +191,7 @@ pub enum ArgValue {
     Multiple(Box<ArgValue>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Triplet {
     pub lower: Option<Box<Expr>>,
     pub upper: Option<Box<Expr>>,
@@ -198,7 +199,7 @@ pub struct Triplet {
 }
 
 /// `variable = start, end, step`, or `variable = start:end:step` in a concurrent header.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LoopRange {
     pub variable: Ident,
     pub start: Expr,
@@ -207,7 +208,7 @@ pub struct LoopRange {
 }
 
 /// `(items, type :: variable = start, end, step)`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ImpliedDo {
     pub items: Vec<Expr>,
     pub ty: Option<TypeSpec>,

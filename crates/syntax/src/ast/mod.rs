@@ -22,16 +22,17 @@ pub use unit::*;
 pub use walk::{Visitor, walk};
 
 use oxfort_source::{Name, Span};
+use serde::{Deserialize, Serialize};
 
 /// A name, in lower case, with its place.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ident {
     pub name: Name,
     pub span: Span,
 }
 
 /// A statement label, from 1 to 99999, where it is defined or used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Label {
     pub value: u32,
     pub span: Span,
