@@ -5,8 +5,8 @@ use oxfort_syntax::ast::{self, Dimension, UpperBound};
 
 use super::attributes::any;
 use super::draft::Entity;
-use crate::tree::{ArraySpec, Bounds, Expr, MAX_RANK};
-use crate::{Cx, Result, expr};
+use crate::tree::{ArraySpec, Bounds, Expr, MAX_RANK, Type};
+use crate::{Cx, Result, check, expr};
 
 /// As much of the shape as can be told without looking at an expression.
 pub(super) fn outline(entity: &Entity) -> ArraySpec {
@@ -29,6 +29,9 @@ pub(super) fn declared(cx: &mut Cx, entity: &Entity, name: &str) -> Result<Array
         let is_deferred = dims.iter().all(|dim| dim.lower.is_none() && dim.upper == UpperBound::Open);
         ensure!(is_deferred, *span, "`{name}` is a pointer or allocatable, so each of its dimensions must be `:`");
         return Ok(ArraySpec::Deferred(dims.len()));
+    }
+    if leading.is_empty() && last.upper != UpperBound::Star {
+        return single(cx, last, *span);
     }
     if dims.iter().all(|dim| dim.upper == UpperBound::Open) {
         return dims.iter().map(|dim| lower(cx, dim, *span)).collect::<Result<_>>().map(ArraySpec::AssumedShape);
@@ -59,6 +62,29 @@ pub(super) fn cobounds(cx: &mut Cx, entity: &Entity, name: &str) -> Result<Array
     let leading = explicit(cx, leading, *span)?;
     ensure!(leading.iter().all(|it| it.extent() != Some(0)), *span, "an upper cobound cannot be below the lower one");
     Ok(ArraySpec::AssumedSize { leading, last_lower: Box::new(lower(cx, last, *span)?) })
+}
+
+/// One pair of bounds, each of which may be a vector with an element for every dimension (8.5.8.2, 8.5.8.3).
+fn single(cx: &mut Cx, dim: &Dimension, span: Span) -> Result<ArraySpec> {
+    let mut bound = |source: Option<&ast::Expr>| -> Result<Expr> {
+        let Some(source) = source else { return Ok(Expr::index(1, span)) };
+        let value = expr::value(cx, source)?;
+        ensure!(value.ty.is_integer(), value.span, "expected an integer value, not {}", cx.program.type_name(value.ty));
+        check::specification(cx, &value)?;
+        expr::convert(value, Type::INDEX)
+    };
+    let lower = bound(dim.lower.as_ref())?;
+    let UpperBound::Expr(upper) = &dim.upper else {
+        let lower = expr::elements(cx, &lower, Some(1))?;
+        return Ok(if lower.is_empty() { ArraySpec::Scalar } else { ArraySpec::AssumedShape(lower) });
+    };
+    let upper = bound(Some(upper))?;
+    let rank = if upper.is_scalar() { lower.shape.size() } else { upper.shape.size() };
+    let rank = rank.filter(|&rank| rank <= MAX_RANK as i64);
+    let (lower, upper) = (expr::elements(cx, &lower, rank)?, expr::elements(cx, &upper, rank)?);
+    ensure!(lower.len() == upper.len(), span, "there must be as many lower bounds as upper bounds");
+    let bounds: Vec<_> = lower.into_iter().zip(upper).map(|(lower, upper)| Bounds { lower, upper }).collect();
+    Ok(if bounds.is_empty() { ArraySpec::Scalar } else { ArraySpec::Explicit(bounds) })
 }
 
 fn of_rank(cx: &mut Cx, source: &ast::Expr, is_indirect: bool) -> Result<ArraySpec> {
