@@ -1,6 +1,7 @@
 //! What the compiler and the run-time library both know about I/O: formats, specifiers, and the codes that pass
 //! between them.
 
+pub mod device_log;
 pub mod format;
 mod specifier;
 

@@ -1,6 +1,6 @@
 //! Modules, and the variables, globals and functions in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use oxfort_source::Span;
@@ -26,6 +26,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// The level of each `routine` that the module calls.
     pub routines: BTreeMap<Symbol, acc::Level>,
+    /// The globals, here or elsewhere, that a `declare` directive gives a copy on the device.
+    pub resident: BTreeSet<Symbol>,
     /// Labels below this number are taken.
     pub labels: u32,
 }
@@ -219,6 +221,12 @@ impl Function {
 }
 
 impl Param {
+    pub fn var_mut(&mut self) -> &mut VarId {
+        match self {
+            Param::Value(var) | Param::Reference(var) | Param::Record(_, var) | Param::Chain(var) => var,
+        }
+    }
+
     pub fn var(&self) -> VarId {
         match self {
             Param::Value(var) | Param::Reference(var) | Param::Record(_, var) | Param::Chain(var) => *var,

@@ -24,6 +24,15 @@ pub fn define_all(cx: &mut Cx) {
             define_variable(cx, symbol);
         }
     }
+    for (symbol, declared) in &program.symbols {
+        let resident =
+            declared.variable().filter(|it| it.object.has(tree::Attrs::DECLARED)).and_then(|it| match it.storage {
+                Storage::Static { .. } => Some(symbols(cx, symbol).0),
+                Storage::Block { block, .. } => Some(block_symbol(cx, block)),
+                _ => None,
+            });
+        cx.ir.module.resident.extend(resident);
+    }
     let mut commons: BTreeMap<&str, (Layout, Vec<Piece>)> = BTreeMap::new();
     for (id, block) in &program.blocks {
         let layout = Layout { size: block.size, align: block.align };

@@ -3,11 +3,15 @@
 //! The first steps serve every target, and make explicit in the IR what the program leaves implicit: private copies,
 //! how each loop runs, its reductions, and which scalars a region shares. A back end then outlines the kernels.
 
+mod device;
+mod launch;
 mod multicore;
 mod nest;
+mod partials;
 mod privatise;
 mod regions;
 mod schedule;
+mod tile;
 
 use oxfort_ir::visit::any_stmt;
 use oxfort_ir::{Module, Stage, Stmt};
@@ -40,7 +44,7 @@ pub struct Options {
     pub infer_reductions: bool,
 }
 
-/// Takes a module from the scalar stage to the outlined one. Gives warnings and remarks.
+/// Takes a module from the scalar stage to the outlined one. After an error, the module is of no use.
 pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     if module.stage == Stage::Outlined {
@@ -50,12 +54,17 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
         Stmt::Loop(counted) => counted.directive.is_some(),
         _ => matches!(stmt, Stmt::Compute(_) | Stmt::Data(_)),
     };
-    if module.functions.iter().any(|function| any_stmt(&function.body, &mut is_openacc)) {
+    let has_openacc = module.functions.iter().any(|function| any_stmt(&function.body, &mut is_openacc));
+    if has_openacc {
         privatise::all(module);
         regions::resolve(module, options, &mut diagnostics);
+    }
+    let image = options.device.map(|device| device::outline(module, device, options.target, &mut diagnostics));
+    if has_openacc {
         multicore::outline(module, options.target);
     }
     oxfort_passes::to_outlined(module, options.optimise);
+    image.into_iter().for_each(|image| image.finish(module));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics
 }

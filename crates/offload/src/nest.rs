@@ -1,8 +1,10 @@
 //! Tightly nested loops.
 
-use oxfort_ir::acc::{LoopDirective, LoopMode};
-use oxfort_ir::visit::any_stmt;
-use oxfort_ir::{Loop, Stmt};
+use oxfort_ir::acc::{LoopDirective, LoopMode, Reduction};
+use oxfort_ir::visit::{Visit, any_stmt};
+use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, VarId};
+
+use crate::launch::fix;
 
 /// The loop that is all of `counted`'s body but for declarations, if its bounds are the same in each iteration.
 pub fn tight_inner(counted: &Loop) -> Option<&Loop> {
@@ -25,4 +27,83 @@ pub fn is_parallel(counted: &Loop) -> bool {
 /// Whether any loop directive in `block` passes `test`.
 pub fn any_directive(block: &[Stmt], test: impl Fn(&LoopDirective) -> bool) -> bool {
     any_stmt(block, &mut |stmt| matches!(stmt, Stmt::Loop(counted) if counted.directive.as_deref().is_some_and(&test)))
+}
+
+/// The gang loops that no other encloses.
+pub fn outermost_gang_loops(block: &[Stmt]) -> Vec<&Loop> {
+    let found = |stmt| match stmt {
+        &Stmt::Loop(ref counted) if counted.directive.as_ref().is_some_and(|it| it.gang.is_some()) => vec![&**counted],
+        _ => stmt.blocks().flat_map(|inner| outermost_gang_loops(inner)).collect(),
+    };
+    block.iter().flat_map(found).collect()
+}
+
+/// The position of each subscript in `block` that depends on `index`.
+pub fn subscript_positions(block: &Block, index: VarId) -> Vec<usize> {
+    struct Positions(VarId, Vec<usize>);
+
+    impl Visit for Positions {
+        fn place(&mut self, place: &Place) {
+            if let Place::Element(_, subscripts) = place {
+                self.1.extend((0..subscripts.len()).filter(|&at| subscripts[at].index.mentions(|var| var == self.0)));
+            }
+            self.walk_place(place);
+        }
+    }
+    let mut positions = Positions(index, Vec::new());
+    positions.block(block);
+    positions.1
+}
+
+/// One loop of a nest, with its bounds evaluated, as `I64`.
+pub struct Axis {
+    pub index: VarId,
+    ty: Type,
+    first: Expr,
+    step: Expr,
+    pub trips: Expr,
+}
+
+impl Axis {
+    fn new(module: &mut Module, counted: &Loop, out: &mut Block) -> Axis {
+        let [first, step] = [&counted.first, &counted.step].map(|it| fix(module, it.clone().convert(Type::I64), out));
+        Axis { index: counted.index, ty: counted.first.ty(), first, step, trips: fix(module, counted.trips(), out) }
+    }
+
+    /// The index in an iteration, counted from 0.
+    pub fn at(&self, iteration: Expr) -> Expr {
+        (self.first.clone() + iteration * self.step.clone()).convert(self.ty)
+    }
+
+    /// Limits a loop over this axis to the iterations from `start` up to `end`.
+    pub fn narrow(&self, counted: &mut Loop, start: Expr, end: Expr) {
+        (counted.first, counted.last) = (self.at(start), self.at(end - Expr::i64(1)));
+        counted.step = self.step.clone().convert(self.ty);
+    }
+}
+
+/// Takes apart up to `depth` tightly nested loops. Gives their axes, outermost first, and the innermost loop.
+pub fn peel(
+    module: &mut Module,
+    mut counted: Loop,
+    depth: u32,
+    is_worth: impl Fn(&Loop) -> bool,
+    out: &mut Block,
+) -> (Vec<Axis>, Loop) {
+    let mut axes = vec![Axis::new(module, &counted, out)];
+    while axes.len() < depth as usize && tight_inner(&counted).is_some_and(&is_worth) {
+        for stmt in std::mem::take(&mut counted.body) {
+            match stmt {
+                Stmt::Loop(inner) => counted = *inner,
+                declaration => out.push(declaration),
+            }
+        }
+        axes.push(Axis::new(module, &counted, out));
+    }
+    (axes, counted)
+}
+
+/// For a loop of the compiler's own that lanes share.
+pub fn vector_directive(reductions: Vec<Reduction>) -> LoopDirective {
+    LoopDirective { vector: true, reductions, ..LoopDirective::new(Location::default(), LoopMode::Independent) }
 }

@@ -138,13 +138,14 @@ impl Resolver<'_> {
                     .extend(directive.reductions.iter().filter(|_| outermost).filter_map(|it| it.storage.place.root()));
             }
         });
+        shared.extend(region.reductions.iter().filter_map(|it| it.storage.place.root()));
         if options.info {
             self.describe(region, &listed, &shared);
         }
         if setting == Setting::Kernels {
-            split(cx, region, &shared);
+            split(cx, region, &shared, &listed);
         }
-        share(cx, region, &shared);
+        share(cx, region, &shared, &listed);
     }
 
     fn describe(&mut self, region: &Compute, listed: &VarSet, shared: &VarSet) {
@@ -187,27 +188,45 @@ pub fn is_one_gang(region: &Compute) -> bool {
     }
 }
 
-/// Gives the region a data clause for each shared scalar that it mentions.
-fn share(cx: Context, region: &mut Compute, shared: &VarSet) {
-    let listed: VarSet = named(&region.data).collect();
-    let wanted =
-        scalars::usage(cx, &region.body).into_keys().filter(|var| shared.contains(var) && !listed.contains(var));
-    region.data.extend(wanted.map(|var| copy_clause(cx.vars, var)));
+/// Gives the region a data clause for each shared scalar that it mentions. One that it only reads, and that no clause
+/// in sight names, need not be copied: it is used where it is.
+fn share(cx: Context, region: &mut Compute, shared: &VarSet, listed: &VarSet) {
+    let usage = scalars::usage(cx, &region.body);
+    let mut reduced: VarSet = region.reductions.iter().filter_map(|it| it.storage.place.root()).collect();
+    each_stmt(&region.body, &mut |stmt| {
+        if let Stmt::Loop(counted) = stmt {
+            reduced.extend(
+                counted.directive.iter().flat_map(|it| &it.reductions).filter_map(|it| it.storage.place.root()),
+            );
+        }
+    });
+    let done: VarSet = named(&region.data).chain(declared_in(&region.body)).collect();
+    for var in shared.difference(&done).filter(|var| cx.vars[**var].scalar().is_some()) {
+        let is_copied =
+            reduced.contains(var) || usage.get(var).is_some_and(|it| it.may_change() || listed.contains(var));
+        if is_copied || usage.contains_key(var) {
+            region.data.push(scalar_clause(
+                cx.vars,
+                *var,
+                if is_copied { DataClause::Copy } else { DataClause::NoCreate },
+            ));
+        }
+    }
 }
 
-fn copy_clause(vars: &Variables, var: VarId) -> DataItem {
+pub fn scalar_clause(vars: &Variables, var: VarId, clause: DataClause) -> DataItem {
     let (name, bytes) = (vars[var].name.clone(), Expr::size(vars[var].layout().map_or(0, |(size, _)| size)));
-    DataItem { clause: DataClause::Copy, name, exists: Expr::bool(true), place: Place::Var(var), bytes, pointer: None }
+    DataItem { clause, name, exists: Expr::bool(true), place: Place::Var(var), bytes, pointer: None }
 }
 
 /// Makes a `parallel` region of each gang loop in `kernels`.
-fn split(cx: Context, region: &mut Compute, shared: &VarSet) {
+fn split(cx: Context, region: &mut Compute, shared: &VarSet, listed: &VarSet) {
     let Compute { condition, num_gangs, at, body, .. } = region;
     rewrite(body, &mut |stmt, out| match &stmt {
         Stmt::Loop(counted) if counted.directive.as_ref().is_some_and(|directive| directive.gang.is_some()) => {
             let inner = Compute::new(ComputeKind::Parallel, at.clone(), vec![stmt]);
             let mut inner = Compute { condition: condition.clone(), num_gangs: num_gangs.clone(), ..inner };
-            share(cx, &mut inner, shared);
+            share(cx, &mut inner, shared, listed);
             out.push(Stmt::Compute(Box::new(inner)));
         }
         _ => out.push(stmt),

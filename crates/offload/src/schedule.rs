@@ -42,6 +42,8 @@ pub struct Scheduler<'a> {
 struct Enclosing {
     reductions: Vec<Reduction>,
     allows_gang: bool,
+    /// A loop that the program gave to the lanes is around this one.
+    in_vector: bool,
     /// The accumulators that have had their warning.
     reported: VarSet,
 }
@@ -49,7 +51,10 @@ struct Enclosing {
 impl Scheduler<'_> {
     pub fn run(&mut self, body: &mut Block, reductions: &[Reduction]) {
         let allows_gang = matches!(self.setting, Setting::Gangs | Setting::GangRoutine | Setting::Kernels);
-        self.block(body, &Enclosing { reductions: reductions.to_vec(), allows_gang, reported: VarSet::new() });
+        self.block(
+            body,
+            &Enclosing { reductions: reductions.to_vec(), allows_gang, in_vector: false, reported: VarSet::new() },
+        );
     }
 
     fn block(&mut self, block: &mut Block, enclosing: &Enclosing) {
@@ -93,7 +98,17 @@ impl Scheduler<'_> {
                 }
             }
             directive.mode = LoopMode::Independent;
-            self.assign_levels(&mut directive, counted, before, &enclosing);
+            self.assign_gang(&mut directive, counted, &enclosing);
+            // What is carried now is a gang's own running value, or a bug: either way the iterations must keep their order.
+            let keeps_order = carried.iter().any(|var| usage[var].assigned && !inferred.iter().any(|it| it.0 == *var));
+            let is_vector = directive.vector;
+            directive.vector = !keeps_order && (is_vector || !self.reuses_own_storage(counted, before));
+            directive.worker &= !keeps_order;
+            if enclosing.in_vector {
+                counted.order = if directive.vector { Order::Independent } else { Order::Sequential };
+                (directive.mode, directive.vector) = (LoopMode::Seq, false);
+            }
+            enclosing.in_vector |= is_vector && directive.vector && directive.depth == 1;
             enclosing.allows_gang &= directive.gang.is_none_or(|dim| dim > 1 && self.setting != Setting::Kernels);
         }
         enclosing.reductions.clone_from(&directive.reductions);
@@ -158,10 +173,7 @@ impl Scheduler<'_> {
         is_shared
     }
 
-    fn assign_levels(&self, directive: &mut LoopDirective, counted: &Loop, before: &[Stmt], enclosing: &Enclosing) {
-        let is_vector = directive.vector;
-        let has_atomics = any_stmt(&counted.body, &mut |stmt| matches!(stmt, Stmt::Atomic(_)));
-        directive.vector = !has_atomics && (is_vector || !self.reuses_own_storage(counted, before));
+    fn assign_gang(&self, directive: &mut LoopDirective, counted: &Loop, enclosing: &Enclosing) {
         // The gangs of a routine never meet, so each must reduce over the whole loop.
         if !enclosing.allows_gang || (self.setting == Setting::GangRoutine && !directive.reductions.is_empty()) {
             directive.gang = None;

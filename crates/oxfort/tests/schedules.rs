@@ -178,9 +178,14 @@ fn every_schedule_gives_the_sequential_result() {
         build(&["-O0"]);
         let expected = run("1");
         assert_eq!(expected.lines().count(), NESTS_IN_A_PROGRAM);
-        for flags in [&["-acc=host"][..], &["-acc=multicore"], &["-acc=multicore", "-O2", "-march=native"]] {
+        for flags in [
+            &["-acc=host"][..],
+            &["-acc=multicore"],
+            &["-acc=multicore", "-O2", "-march=native"],
+            &["-acc=gpu-sim", "-O1"],
+        ] {
             build(flags);
-            for threads in ["1", "2", "7"] {
+            for threads in if flags[0] == "-acc=multicore" { &["1", "2", "7"][..] } else { &["2"] } {
                 for (found, expected) in run(threads).lines().zip(expected.lines()) {
                     assert_eq!(found, expected, "{} with {flags:?} on {threads} threads", folder.display());
                 }

@@ -20,9 +20,14 @@ pub struct Slot {
 
 impl Frame {
     pub fn add(&mut self, ty: Type) -> Slot {
-        let offset = self.size.next_multiple_of(ty.align());
-        self.size = offset + ty.size();
-        Slot { offset, ty }
+        Slot { offset: self.add_bytes(ty.size(), ty.align()), ty }
+    }
+
+    /// Gives the offset.
+    pub fn add_bytes(&mut self, size: u64, align: u64) -> u64 {
+        let offset = self.size.next_multiple_of(align.min(ALIGN));
+        self.size = offset + size;
+        offset
     }
 
     /// The bytes from one frame to the next in an array of them.

@@ -4,13 +4,15 @@ pub mod analysis;
 mod arrays;
 mod cleanup;
 mod closures;
+mod duplicate;
 pub mod frame;
 mod loops;
 mod temporaries;
 
 use oxfort_ir::{Module, Stage};
 
-pub use cleanup::exits;
+pub use cleanup::{divert_exits, exits};
+pub use duplicate::duplicate;
 
 /// Expands array assignments to loops.
 pub fn to_scalar(module: &mut Module) {

@@ -157,8 +157,12 @@ unsafe extern "C" fn oxf_gpu_launch(
             fail_at(site, format_args!("a GPU has 1 to {most} gangs in dimension {dimension}, not {count}"));
         }
     }
-    if !(WARP..=MOST_THREADS).contains(&(threads as usize)) || !(threads as usize).is_multiple_of(WARP) {
-        fail_at(site, format_args!("a gang has a multiple of {WARP} threads up to {MOST_THREADS}, not {threads}"));
+    let is_whole_warps = (WARP..=MOST_THREADS).contains(&(threads as usize)) && (threads as usize).is_multiple_of(WARP);
+    if threads != 1 && !is_whole_warps {
+        fail_at(
+            site,
+            format_args!("a gang has one thread, or a multiple of {WARP} up to {MOST_THREADS}, not {threads}"),
+        );
     }
     if frame_bytes > MOST_FRAME_BYTES {
         fail_at(site, format_args!("a kernel takes up to {MOST_FRAME_BYTES} bytes of values, not {frame_bytes}"));

@@ -38,6 +38,7 @@ pub fn print(module: &Module) -> String {
     let routine =
         |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
     forms.extend(module.routines.iter().map(routine));
+    forms.extend(module.resident.iter().map(|symbol| Tree::form("resident", [symbol.print(module)])));
     forms.extend(module.globals.iter().map(|global| global.print(module)));
     forms.extend(module.functions.iter().map(|function| function.print(module)));
     tree::lay_out(&forms)
@@ -70,12 +71,16 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
                 let [symbol, level] = form.fields_of("routine")?;
                 module.routines.insert(Form::read(symbol, &mut reader)?, Form::read(level, &mut reader)?);
             }
+            Some("resident") => {
+                let [symbol] = form.fields_of("resident")?;
+                module.resident.insert(Form::read(symbol, &mut reader)?);
+            }
             Some("global") => module.globals.push(Form::read(form, &mut reader)?),
             Some("function") => {
                 module.functions.push(Form::read(form, &mut reader)?);
                 offsets.push((form.offset, std::mem::take(&mut reader.statement_offsets)));
             }
-            _ => return Err(form.failure("expected `var`, `routine`, `global` or `function`")),
+            _ => return Err(form.failure("expected `var`, `routine`, `resident`, `global` or `function`")),
         }
     }
     for function in &module.functions {

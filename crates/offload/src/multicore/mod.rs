@@ -5,25 +5,26 @@
 
 mod gang;
 mod kernel;
-mod partials;
 mod share;
-mod tile;
 mod work;
 
 use oxfort_ir::acc::{Compute, ComputeKind, Level, LoopMode};
-use oxfort_ir::visit::rewrite;
-use oxfort_ir::{Accumulator, Block, Expr, Location, Module, Order, Place, Returned, Stmt, Type, Variables};
+use oxfort_ir::visit::{any_stmt, rewrite};
+use oxfort_ir::{Accumulator, Block, Expr, Loop, Module, Order, Place, Returned, Stmt, Type, Variables};
 use oxfort_passes::analysis::Facts;
-use oxfort_passes::analysis::scalars::{Update, VarSet};
+use oxfort_passes::analysis::scalars::Update;
 use oxfort_passes::frame::Ties;
 
 use self::gang::Gang;
-use self::partials::Partials;
 use self::work::Costs;
-use crate::{Target, nest, regions};
+use crate::launch::{self, fix, site};
+use crate::partials::{self, Partials};
+use crate::{Target, nest, regions, tile};
 
 /// Gangs for each thread, so that one that is slowed down or has the heavy iterations does not hold up the others.
 const SHARES: i32 = 8;
+/// A tile's edge should span a few cache lines, whatever suits a GPU.
+const SMALLEST_TILE: u32 = 32;
 
 pub fn outline(module: &mut Module, target: Target) {
     let ties = Ties::of(module.functions.iter().map(|function| &function.body));
@@ -46,19 +47,10 @@ pub fn outline(module: &mut Module, target: Target) {
     });
 }
 
-/// The name of a region in profiles.
-fn site(module: &mut Module, at: &Location) -> Expr {
-    module.constant(format!("{}:{}\0", at.file, at.line).as_bytes(), 1)
-}
-
 /// What `kernels` holds beside its launches runs on the calling thread.
 fn kernels(module: &mut Module, mut region: Compute, out: &mut Block) {
     drop_directives(&module.vars, &mut region.body, true, &[]);
-    out.push(Stmt::call("oxf_acc_begin", vec![site(module, &region.at)], Returned::Nothing));
-    out.push(Stmt::Scope {
-        body: region.body,
-        cleanup: vec![Stmt::call("oxf_acc_end", Vec::new(), Returned::Nothing)],
-    });
+    out.extend(launch::profiled(module, &region.at, region.body));
 }
 
 struct Backend {
@@ -70,7 +62,7 @@ struct Backend {
 
 impl Backend {
     fn launch(&self, module: &mut Module, host: usize, mut region: Compute, out: &mut Block) {
-        let mut before = hoist_definitions(&mut region);
+        let mut before = launch::hoist_definitions(&mut region, |_| true);
         let is_alone =
             self.target == Target::Host || regions::is_one_gang(&region) || partials::needs_one_gang(&region);
         let counts = if is_alone { [1; 3].map(Expr::i64) } else { self.count_gangs(module, &region, &mut before) };
@@ -78,14 +70,14 @@ impl Backend {
 
         let gang = Gang::parameter(module);
         let sharing = kernel::Sharing::of(self.facts.with(&module.vars), &region, is_alone);
-        let mut partials = Partials::new(module, gang, total);
+        let mut partials = Partials::new(module, gang.number(), total);
         if !is_alone {
             partials.loop_reductions(module, &mut region);
         }
         partials.region_reductions(module, &mut region);
         schedule_loops(module, &mut region.body, (!is_alone).then_some(gang));
         partials.last_values(module, &self.facts, &mut region.body, &sharing.handed_back);
-        let after = partials.finish(module, &mut region.body, &mut before);
+        let after = partials.finish(module, &mut region.body, &mut before, false);
 
         let outlined =
             kernel::Outliner { facts: &self.facts, ties: &self.ties, host, by_reference: &sharing.by_reference };
@@ -98,21 +90,11 @@ impl Backend {
 
     /// The number of gangs in each dimension.
     fn count_gangs(&self, module: &mut Module, region: &Compute, out: &mut Block) -> [Expr; 3] {
-        let mut counts = [1; 3].map(Expr::i64);
-        counts.iter_mut().zip(&region.num_gangs).for_each(|(count, given)| *count = given.clone().max(Expr::i64(1)));
-        // With the number in another dimension than a loop's, each gang would run all of that loop.
-        let suits = |dim| {
-            !nest::any_directive(&region.body, |it| it.gang.is_some()) || outermost_dims(&region.body) == [dim].into()
-        };
-        if let Some(dim) = (1..=3).find(|&dim| suits(dim)).filter(|_| region.num_gangs.is_empty()) {
-            let chosen = module.scalar(Type::I64);
+        let mut counts = launch::given_gangs(region);
+        if let Some(dim) = launch::free_dimension(region) {
             let shares = if partials::has_arrays(region) { 1 } else { SHARES };
             let args = vec![self.costs.of_region(self.facts.with(&module.vars), region), Expr::i32(shares)];
-            out.extend([
-                Stmt::Declare(chosen),
-                Stmt::call("oxf_acc_gangs", args, Returned::Value(Type::I64, chosen.into())),
-            ]);
-            counts[dim as usize - 1] = module.get(chosen);
+            counts[dim] = launch::call_value(module, "oxf_acc_gangs", args, Type::I64, out);
         }
         counts.map(|count| match &region.condition {
             _ if count.as_int() == Some(1) => count,
@@ -122,44 +104,14 @@ impl Backend {
     }
 }
 
-/// The dimensions of the gang loops that no other encloses.
-fn outermost_dims(block: &[Stmt]) -> std::collections::BTreeSet<u32> {
-    let dims = |stmt: &Stmt| match stmt {
-        Stmt::Loop(counted) if let Some(dim) = counted.directive.as_ref().and_then(|it| it.gang) => [dim].into(),
-        _ => stmt.blocks().flat_map(|inner| outermost_dims(inner)).collect::<Vec<_>>(),
-    };
-    block.iter().flat_map(dims).collect()
-}
-
-/// Evaluates `value` now.
-fn fix(module: &mut Module, value: Expr, out: &mut Block) -> Expr {
-    if value.as_int().is_some() {
-        return value;
-    }
-    let var = module.scalar(value.ty());
-    out.push(Stmt::Let(var, value));
-    module.get(var)
-}
-
-/// Takes out the numbers that a region starts by computing, which its launch may need: bounds, and the sizes of copies.
-fn hoist_definitions(region: &mut Compute) -> Block {
-    let mut inside: VarSet = region.reductions.iter().filter_map(|reduction| reduction.storage.place.root()).collect();
-    let mut at_start = true;
-    let hoisted = region.body.extract_if(.., |stmt| {
-        let moves = at_start
-            && matches!(stmt, Stmt::Let(_, value) if value.ty() != Type::Ptr && !value.mentions(|var| inside.contains(&var)));
-        at_start &= match stmt {
-            Stmt::Store(to, _) | Stmt::Copy { to, .. } => to.root().is_some_and(|var| inside.contains(&var)),
-            _ => stmt.declared().is_some() || matches!(stmt, Stmt::At(_)),
-        };
-        inside.extend(stmt.declared().filter(|_| !moves));
-        moves
-    });
-    hoisted.collect()
+/// Tiles pay only where the innermost loop runs across an array, as in a transposition. Elsewhere they would cut the
+/// lanes' rows short.
+fn runs_across(innermost: &Loop) -> bool {
+    nest::subscript_positions(&innermost.body, innermost.index).iter().any(|&position| position > 0)
 }
 
 fn schedule_loops(module: &mut Module, body: &mut Block, gang: Option<Gang>) {
-    tile::all(module, body);
+    tile::all(module, body, &tile::Policy { pays: runs_across, edge: |_, size| size.max(SMALLEST_TILE) });
     if let Some(gang) = gang {
         share::gang_loops(module, body, gang);
     }
@@ -186,10 +138,11 @@ fn drop_directives(vars: &Variables, block: &mut Block, is_scheduled: bool, inhe
                 _ => None,
             };
             accumulators.extend(directive.reductions.iter().filter_map(scalar).filter(|it| !inherited.contains(it)));
-            // All lanes would update the same array.
-            let has_lanes = directive.vector && directive.reductions.iter().all(|it| scalar(it).is_some());
-            if directive.mode == LoopMode::Independent {
-                counted.order = if has_lanes { Order::Vector } else { Order::Sequential };
+            // Lanes would update the same elements.
+            let collides = directive.reductions.iter().any(|it| scalar(it).is_none())
+                || any_stmt(&counted.body, &mut |stmt| matches!(stmt, Stmt::Atomic(_)));
+            if collides || directive.mode == LoopMode::Independent {
+                counted.order = if directive.vector && !collides { Order::Vector } else { Order::Sequential };
             }
         }
         let fresh: Vec<_> = accumulators.iter().filter(|it| !counted.accumulators.contains(it)).copied().collect();

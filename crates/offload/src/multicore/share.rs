@@ -3,11 +3,11 @@
 
 use oxfort_ir::acc::LoopDirective;
 use oxfort_ir::visit::rewrite;
-use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type, VarId};
+use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type};
 
-use super::fix;
 use super::gang::Gang;
-use crate::nest;
+use crate::launch::{fix, mutable};
+use crate::nest::{self, Axis};
 
 /// An innermost loop with no more iterations than this, by constant bounds, is worth more unrolled than collapsed.
 const UNROLLED: i128 = 16;
@@ -21,53 +21,11 @@ pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang) {
     });
 }
 
-/// One loop of a nest, with its bounds evaluated, as `I64`.
-pub struct Axis {
-    pub index: VarId,
-    ty: Type,
-    first: Expr,
-    step: Expr,
-    pub trips: Expr,
-}
-
-impl Axis {
-    fn new(module: &mut Module, counted: &Loop, out: &mut Block) -> Axis {
-        let [first, step] = [&counted.first, &counted.step].map(|it| fix(module, it.clone().convert(Type::I64), out));
-        Axis { index: counted.index, ty: counted.first.ty(), first, step, trips: fix(module, counted.trips(), out) }
-    }
-
-    /// The index in an iteration, counted from 0.
-    fn at(&self, iteration: Expr) -> Expr {
-        (self.first.clone() + iteration * self.step.clone()).convert(self.ty)
-    }
-
-    /// Limits a loop over this axis to the iterations from `start` up to `end`.
-    pub fn narrow(&self, counted: &mut Loop, start: Expr, end: Expr) {
-        (counted.first, counted.last) = (self.at(start), self.at(end - Expr::i64(1)));
-        counted.step = self.step.clone().convert(self.ty);
-    }
-}
-
-/// Takes apart up to `depth` tightly nested parallel loops. Gives their axes, outermost first, and the innermost loop.
-pub fn peel(module: &mut Module, mut counted: Loop, depth: u32, out: &mut Block) -> (Vec<Axis>, Loop) {
-    let mut axes = vec![Axis::new(module, &counted, out)];
-    let is_worth =
-        |inner: &Loop| nest::is_parallel(inner) && inner.trips().as_int().is_none_or(|trips| trips > UNROLLED);
-    while axes.len() < depth as usize && nest::tight_inner(&counted).is_some_and(is_worth) {
-        for stmt in std::mem::take(&mut counted.body) {
-            match stmt {
-                Stmt::Loop(inner) => counted = *inner,
-                declaration => out.push(declaration),
-            }
-        }
-        axes.push(Axis::new(module, &counted, out));
-    }
-    (axes, counted)
-}
-
 fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut Block) {
     let LoopDirective { depth, chunk, .. } = counted.directive.as_deref().expect("a gang loop has a directive").clone();
-    let (axes, innermost) = peel(module, counted, depth, out);
+    let is_worth =
+        |inner: &Loop| nest::is_parallel(inner) && inner.trips().as_int().is_none_or(|trips| trips > UNROLLED);
+    let (axes, innermost) = nest::peel(module, counted, depth, is_worth, out);
     let total = fix(module, axes.iter().fold(Expr::i64(1), |total, axis| total * axis.trips.clone()), out);
     let one = || Expr::i64(1);
     if let Some(chunk) = chunk {
@@ -96,11 +54,6 @@ fn run_range(module: &mut Module, axes: &[Axis], mut innermost: Loop, [start, en
         row.narrow(&mut innermost, start, end);
         return out.push(innermost.into());
     }
-    let mutable = |module: &mut Module, value: Expr, out: &mut Block| {
-        let var = module.scalar(Type::I64);
-        out.extend([Stmt::Declare(var), Stmt::Store(var.into(), value)]);
-        var
-    };
     let left = mutable(module, end - start.clone(), out);
     let (mut counters, mut rest) = (Vec::new(), start);
     for axis in axes.iter().rev() {

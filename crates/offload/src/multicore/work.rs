@@ -8,6 +8,8 @@ use oxfort_passes::analysis::Context;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 use rustc_hash::FxHashMap;
 
+use crate::launch;
+
 const UNKNOWN_TRIPS: f64 = 1000.0;
 const UNKNOWN_CALL: f64 = 5000.0;
 const DIVISION: f64 = 8.0;
@@ -86,18 +88,7 @@ impl Estimate<'_> {
     }
 
     fn trips(&self, counted: &Loop, is_guarded: bool) -> Expr {
-        // What the region might never evaluate must not be able to fail.
-        let mut is_safe = !is_guarded || counted.step.as_int().is_some();
-        let mut check = Exprs(|expr: &Expr| {
-            is_safe &= match expr {
-                Expr::Load(_, place) => !is_guarded || matches!(**place, Place::Var(_)),
-                Expr::Op(Op::Div | Op::Rem, _, operands) => !is_guarded || operands[1].as_int().is_some(),
-                _ => true,
-            };
-        });
-        let bounds = [&counted.first, &counted.last, &counted.step];
-        check.walk_exprs(bounds);
-        let is_known = is_safe && bounds.iter().all(|bound| !bound.mentions(|var| self.varying.contains(&var)));
-        if is_known { counted.trips().convert(Type::F64) } else { number(UNKNOWN_TRIPS) }
+        let trips = launch::trips_before(counted, &self.varying, is_guarded);
+        trips.map_or(number(UNKNOWN_TRIPS), |trips| trips.convert(Type::F64))
     }
 }

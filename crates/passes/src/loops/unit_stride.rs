@@ -1,17 +1,19 @@
 //! Gives an innermost loop over assumed-shape or pointer arrays a second version, for when their elements are adjacent.
 //! They nearly always are, so the general version is kept small.
 
-use oxfort_ir::visit::{Exprs, Rename, Visit, VisitMut, any_stmt, each_stmt, each_stmt_mut, rewrite};
-use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Stmt, Storage, Type, declared_in};
-use rustc_hash::FxHashMap;
+use oxfort_ir::visit::{Exprs, Visit, VisitMut, any_stmt, rewrite};
+use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Storage, Type};
 
 use super::Changes;
 use crate::analysis::{Context, Facts};
+use crate::duplicate;
 
 pub fn version(module: &mut Module, facts: &Facts) {
-    module.change_bodies(|module, _, mut body| {
+    module.change_bodies(|module, position, mut body| {
+        // A GPU's threads each take one element, so it gains nothing there.
+        let is_on_host = module.functions[position].side == Side::Host;
         rewrite(&mut body, &mut |stmt, out| match stmt {
-            Stmt::Loop(counted) if is_candidate(&counted) => split(module, facts, *counted, out),
+            Stmt::Loop(counted) if is_on_host && is_candidate(&counted) => split(module, facts, *counted, out),
             other => out.push(other),
         });
         body
@@ -110,24 +112,4 @@ fn split(module: &mut Module, facts: &Facts, mut counted: Loop, out: &mut Block)
     let general = Loop { order: Order::Cold, body: duplicate(module, &counted.body), ..counted.clone() };
     Assume(&found).block(&mut counted.body);
     out.push(Stmt::If { condition, then: vec![counted.into()], otherwise: vec![general.into()] });
-}
-
-/// A copy with variables and labels of its own.
-fn duplicate(module: &mut Module, block: &Block) -> Block {
-    let mut copy = block.clone();
-    let twin = |var| (var, module.vars.push(module.vars[var].clone()));
-    let vars: FxHashMap<_, _> = declared_in(block).into_iter().map(twin).collect();
-    Rename(|var| vars.get(&var).copied().unwrap_or(var)).block(&mut copy);
-    let mut labels = FxHashMap::default();
-    each_stmt(block, &mut |stmt| {
-        if let Stmt::Label(label) = stmt {
-            labels.insert(*label, module.label());
-        }
-    });
-    each_stmt_mut(&mut copy, &mut |stmt| {
-        if let Stmt::Label(label) | Stmt::Goto(label) = stmt {
-            *label = labels.get(label).copied().unwrap_or(*label);
-        }
-    });
-    copy
 }

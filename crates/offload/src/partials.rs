@@ -1,5 +1,5 @@
 //! What gangs hand back: their parts of reductions, and the last values of shared scalars. Each gang leaves them in a
-//! record of its own. The launching thread goes through those in the gangs' order, so a run repeats bit for bit.
+//! record of its own. They are combined in a fixed order, so a run repeats bit for bit.
 
 use oxfort_ir::acc::{Compute, Reduction, ReductionPart};
 use oxfort_ir::visit::{Rename, Visit, VisitMut, each_stmt, rewrite};
@@ -8,8 +8,8 @@ use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 use oxfort_passes::frame::Frame;
 
-use super::fix;
-use super::gang::Gang;
+use crate::launch::fix;
+use crate::nest;
 use crate::privatise::{redirect, shifted, stand_in};
 
 const CACHE_LINE: i64 = 64;
@@ -89,10 +89,14 @@ pub fn has_arrays(region: &Compute) -> bool {
     each_stmt(&region.body, &mut |stmt| {
         has_copies |= matches!(stmt, Stmt::Temporary(_, bytes) if bytes.as_int().is_none())
     });
-    has_copies || region.reductions.iter().chain(&across_gangs(region)).any(|it| scalar_type(it).is_none())
+    has_copies || has_array_reductions(region)
 }
 
-fn scalar_type(reduction: &Reduction) -> Option<Type> {
+pub fn has_array_reductions(region: &Compute) -> bool {
+    region.reductions.iter().chain(&across_gangs(region)).any(|it| scalar_type(it).is_none())
+}
+
+pub fn scalar_type(reduction: &Reduction) -> Option<Type> {
     match &reduction.parts[..] {
         [part] if part.dimensions.is_empty() && part.element == reduction.storage.place => Some(part.ty),
         _ => None,
@@ -100,7 +104,8 @@ fn scalar_type(reduction: &Reduction) -> Option<Type> {
 }
 
 pub struct Partials {
-    gang: Gang,
+    /// The number of the gang that runs.
+    gang: Expr,
     gangs: Expr,
     record: Frame,
     /// The record of the gang that runs, and of the gang whose turn it is afterwards.
@@ -113,13 +118,29 @@ pub struct Partials {
     /// Last values come first, since a region may set a variable before it reduces into it.
     keep: Block,
     combine: Block,
+    combine_arrays: Block,
+    scalars: Vec<Reduction>,
 }
 
 impl Partials {
-    pub fn new(module: &mut Module, gang: Gang, gangs: Expr) -> Partials {
+    pub fn new(module: &mut Module, gang: Expr, gangs: Expr) -> Partials {
         let (own_record, next_record, turn) = (module.reference(), module.reference(), module.scalar(Type::I64));
-        let (record, before_launch, at_start, at_end, keep, combine) = Default::default();
-        Partials { gang, gangs, record, own_record, next_record, turn, before_launch, at_start, at_end, keep, combine }
+        let (record, before_launch, at_start, at_end, keep, combine, combine_arrays, scalars) = Default::default();
+        Partials {
+            gang,
+            gangs,
+            record,
+            own_record,
+            next_record,
+            turn,
+            before_launch,
+            at_start,
+            at_end,
+            keep,
+            combine,
+            combine_arrays,
+            scalars,
+        }
     }
 
     pub fn region_reductions(&mut self, module: &mut Module, region: &mut Compute) {
@@ -158,6 +179,7 @@ impl Partials {
             self.at_end.push(slot.store(self.own_record, module.get(copy)));
             let total = op.combine(storage.place.clone().load(ty), slot.load(self.next_record));
             self.combine.push(Stmt::Store(storage.place.clone(), total));
+            self.scalars.push(reduction.clone());
             return copy;
         }
         let rounded = (storage.bytes.clone() + Expr::i64(CACHE_LINE - 1)) & Expr::i64(-CACHE_LINE);
@@ -166,8 +188,8 @@ impl Partials {
         self.before_launch.push(Stmt::Temporary(copies, stride.clone() * self.gangs.clone()));
         let of_gang = |gang: Expr| shifted(Place::Var(copies).nth(gang, stride.clone()), -offset.clone()).address();
         let [own, next] = [(); 2].map(|()| stand_in(module, &storage.place));
-        self.at_start.push(Stmt::Bind(own, of_gang(self.gang.number())));
-        self.combine.push(Stmt::Bind(next, of_gang(module.get(self.turn))));
+        self.at_start.push(Stmt::Bind(own, of_gang(self.gang.clone())));
+        self.combine_arrays.push(Stmt::Bind(next, of_gang(module.get(self.turn))));
         if storage.initialised {
             let [to, from] = [own.into(), storage.place.clone()].map(|start| shifted(start, offset.clone()));
             self.at_start.push(Stmt::Copy { to, from, bytes: storage.bytes.clone() });
@@ -181,7 +203,7 @@ impl Partials {
             };
             self.at_start.extend(each_value(module, part, Stmt::Store(in_copy(own), part.op.identity(part.ty))));
             let total = part.op.combine(part.element.clone().load(part.ty), in_copy(next).load(part.ty));
-            self.combine.extend(each_value(module, part, Stmt::Store(part.element.clone(), total)));
+            self.combine_arrays.extend(each_value(module, part, Stmt::Store(part.element.clone(), total)));
         }
         own
     }
@@ -193,13 +215,7 @@ impl Partials {
             let (was_set, value) = (module.scalar(Type::I8), module.get(var));
             let note = |value| Stmt::Store(was_set.into(), Expr::int(Type::I8, value));
             rewrite(body, &mut |stmt, out| {
-                let sets = match &stmt {
-                    Stmt::Store(place, _) => *place == Place::Var(var),
-                    Stmt::Call(call) => call.result.place() == Some(&Place::Var(var)),
-                    Stmt::Loop(counted) => counted.index == var,
-                    _ => false,
-                };
-                out.extend(sets.then(|| note(1)).into_iter().chain([stmt]));
+                out.extend(sets(&stmt, var).then(|| note(1)).into_iter().chain([stmt]));
             });
             let (flag, slot) = (self.record.add(Type::I8), self.record.add(value.ty()));
             self.at_start.extend([Stmt::Declare(was_set), note(0)]);
@@ -209,26 +225,37 @@ impl Partials {
         }
     }
 
-    /// Completes the kernel's body and what precedes the launch. Gives what follows the launch.
-    pub fn finish(mut self, module: &mut Module, body: &mut Block, before_launch: &mut Block) -> Block {
-        let mut after = Block::new();
-        let mut passes = vec![self.keep, self.combine];
-        passes.retain(|pass| !pass.is_empty());
+    /// Completes the kernel's body and what precedes the launch. Gives what follows the launch; if `has_lanes`, with
+    /// directives that let lanes share the gangs' records.
+    pub fn finish(
+        mut self,
+        module: &mut Module,
+        body: &mut Block,
+        before_launch: &mut Block,
+        has_lanes: bool,
+    ) -> Block {
+        let mut passes = vec![(self.keep, Some(Vec::new())), (self.combine, Some(self.scalars))];
+        passes.retain(|(pass, _)| !pass.is_empty());
         if self.record.size() > 0 {
             let (records, size) = (module.reference(), Expr::size(self.record.size()));
             self.before_launch.push(Stmt::Temporary(records, size.clone() * self.gangs.clone()));
             let record = |gang| Place::Var(records).nth(gang, size.clone()).address();
-            self.at_end.insert(0, Stmt::Bind(self.own_record, record(self.gang.number())));
-            for pass in &mut passes {
+            self.at_end.insert(0, Stmt::Bind(self.own_record, record(self.gang.clone())));
+            for (pass, _) in &mut passes {
                 let next = module.reference();
                 Rename(|var| if var == self.next_record { next } else { var }).block(pass);
                 pass.insert(0, Stmt::Bind(next, record(module.get(self.turn))));
             }
         }
-        after.extend((!passes.is_empty()).then_some(Stmt::Declare(self.turn)));
-        after.extend(
-            passes.into_iter().map(|it| Loop::counting(self.turn, self.gangs.clone(), Order::Sequential, it).into()),
-        );
+        passes.extend((!self.combine_arrays.is_empty()).then_some((self.combine_arrays, None)));
+        let mut after = Block::from_iter((!passes.is_empty()).then_some(Stmt::Declare(self.turn)));
+        for (pass, reductions) in passes {
+            let directive =
+                reductions.filter(|_| has_lanes).map(|reductions| Box::new(nest::vector_directive(reductions)));
+            after.push(
+                Loop { directive, ..Loop::counting(self.turn, self.gangs.clone(), Order::Sequential, pass) }.into(),
+            );
+        }
         before_launch.extend(self.before_launch);
         body.splice(..0, self.at_start);
         body.extend(self.at_end);
@@ -243,4 +270,14 @@ fn each_value(module: &mut Module, part: &ReductionPart, statement: Stmt) -> Blo
         Rename(|var| if var == dimension.index { index } else { var }).block(&mut body);
         vec![Stmt::Declare(index), Loop::counting(index, dimension.extent.clone(), Order::Independent, body).into()]
     })
+}
+
+/// Whether a statement itself assigns to a scalar.
+pub fn sets(stmt: &Stmt, var: VarId) -> bool {
+    match stmt {
+        Stmt::Store(place, _) => *place == Place::Var(var),
+        Stmt::Call(call) => call.result.place() == Some(&Place::Var(var)),
+        Stmt::Loop(counted) => counted.index == var,
+        _ => false,
+    }
 }

@@ -1,0 +1,115 @@
+//! The tables through which the run-time library finds an object's kernels and device variables.
+
+use std::hash::{Hash, Hasher};
+
+use oxfort_ir::acc::MODULE_DATA;
+use oxfort_ir::visit::{Exprs, Visit};
+use oxfort_ir::{
+    Content, Expr, Function, Global, Linkage, Location, Module, Piece, Returned, Side, Space, Stmt, Symbol,
+};
+
+use super::routines::on_device;
+use super::{library, simulate};
+use crate::launch::site;
+use crate::{Device, Target};
+
+const VERSION: u64 = 1;
+const SIMULATED: u64 = 1;
+const CUDA: u64 = 2;
+const MAY_RUN_ON_HOST: u64 = 4;
+/// The code generator defines it.
+const PTX: &str = ".ptx";
+
+pub struct Image {
+    device: Device,
+    target: Target,
+    /// The host's globals that have copies on the device, with their sizes.
+    pub(super) variables: Vec<(Symbol, u64)>,
+}
+
+/// Defines a private table. Each word is a number, a null address or a symbol.
+fn table(module: &mut Module, words: Vec<Expr>) -> Expr {
+    let symbol: Symbol = format!(".table.{}", module.globals.len()).into();
+    let size = 8 * words.len() as u64;
+    let piece = |(word, offset): (Expr, u64)| {
+        let content = match word {
+            Expr::Symbol(symbol) => Content::Address(symbol, 0),
+            number => Content::Bytes((number.as_int().unwrap_or(0) as i64).to_le_bytes().into()),
+        };
+        Piece { offset: 8 * offset, repeat: 1, content }
+    };
+    let (pieces, linkage, space) = (words.into_iter().zip(0..).map(piece).collect(), Linkage::Private, Space::Host);
+    module.globals.push(Global { symbol: symbol.clone(), linkage, space, constant: false, size, align: 8, pieces });
+    Expr::Symbol(symbol)
+}
+
+fn c_string(module: &mut Module, text: &str) -> Expr {
+    module.constant(format!("{text}\0").as_bytes(), 1)
+}
+
+impl Image {
+    pub(super) fn new(device: Device, target: Target) -> Image {
+        Image { device, target, variables: Vec::new() }
+    }
+
+    /// The symbol, if the host can reach it.
+    fn if_simulated(&self, symbol: Symbol) -> Expr {
+        if self.device == Device::Simulated { Expr::Symbol(symbol) } else { Expr::null() }
+    }
+
+    /// Gives a kernel a name that no other object's has, and its descriptor.
+    pub(super) fn describe(
+        &self,
+        module: &mut Module,
+        kernel: &mut Function,
+        at: &Location,
+        synchronises: bool,
+    ) -> Expr {
+        let mut hasher = rustc_hash::FxHasher::default();
+        at.file.hash(&mut hasher);
+        kernel.symbol = format!("{}.{:08x}", kernel.symbol, hasher.finish() as u32).into();
+        let (name, site) = (c_string(module, &kernel.symbol), site(module, at));
+        table(
+            module,
+            vec![name, site, self.if_simulated(kernel.symbol.clone()), Expr::i64(synchronises.into()), Expr::null()],
+        )
+    }
+
+    /// Completes a module of the outlined stage.
+    pub fn finish(self, module: &mut Module) {
+        library::link(module);
+        let mut is_needed = module.functions.iter().any(|it| it.side != Side::Host || it.symbol == "main");
+        let mut check = Exprs(|expr: &Expr| {
+            is_needed |= matches!(expr, Expr::Symbol(it) if it.starts_with("oxf_acc_") || it.starts_with("acc_"))
+        });
+        module.functions.iter().for_each(|function| check.function(function));
+        if is_needed || !self.variables.is_empty() {
+            self.register(module);
+        }
+        if self.device == Device::Simulated {
+            simulate::run_on_host(module);
+        }
+    }
+
+    fn register(&self, module: &mut Module) {
+        let mut rows = Vec::new();
+        for (symbol, size) in &self.variables {
+            let name = c_string(module, &on_device(symbol));
+            rows.extend([Expr::Symbol(symbol.clone()), Expr::size(*size), name, self.if_simulated(on_device(symbol))]);
+        }
+        if module.globals.iter().any(|global| global.symbol == library::LOG) {
+            let name = c_string(module, library::LOG);
+            rows.extend([Expr::null(), Expr::i64(8), name, self.if_simulated(library::LOG.into())]);
+        }
+        let count = Expr::size(rows.len() as u64 / 4);
+        let variables = table(module, rows);
+        let (kind, ptx) =
+            if self.device == Device::Gpu { (CUDA, Expr::symbol(PTX)) } else { (SIMULATED, Expr::null()) };
+        let flags = kind | if self.target == Target::Multicore { MAY_RUN_ON_HOST } else { 0 };
+        let has_data = module.functions.iter().any(|function| function.symbol == MODULE_DATA);
+        let data = if has_data { Expr::symbol(MODULE_DATA) } else { Expr::null() };
+        let image = table(module, vec![Expr::size(VERSION), Expr::size(flags), ptx, variables, count, data]);
+        let body = vec![Stmt::call("oxf_gpu_register", vec![image], Returned::Nothing)];
+        module.functions.push(Function::new(".register".into(), Linkage::Startup, Vec::new(), Returned::Nothing, body));
+    }
+}

@@ -1,0 +1,261 @@
+//! The run-time library as device code has it. Output, STOP and errors become records in a log that the host replays,
+//! so they come out just as the host's own would.
+
+use oxfort_io_common::device_log::{self, HEADER_WORDS, Request};
+use oxfort_io_common::{Specifier, Statement};
+use oxfort_ir::visit::rewrite;
+use oxfort_ir::{
+    Arg, Atomic, Block, Builder, Call, Expr, Function, Global, Linkage, Module, Op, Order, Param, Place, Returned,
+    Side, Space, Stmt, Symbol, Type, VarId,
+};
+use rustc_hash::FxHashMap;
+
+pub const LOG: &str = "oxf_gpu_log.device";
+const SEND: &str = "oxf_send.device";
+const ALLOCATE: &str = "oxf_allocate_or_stop.device";
+const COMPARE: &str = "oxf_compare_string.device";
+/// `acc_device_not_host` and `acc_device_nvidia`.
+const OWN_TYPES: [i32; 2] = [4, 5];
+/// What lowering calls in the C library, which libdevice has too.
+const MATHEMATICS: [&str; 8] = ["frexp", "jn", "yn", "logb", "remainder", "rint", "roundeven", "nextafter"];
+
+fn is_mathematics(name: &str) -> bool {
+    MATHEMATICS.iter().any(|known| name.strip_suffix('f').unwrap_or(name) == *known)
+}
+
+/// Whether a function is the run-time library's or the C library's, and not the program's.
+pub fn is_built_in(name: &str) -> bool {
+    let is_c = ["free", "malloc", "realloc", "strnlen", "nextup", "nextupf", "nextdown", "nextdownf"].contains(&name);
+    (name.starts_with("oxf_") || name.starts_with("acc_") && !name.ends_with('_')) || is_c || is_mathematics(name)
+}
+
+/// Whether a branch only hands to the host's library what the other branch does for itself.
+pub fn is_host_shortcut(branch: &Block) -> bool {
+    match branch.last() {
+        Some(Stmt::Scope { body, .. }) => is_host_shortcut(body),
+        last => {
+            matches!(last, Some(Stmt::Call(call)) if matches!(&call.callee, Expr::Symbol(it) if it.starts_with("oxf_matmul")))
+        }
+    }
+}
+
+fn constant(args: &[Arg], position: usize) -> Option<i128> {
+    if let Arg::Value(value) = &args[position] { value.as_int() } else { None }
+}
+
+fn specifier_request(code: Option<i128>) -> Option<Request> {
+    let known =
+        [(Specifier::Unit, Request::Unit), (Specifier::Fmt, Request::Format), (Specifier::Advance, Request::Advance)];
+    known.into_iter().find(|(specifier, _)| Some(*specifier as i128) == code).map(|(_, request)| request)
+}
+
+/// Names what a device cannot do in a call of a built-in function.
+pub fn check(name: &str, args: &[Arg]) -> Result<(), &'static str> {
+    match name {
+        "oxf_io_begin" if constant(args, 0) != Some(Statement::Write as i128) => {
+            Err("input/output other than PRINT and WRITE")
+        }
+        "oxf_io_integer" | "oxf_io_address" if specifier_request(constant(args, 1)).is_none() => {
+            Err("input/output with specifiers other than UNIT=, FMT= and ADVANCE=")
+        }
+        "oxf_io_begin" | "oxf_io_integer" | "oxf_io_address" | "oxf_io_items" | "oxf_io_end" => Ok(()),
+        _ if name.starts_with("oxf_io_") => Err("internal, namelist or defined input/output"),
+        "oxf_stop_text" | "oxf_stop_code" | "oxf_runtime_error" | "oxf_runtime_error_values" | "oxf_compare_string" => {
+            Ok(())
+        }
+        "oxf_allocate" | "oxf_allocate_or_stop" | "malloc" | "free" | "acc_on_device" => Ok(()),
+        _ if name.starts_with("oxf_gpu_") || is_mathematics(name) => Ok(()),
+        _ if name.starts_with("acc_") => Err("this routine of the OpenACC API"),
+        "realloc" => Err("an array constructor whose size is not known beforehand"),
+        _ => Err("this intrinsic procedure"),
+    }
+}
+
+/// Replaces device code's calls of the library, and defines the functions that they then need.
+pub fn link(module: &mut Module) {
+    let sizes: FxHashMap<Symbol, u64> =
+        module.globals.iter().map(|global| (global.symbol.clone(), global.size)).collect();
+    let mut needed = Vec::new();
+    module.change_bodies(|module, position, mut body| {
+        if module.functions[position].side != Side::Host {
+            rewrite(&mut body, &mut |stmt, out| match stmt {
+                Stmt::Call(call) => Replacer { sizes: &sizes, needed: &mut needed, out }.call(*call),
+                other => out.push(other),
+            });
+        }
+        body
+    });
+    let mut ir = Builder::new(std::mem::take(module));
+    if needed.contains(&ALLOCATE) {
+        define_allocate(&mut ir);
+    }
+    if needed.contains(&COMPARE) {
+        define_compare(&mut ir);
+    }
+    if needed.contains(&SEND) || needed.contains(&ALLOCATE) {
+        define_send(&mut ir);
+    }
+    *module = ir.module;
+}
+
+fn send(request: Request, numbers: &[Expr], [address, bytes]: [Expr; 2]) -> Stmt {
+    let numbers = (0..4).map(|position| numbers.get(position).map_or(Expr::i64(0), |it| it.clone().convert(Type::I64)));
+    let args = [Expr::i64(request as i64)].into_iter().chain(numbers).chain([address, bytes]);
+    Stmt::call(SEND, args.collect(), Returned::Nothing)
+}
+
+fn trap() -> Stmt {
+    Stmt::call("oxf_gpu_trap", Vec::new(), Returned::Nothing)
+}
+
+struct Replacer<'a> {
+    sizes: &'a FxHashMap<Symbol, u64>,
+    needed: &'a mut Vec<&'static str>,
+    out: &'a mut Block,
+}
+
+impl Replacer<'_> {
+    /// The address and the size of a constant C string.
+    fn text(&self, string: &Expr) -> [Expr; 2] {
+        let size = if let Expr::Symbol(symbol) = string { self.sizes.get(symbol).copied() } else { None };
+        [string.clone(), Expr::size(size.unwrap_or(0))]
+    }
+
+    fn call(&mut self, mut call: Call) {
+        let Expr::Symbol(name) = call.callee.clone() else { return self.out.push(Stmt::Call(Box::new(call))) };
+        let value = |arg: &Arg| if let Arg::Value(value) = arg { value.clone() } else { Expr::null() };
+        let args: Vec<Expr> = call.args.iter().map(value).collect();
+        let nothing = || [Expr::null(), Expr::i64(0)];
+        let records = match (name.as_str(), &args[..]) {
+            ("oxf_io_begin", [_, flags, file, line]) => {
+                vec![send(Request::BeginWrite, &[flags.clone(), line.clone()], self.text(file))]
+            }
+            ("oxf_io_integer", [_, _, unit]) => vec![send(Request::Unit, std::slice::from_ref(unit), nothing())],
+            ("oxf_io_address", [_, code, address, bytes]) => Vec::from_iter(
+                specifier_request(code.as_int()).map(|it| send(it, &[], [address.clone(), bytes.clone()])),
+            ),
+            ("oxf_io_items", [_, address, numbers @ ..]) => {
+                vec![send(Request::Items, numbers, [address.clone(), numbers[2].clone() * numbers[3].clone()])]
+            }
+            ("oxf_io_end", _) => vec![send(Request::EndWrite, &[], nothing())],
+            ("oxf_stop_text", [text, length, is_error, quiet]) => {
+                let numbers = [is_error.clone(), quiet.clone(), !text.clone().is_null()];
+                vec![send(Request::StopText, &numbers, [text.clone(), length.clone()]), trap()]
+            }
+            ("oxf_stop_code", [code, is_error, quiet]) => {
+                vec![send(Request::StopCode, &[is_error.clone(), quiet.clone(), code.clone()], nothing()), trap()]
+            }
+            ("oxf_runtime_error" | "oxf_runtime_error_values", [file, line, message, values @ ..]) => {
+                let place = send(Request::Place, std::slice::from_ref(line), self.text(file));
+                vec![place, send(Request::Error, values, self.text(message)), trap()]
+            }
+            ("acc_on_device", [kind]) => {
+                let is_own =
+                    OWN_TYPES.iter().fold(Expr::bool(false), |any, &own| any | kind.clone().equals(Expr::i32(own)));
+                return self
+                    .out
+                    .extend(call.result.place().map(|it| Stmt::Store(it.clone(), is_own.convert(Type::I32))));
+            }
+            _ => {
+                let own = match name.as_str() {
+                    "oxf_allocate" | "malloc" => "oxf_gpu_allocate",
+                    "free" => "oxf_gpu_free",
+                    "oxf_allocate_or_stop" => ALLOCATE,
+                    "oxf_compare_string" => COMPARE,
+                    _ => return self.out.push(Stmt::Call(Box::new(call))),
+                };
+                self.needed.push(own);
+                call.callee = Expr::symbol(own);
+                return self.out.push(Stmt::Call(Box::new(call)));
+            }
+        };
+        self.needed.push(SEND);
+        self.out.extend(records);
+        if let Returned::Value(ty, place) = call.result {
+            self.out.push(Stmt::Store(place, Expr::zero(ty)));
+        }
+    }
+}
+
+/// Defines a function of scalars. `fill` gives the variable that holds its result.
+fn define<const N: usize>(
+    ir: &mut Builder,
+    name: &str,
+    types: [Type; N],
+    fill: impl FnOnce(&mut Builder, [Expr; N]) -> Option<VarId>,
+) {
+    let params = types.map(|ty| ir.module.scalar(ty));
+    ir.open();
+    let result = fill(ir, params.map(|param| ir.get(param)));
+    let result = result.map_or(Returned::Nothing, |var| Returned::Value(ir.get(var).ty(), var.into()));
+    let function = Function::new(name.into(), Linkage::Private, params.map(Param::Value).into(), result, ir.close());
+    ir.module.functions.push(Function { side: Side::Device, ..function });
+}
+
+fn device_constant(ir: &mut Builder, bytes: &[u8]) -> [Expr; 2] {
+    let address = ir.module.constant(bytes, 1);
+    ir.module.globals.last_mut().expect("it was just added").space = Space::Device;
+    [address, Expr::size(bytes.len() as u64)]
+}
+
+fn define_allocate(ir: &mut Builder) {
+    define(ir, ALLOCATE, [Type::I64], |ir, [bytes]| {
+        let address = ir.call_value("oxf_gpu_allocate", vec![bytes.clone().max(Expr::i64(1))], Type::Ptr);
+        ir.when(address.clone().is_null(), |ir| {
+            let message = device_constant(
+                ir,
+                b"the device's heap has no room for {} bytes of an automatic array or a temporary\0",
+            );
+            ir.extend(vec![send(Request::Error, &[bytes], message), trap()]);
+        });
+        address.as_var()
+    });
+}
+
+fn define_compare(ir: &mut Builder) {
+    define(ir, COMPARE, [Type::Ptr, Type::I64, Type::Ptr, Type::I64], |ir, [a, a_length, b, b_length]| {
+        let order = ir.mutable(Expr::i32(0));
+        ir.count(a_length.clone().max(b_length.clone()), Order::Sequential, |ir, position| {
+            let [a, b] = [(a, a_length), (b, b_length)].map(|(text, length)| {
+                let code =
+                    text.deref().nth(position.clone(), Expr::i64(1)).load(Type::I8).cast(Op::ZeroExtend, Type::I32);
+                position.clone().lt(length).select(code, Expr::i32(b' '.into()))
+            });
+            ir.when(ir.get(order).equals(Expr::i32(0)), |ir| ir.store(order, a - b));
+        });
+        Some(order)
+    });
+}
+
+fn define_send(ir: &mut Builder) {
+    let (symbol, linkage, space) = (LOG.into(), Linkage::Merged, Space::Device);
+    ir.module.globals.push(Global { symbol, linkage, space, constant: false, size: 8, align: 8, pieces: Vec::new() });
+    let (word, address) = (Type::I64, Type::Ptr);
+    define(ir, SEND, [word, word, word, word, word, address, word], |ir, [request, a, b, c, d, source, bytes]| {
+        let mut read = |name, args| ir.call_value(name, args, Type::I32).convert(Type::I64);
+        let mut thread = Expr::i64(0);
+        for dim in (0..3).rev().map(Expr::i32) {
+            thread = thread * read("oxf_gpu_blocks", vec![dim.clone()]) + read("oxf_gpu_block", vec![dim]);
+        }
+        let thread = thread * read("oxf_gpu_threads", Vec::new()) + read("oxf_gpu_thread", Vec::new());
+
+        let log = ir.fix(Expr::symbol(LOG).deref().load(Type::Ptr));
+        let header = 8 * HEADER_WORDS as u64;
+        let size = ir.fix(Expr::size(header) + ((bytes.clone() + Expr::i64(7)) & Expr::i64(-8)));
+        let old = ir.scalar(Type::I64);
+        let update = Some(ir.get(old) + size.clone());
+        ir.emit(Stmt::Atomic(Box::new(Atomic { target: log.clone().deref(), old, update })));
+        let start = ir.get(old) + Expr::i64(8);
+        ir.when((start.clone() + size).le(Expr::size(device_log::BYTES as u64)), |ir| {
+            let record: Place = log.offset(start).deref();
+            for (position, value) in [0, 1, 3, 4, 5, 6].into_iter().zip([bytes.clone(), thread, a, b, c, d]) {
+                ir.store(record.clone().field(8 * position), value);
+            }
+            ir.when(bytes.clone().gt(Expr::i64(0)), |ir| ir.copy(record.clone().field(header), source.deref(), bytes));
+            ir.call("oxf_gpu_fence", Vec::new());
+            ir.store(record.field(16), request);
+            ir.call("oxf_gpu_fence", Vec::new());
+        });
+        None
+    });
+}

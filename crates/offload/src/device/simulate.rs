@@ -1,0 +1,88 @@
+//! Turns device code into host code for the simulated GPU.
+//!
+//! An address on that device is the real one less 2^47, so the host faults if it uses one. Device code adds that back
+//! before each access, which makes an address of the host's fault in turn.
+
+use oxfort_ir::visit::VisitMut;
+use oxfort_ir::{Arg, Expr, Module, Param, Place, Side, Space, Stmt, Storage, Type};
+
+use super::mapping::moved;
+
+const DISTANCE: i64 = 1 << 47;
+
+fn real(address: Expr) -> Expr {
+    moved(address, Expr::i64(DISTANCE))
+}
+
+pub fn run_on_host(module: &mut Module) {
+    for global in module.globals.iter_mut().filter(|global| global.space == Space::Device) {
+        global.space = Space::Host;
+    }
+    for function in module.functions.iter_mut().filter(|function| function.side != Side::Host) {
+        Shift.function(function);
+        for param in &mut function.params {
+            match *param {
+                Param::Record(_, frame) if function.side != Side::Device => {
+                    module.vars[frame].storage = Storage::Reference;
+                    *param = Param::Reference(frame);
+                }
+                Param::Reference(var) => {
+                    let passed = module.vars.push(oxfort_ir::Var::new(
+                        "",
+                        oxfort_ir::VarType::Scalar(Type::Ptr),
+                        Storage::Automatic,
+                    ));
+                    function.body.insert(0, Stmt::Bind(var, real(Place::Var(passed).load(Type::Ptr))));
+                    *param = Param::Value(passed);
+                }
+                _ => {}
+            }
+        }
+        function.side = Side::Host;
+    }
+}
+
+struct Shift;
+
+impl VisitMut for Shift {
+    fn expr(&mut self, expr: &mut Expr) {
+        self.walk_expr(expr);
+        if matches!(expr, Expr::Address(_) | Expr::Symbol(_)) {
+            *expr = moved(expr.clone(), Expr::i64(-DISTANCE));
+        }
+    }
+
+    fn place(&mut self, place: &mut Place) {
+        self.walk_place(place);
+        let address = match place {
+            Place::Owned(holder) => holder.clone().load(Type::Ptr),
+            Place::Pointee(address) | Place::Deref(address) => (**address).clone(),
+            _ => return,
+        };
+        *place = Place::Deref(Box::new(real(address)));
+    }
+
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        match stmt {
+            Stmt::Bind(_, Expr::Address(place)) => self.place(place),
+            Stmt::Bind(_, address) => {
+                self.expr(address);
+                *address = real(address.clone());
+            }
+            Stmt::Call(call) => {
+                let callee = std::mem::replace(&mut call.callee, Expr::null());
+                let is_c = matches!(&callee, Expr::Symbol(name) if !name.ends_with(".device") && !name.starts_with("oxf_gpu_"));
+                self.walk_stmt(stmt);
+                let Stmt::Call(call) = stmt else { unreachable!("it is still a call") };
+                call.callee = callee;
+                for arg in &mut call.args {
+                    match arg {
+                        Arg::Value(value) if is_c && value.ty() == Type::Ptr => *value = real(value.clone()),
+                        _ => {}
+                    }
+                }
+            }
+            _ => self.walk_stmt(stmt),
+        }
+    }
+}
