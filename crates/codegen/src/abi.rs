@@ -9,7 +9,7 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::types::{AnyType, BasicType, BasicTypeEnum, FunctionType};
 use inkwell::values::{BasicValue, FunctionValue};
-use oxfort_ir::{Arg, Call, Function, Module, Param, Record, Returned, Type};
+use oxfort_ir::{Arg, Call, Function, Module, Param, Record, Returned, Side, Type};
 
 use crate::llvm::{self, Emitter, Scalar, Value};
 
@@ -22,6 +22,8 @@ pub enum Shape<'r> {
     Value(Type),
     Record(&'r Record),
     Chain,
+    /// A kernel's parameter, which is never split.
+    Frame(&'r Record),
 }
 
 #[derive(Clone)]
@@ -51,7 +53,7 @@ impl Shape<'_> {
 
     fn aggregate(&self) -> Option<Cow<'_, Record>> {
         match *self {
-            Shape::Record(record) => Some(Cow::Borrowed(record)),
+            Shape::Record(record) | Shape::Frame(record) => Some(Cow::Borrowed(record)),
             Shape::Value(ty) if ty.is_complex() => {
                 Some(Cow::Owned(Record { size: ty.size(), align: ty.align(), fields: vec![(0, ty)] }))
             }
@@ -108,6 +110,7 @@ impl<'c> Signature<'c> {
         let params = function.params.iter().map(|param| match param {
             Param::Value(var) => Shape::Value(module.vars[*var].scalar().expect("the parameter is a scalar")),
             Param::Reference(_) => Shape::Value(Type::Ptr),
+            Param::Record(record, _) if matches!(function.side, Side::Kernel(_)) => Shape::Frame(record),
             Param::Record(record, _) => Shape::Record(record),
             Param::Chain(_) => Shape::Chain,
         });
@@ -130,7 +133,7 @@ impl<'c> Signature<'c> {
     ) -> Signature<'c> {
         let pointer = Emitter::type_in(context, Type::Ptr);
         let in_memory = |name: &str, record: &Record| {
-            let bytes = context.i8_type().array_type(record.size as u32).as_any_type_enum();
+            let bytes = context.i8_type().array_type(record.size.max(1) as u32).as_any_type_enum();
             context.create_type_attribute(Attribute::get_named_enum_kind_id(name), bytes)
         };
         let mut free = [INTEGER_REGISTERS, VECTOR_REGISTERS];
@@ -153,8 +156,8 @@ impl<'c> Signature<'c> {
             let position = AttributeLoc::Param(types.len() as u32);
             let mut mark = |attribute| attributes.push((position, attribute));
             let passing = if let Some(record) = shape.aggregate() {
-                let fitting =
-                    pieces(context, &record).filter(|all| reserve(&mut free, all.iter().map(|piece| piece.1)));
+                let split = pieces(context, &record).filter(|_| !matches!(shape, Shape::Frame(_)));
+                let fitting = split.filter(|all| reserve(&mut free, all.iter().map(|piece| piece.1)));
                 fitting.map(Passing::Pieces).unwrap_or_else(|| {
                     mark(in_memory("byval", &record));
                     mark(llvm::attribute(context, "align", record.align.max(8)));

@@ -22,8 +22,14 @@ pub fn access<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic) {
     let remember = |b: &mut Body<'_, 'c>, bits| place::store(b, ty, &old, e.cast(BitCast, bits, e.ty(ty)).into());
     let Some(update) = &atomic.update else { return remember(b, load(e, ty, address)) };
     if let Some((operation, operand)) = single_instruction(update, atomic.old) {
-        let operand = to_bits(expr::scalar(b, operand));
-        return remember(b, modify(e, operation, address, operand, AtomicOrdering::Monotonic));
+        let (operation, operand) = match (operation, expr::scalar(b, operand)) {
+            // A GPU can only add.
+            (AtomicRMWBinOp::FSub, real) => {
+                (AtomicRMWBinOp::FAdd, e.build(|builder| builder.build_float_neg(real.into_float_value(), "")).into())
+            }
+            other => other,
+        };
+        return remember(b, e.modify(operation, address, operand, AtomicOrdering::Monotonic));
     }
     let (first, before) = (load(e, ty, address), e.current_block());
     let (retry, done) = (e.new_block(), e.new_block());
@@ -39,7 +45,7 @@ pub fn access<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic) {
     e.enter(done);
 }
 
-/// The operation and its other operand, if the processor can make the update at once.
+/// The operation and its other operand, if some processor can make the update at once.
 fn single_instruction(update: &Expr, old: VarId) -> Option<(AtomicRMWBinOp, &Expr)> {
     let is_free = |expr: &Expr| !expr.mentions(|var| var == old);
     if is_free(update) {
@@ -47,9 +53,13 @@ fn single_instruction(update: &Expr, old: VarId) -> Option<(AtomicRMWBinOp, &Exp
     }
     let Expr::Op(op, ty, operands) = update else { return None };
     let operation = match op {
+        Op::Add if ty.is_real() => AtomicRMWBinOp::FAdd,
+        Op::Sub if ty.is_real() => AtomicRMWBinOp::FSub,
         _ if !ty.is_integer() => return None,
         Op::Add => AtomicRMWBinOp::Add,
         Op::Sub => AtomicRMWBinOp::Sub,
+        Op::Min => AtomicRMWBinOp::Min,
+        Op::Max => AtomicRMWBinOp::Max,
         Op::And => AtomicRMWBinOp::And,
         Op::Or => AtomicRMWBinOp::Or,
         Op::Xor => AtomicRMWBinOp::Xor,
@@ -68,16 +78,6 @@ fn load<'c>(e: &Emitter<'_, 'c>, ty: Type, address: Scalar<'c>) -> Scalar<'c> {
     bits
 }
 
-fn modify<'c>(
-    e: &Emitter<'_, 'c>,
-    operation: AtomicRMWBinOp,
-    address: Scalar<'c>,
-    operand: Scalar<'c>,
-    ordering: AtomicOrdering,
-) -> Scalar<'c> {
-    e.build(|b| b.build_atomicrmw(operation, address.into_pointer_value(), operand.into_int_value(), ordering)).into()
-}
-
 fn locked<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic, ty: Type, address: Scalar<'c>) {
     let (e, unit) = (b.e, b.unit);
     let [free, taken] = [0, 1].map(|value| e.int(Type::I32, value));
@@ -88,7 +88,7 @@ fn locked<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic, ty: Type, address: Scalar<'
     }
     let (lock, wait, inside) = (unit.symbol(LOCK), e.new_block(), e.new_block());
     e.enter(wait);
-    let state = modify(e, AtomicRMWBinOp::Xchg, lock, taken, AtomicOrdering::Acquire);
+    let state = e.modify(AtomicRMWBinOp::Xchg, lock, taken, AtomicOrdering::Acquire);
     e.branch(e.compare(IntPredicate::EQ, state, free), inside, wait);
     e.enter(inside);
     place::store(b, ty, &Place::Var(atomic.old), e.load(ty, address, drop));

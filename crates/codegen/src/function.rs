@@ -3,7 +3,7 @@
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{FastMathFlags, FunctionValue};
-use oxfort_ir::{Alias, Function, Label, Location, Param, Place, Returned, Type, VarId};
+use oxfort_ir::{Alias, Expr, Function, Label, Location, Param, Place, Returned, Side, Stmt, Type, VarId, visit};
 use rustc_hash::FxHashMap;
 
 use crate::abi::{self, Signature};
@@ -57,11 +57,17 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         _ => FastMathFlags::empty(),
     };
     // Vector functions are a little less accurate, which code for an accelerator must expect anyway.
-    let may_vectorize = options.level > 0 && (function.routine.is_some() || options.fast_math);
+    let may_vectorize =
+        options.level > 0 && (function.routine.is_some() || options.fast_math) && !unit.processor.is_gpu;
     let mut b = Body {
         unit,
         e,
-        arithmetic: Arithmetic { e, flags, vector_library: may_vectorize.then_some(&unit.vector_library) },
+        arithmetic: Arithmetic {
+            e,
+            flags,
+            vector_library: may_vectorize.then_some(&unit.vector_library),
+            is_on_device: function.side != Side::Host,
+        },
         variables: Variables::new(unit, e),
         aliasing: Aliasing::new(unit, function),
         accumulators: Vec::new(),
@@ -72,7 +78,7 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
 
     let signature = Signature::of_function(unit.context, unit.module, function);
     for (param, received) in function.params.iter().zip(signature.receive(e, code)) {
-        receive(&mut b, code, param, received);
+        receive(&mut b, function, code, param, received);
     }
     stmt::sequence(&mut b, &function.body);
     if e.is_open() {
@@ -89,6 +95,9 @@ fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionVa
     let (context, processor) = (unit.context, unit.processor);
     let add = |attribute| code.add_attribute(AttributeLoc::Function, attribute);
     add(llvm::attribute(context, "nounwind", 0));
+    if processor.is_gpu {
+        return;
+    }
     add(llvm::attribute(context, "uwtable", ASYNCHRONOUS_UNWIND_TABLES));
     add(context.create_string_attribute("tune-cpu", processor.tuning()));
     // A big frame must not step over the page that guards the end of a thread's stack.
@@ -98,13 +107,27 @@ fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionVa
     }
 }
 
-fn receive<'c>(b: &mut Body<'_, 'c>, code: FunctionValue<'c>, param: &Param, received: Scalar<'c>) {
+/// At a barrier, a GPU's other threads may write what a dummy argument names.
+fn has_barrier(function: &Function) -> bool {
+    let is_barrier = |callee: &Expr| matches!(callee, Expr::Symbol(name) if name.starts_with("oxf_gpu_sync_"));
+    (function.routine.is_some() || function.side != Side::Host)
+        && visit::any_stmt(&function.body, &mut |stmt| matches!(stmt, Stmt::Call(call) if is_barrier(&call.callee)))
+}
+
+fn receive<'c>(
+    b: &mut Body<'_, 'c>,
+    function: &Function,
+    code: FunctionValue<'c>,
+    param: &Param,
+    received: Scalar<'c>,
+) {
     let var = &b.unit.module.vars[param.var()];
     match param {
         Param::Reference(id) => {
             b.variables.define_for_good(*id, received);
             if let Some(position) = code.get_param_iter().position(|other| other == received)
                 && var.alias == Alias::Distinct
+                && !has_barrier(function)
             {
                 code.add_attribute(AttributeLoc::Param(position as u32), llvm::attribute(b.e.context, "noalias", 0));
             }
@@ -113,6 +136,8 @@ fn receive<'c>(b: &mut Body<'_, 'c>, code: FunctionValue<'c>, param: &Param, rec
             let ty = var.scalar().expect("the parameter is a scalar");
             place::store(b, ty, &Place::Var(*id), abi::value(b.e, ty, received));
         }
+        // A kernel reads its frame where it lies, which tells LLVM that the addresses in it are in global memory.
+        Param::Record(_, id) if matches!(function.side, Side::Kernel(_)) => b.variables.place_at(*id, received),
         Param::Record(record, id) => {
             b.e.copy(b.variables.address(*id), received, b.e.int(Type::I64, record.size.into()), false);
         }

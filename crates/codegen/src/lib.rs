@@ -13,6 +13,7 @@ mod expr;
 mod function;
 mod llvm;
 mod loops;
+mod nvptx;
 mod place;
 mod stmt;
 mod target;
@@ -22,10 +23,8 @@ mod variables;
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
+pub use nvptx::{CAPABILITIES, Gpu};
 use oxfort_ir::Module;
-
-/// The compute capabilities that PTX can be made for. Barriers within a warp need the first.
-pub const CAPABILITIES: [u32; 9] = [70, 75, 80, 86, 87, 89, 90, 100, 120];
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -42,6 +41,8 @@ pub struct Options {
     pub contract: bool,
     /// Write line tables.
     pub debug: bool,
+    /// What the device's side of the module is for. Without one it becomes host code.
+    pub gpu: Option<Gpu>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,19 +51,42 @@ pub enum Output {
     Assembly,
     /// LLVM's text, after optimisation.
     Llvm,
+    /// The device's side alone.
+    Ptx,
 }
 
 /// Compiles a verified module of the outlined stage to position-independent code.
 pub fn compile(module: &Module, options: &Options, output: Output) -> Result<Vec<u8>, String> {
+    let file_type = match output {
+        Output::Ptx => return nvptx::text(module, options, options.gpu.as_ref().ok_or("PTX needs `-acc=gpu`")?),
+        Output::Llvm => None,
+        Output::Assembly => Some(FileType::Assembly),
+        Output::Object => Some(FileType::Object),
+    };
+    let host_side = options.gpu.as_ref().map(|gpu| nvptx::embed(module, options, gpu)).transpose()?;
+    let module = host_side.as_ref().unwrap_or(module);
     let processor = target::Processor::new(options)?;
     let machine = processor.machine(module, options.level)?;
     let context = Context::create();
     llvm::configure(&context, output == Output::Llvm);
+    let code = generate(&context, module, options, &processor, &machine);
+    optimize(&code, &machine, options.level)?;
+    let Some(file_type) = file_type else { return Ok(code.print_to_string().to_bytes().to_vec()) };
+    let buffer = machine.write_to_memory_buffer(&code, file_type).map_err(|error| error.to_string())?;
+    Ok(llvm::contents(&buffer).to_vec())
+}
+
+fn generate<'c>(
+    context: &'c Context,
+    module: &Module,
+    options: &Options,
+    processor: &target::Processor,
+    machine: &TargetMachine,
+) -> inkwell::module::Module<'c> {
     let code = context.create_module(&options.name);
     code.set_triple(&machine.get_triple());
     code.set_data_layout(&machine.get_target_data().get_data_layout());
-
-    let unit = unit::Unit::new(&context, &code, module, options, &processor);
+    let unit = unit::Unit::new(context, &code, module, options, processor);
     module.functions.iter().for_each(|function| function::define(&unit, function));
     unit.finish();
     if cfg!(debug_assertions)
@@ -70,15 +94,7 @@ pub fn compile(module: &Module, options: &Options, output: Output) -> Result<Vec
     {
         panic!("LLVM rejects the generated code: {}", fault.to_string_lossy());
     }
-
-    optimize(&code, &machine, options.level)?;
-    let file_type = match output {
-        Output::Llvm => return Ok(code.print_to_string().to_bytes().to_vec()),
-        Output::Assembly => FileType::Assembly,
-        Output::Object => FileType::Object,
-    };
-    let buffer = machine.write_to_memory_buffer(&code, file_type).map_err(|error| error.to_string())?;
-    Ok(llvm::contents(&buffer).to_vec())
+    code
 }
 
 fn optimize(code: &inkwell::module::Module, machine: &TargetMachine, level: u8) -> Result<(), String> {

@@ -45,6 +45,7 @@ pub struct Processor {
     pub name: String,
     pub features: String,
     pub simd: Simd,
+    pub is_gpu: bool,
 }
 
 impl Processor {
@@ -61,7 +62,17 @@ impl Processor {
             }
         };
         let features = features.join(",");
-        Ok(Processor { name, simd: features.split(',').fold(simd, with_feature), features })
+        Ok(Processor { name, simd: features.split(',').fold(simd, with_feature), features, is_gpu: false })
+    }
+
+    /// `version` is that of the PTX to write, times ten.
+    pub fn gpu(capability: u32, version: u32) -> Processor {
+        Processor {
+            name: format!("sm_{capability}"),
+            features: format!("+ptx{version}"),
+            simd: Simd::Sse,
+            is_gpu: true,
+        }
     }
 
     /// What LLVM's scheduler should assume. Plain `x86-64` would mean the oldest such processor.

@@ -104,7 +104,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             Linkage::Merged => LlvmLinkage::LinkOnceODR,
             Linkage::Common => LlvmLinkage::Common,
         });
-        if linkage == Linkage::Merged {
+        if linkage == Linkage::Merged && !self.processor.is_gpu {
             definition.set_comdat(self.code.get_or_insert_comdat(name));
         }
     }

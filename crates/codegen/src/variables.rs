@@ -58,6 +58,11 @@ impl<'a, 'c> Variables<'a, 'c> {
         self.known.insert(var, address.into());
     }
 
+    /// Puts an automatic variable in storage that the function was given.
+    pub fn place_at(&mut self, var: VarId, address: Scalar<'c>) {
+        self.addresses.insert(var, address);
+    }
+
     /// Records what an automatic scalar holds for the rest of the block.
     pub fn assume(&mut self, var: VarId, value: Value<'c>) {
         self.known.insert(var, value);

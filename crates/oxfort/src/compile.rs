@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use oxfort_codegen::Output;
 use oxfort_ir::{Module, Stage};
-use oxfort_offload::Target;
+use oxfort_offload::{Device, Target};
 use oxfort_sema::constant::Class;
 use oxfort_sema::intrinsics::Kinds;
 use oxfort_sema::tree::Program;
@@ -173,6 +173,7 @@ impl Job<'_> {
         let output = match settings.goal {
             Goal::Ir(_) => return Ok(Some(oxfort_ir::text::print(&module).into_bytes())),
             Goal::Llvm => Output::Llvm,
+            Goal::Ptx => Output::Ptx,
             Goal::Assembly => Output::Assembly,
             _ => Output::Object,
         };
@@ -184,6 +185,10 @@ impl Job<'_> {
             fast_math: settings.fast_math,
             contract: !settings.no_contraction,
             debug: settings.debug,
+            gpu: (settings.device == Some(Device::Gpu)).then(|| oxfort_codegen::Gpu {
+                capabilities: settings.capabilities.clone(),
+                libdevice: crate::cuda::libdevice(),
+            }),
         };
         Ok(Some(oxfort_codegen::compile(&module, &options, output)?))
     }

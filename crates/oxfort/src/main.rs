@@ -1,6 +1,7 @@
 //! The driver: the only crate that knows the command line.
 
 mod compile;
+mod cuda;
 mod dependencies;
 mod flags;
 mod input;

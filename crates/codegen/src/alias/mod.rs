@@ -5,6 +5,7 @@
 
 mod origin;
 mod parallel;
+mod read_only;
 mod scopes;
 
 use inkwell::context::Context;
@@ -13,6 +14,7 @@ use oxfort_ir::{Alias, Function, Place, Stmt, Type};
 
 use self::origin::Origins;
 use self::parallel::Parallel;
+use self::read_only::ReadOnly;
 use self::scopes::Scopes;
 use crate::llvm::{self, Emitter};
 use crate::unit::Unit;
@@ -20,6 +22,7 @@ use crate::unit::Unit;
 pub struct Aliasing<'a, 'c> {
     unit: &'a Unit<'a, 'c>,
     origins: Origins<'a>,
+    read_only: ReadOnly,
     scopes: Option<Scopes<'c>>,
     /// The enclosing loops whose iterations are independent.
     parallel: Vec<Parallel<'c>>,
@@ -36,6 +39,7 @@ pub struct Nest<'c> {
 pub struct Marks<'c> {
     context: &'c Context,
     is_volatile: bool,
+    is_invariant: bool,
     scope: Option<MetadataValue<'c>>,
     disjoint: Option<MetadataValue<'c>>,
     groups: Option<MetadataValue<'c>>,
@@ -43,7 +47,8 @@ pub struct Marks<'c> {
 
 impl<'a, 'c> Aliasing<'a, 'c> {
     pub fn new(unit: &'a Unit<'a, 'c>, function: &'a Function) -> Aliasing<'a, 'c> {
-        Aliasing { unit, origins: Origins::new(unit.module, function), scopes: None, parallel: Vec::new() }
+        let origins = Origins::new(unit.module, function);
+        Aliasing { unit, read_only: ReadOnly::new(&origins, function), origins, scopes: None, parallel: Vec::new() }
     }
 
     /// Starts a `Loop` or a `Repeat`, ahead of its first iteration.
@@ -78,8 +83,8 @@ impl<'a, 'c> Aliasing<'a, 'c> {
     /// `ty` is `None` for an access to bytes.
     pub fn marks(&mut self, place: &Place, ty: Option<Type>) -> Marks<'c> {
         let context = self.unit.context;
-        let mut marks =
-            Marks { context, is_volatile: self.is_volatile(place), scope: None, disjoint: None, groups: None };
+        let (is_volatile, is_invariant) = (self.is_volatile(place), self.read_only.holds(&self.origins, place));
+        let mut marks = Marks { context, is_volatile, is_invariant, scope: None, disjoint: None, groups: None };
         if (self.scopes.is_none() && self.parallel.is_empty()) || self.origins.is_register(place) {
             return marks;
         }
@@ -98,6 +103,9 @@ impl<'c> Marks<'c> {
     pub fn apply(&self, access: InstructionValue<'c>) {
         if self.is_volatile {
             access.set_volatile(true).expect("the instruction is a load or a store");
+        }
+        if self.is_invariant {
+            llvm::attach(self.context, access, "invariant.load", llvm::node(self.context, []));
         }
         self.describe(access);
     }

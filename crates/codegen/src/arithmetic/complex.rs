@@ -2,7 +2,7 @@
 
 use oxfort_ir::{Op, Type};
 
-use super::{Arithmetic, integer, library, real};
+use super::{Arithmetic, elementary, integer, library, real};
 use crate::llvm::Value;
 
 pub fn apply<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Value<'c>]) -> Value<'c> {
@@ -22,6 +22,7 @@ pub fn apply<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[V
         Op::RealPart => a.into(),
         Op::ImaginaryPart => b.into(),
         Op::Modulus => part(Op::Hypot, a, b).into(),
+        _ if arithmetic.is_on_device => elementary::apply(arithmetic, op, ty, operands),
         _ => library::complex(arithmetic.e, op, ty, operands),
     }
 }

@@ -2,6 +2,7 @@
 
 mod complex;
 mod convert;
+mod elementary;
 mod integer;
 mod library;
 mod power;
@@ -20,6 +21,8 @@ pub struct Arithmetic<'a, 'c> {
     pub flags: FastMathFlags,
     /// Set where vector versions of the mathematical functions may be used.
     pub vector_library: Option<&'a VectorLibrary<'c>>,
+    /// The code is for a GPU, real or simulated.
+    pub is_on_device: bool,
 }
 
 impl<'c> Arithmetic<'_, 'c> {

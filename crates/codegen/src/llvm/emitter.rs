@@ -6,12 +6,13 @@ use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
 use inkwell::intrinsics::Intrinsic;
+use inkwell::llvm_sys::core::LLVMBuildAtomicRMW;
 use inkwell::module::Module;
 use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
 use inkwell::values::{
-    BasicValue, CallSiteValue, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue, PhiValue,
+    AsValueRef, BasicValue, CallSiteValue, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue, PhiValue,
 };
-use inkwell::{AddressSpace, FloatPredicate, IntPredicate};
+use inkwell::{AddressSpace, AtomicOrdering, AtomicRMWBinOp, FloatPredicate, IntPredicate};
 use oxfort_ir::Type;
 
 use super::Scalar;
@@ -269,6 +270,19 @@ impl<'a, 'c> Emitter<'a, 'c> {
                 part(ty.part().size(), im);
             }
         }
+    }
+
+    /// Combines what is at `address` with `operand`, an integer or a real, in one step, and gives what was there.
+    pub fn modify(
+        &self,
+        operation: AtomicRMWBinOp,
+        address: Scalar<'c>,
+        operand: Scalar<'c>,
+        ordering: AtomicOrdering,
+    ) -> Scalar<'c> {
+        let (builder, [address, operand]) = (self.builder.as_mut_ptr(), [address, operand].map(|it| it.as_value_ref()));
+        // SAFETY: the builder has a position, and the caller passes an operand that suits the operation.
+        unsafe { Scalar::new(LLVMBuildAtomicRMW(builder, operation.into(), address, operand, ordering.into(), 0)) }
     }
 
     /// Copies bytes between places that may overlap.

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::{core, debuginfo};
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::values::{AsValueRef, BasicMetadataValueEnum, InstructionValue, MetadataValue};
 
 pub fn node<'c>(context: &'c Context, items: impl IntoIterator<Item = MetadataValue<'c>>) -> MetadataValue<'c> {
@@ -39,15 +38,8 @@ impl<'c> AccessGroups<'c> {
         let mut unused = self.0.borrow_mut();
         if unused.is_empty() {
             let group = |number| format!("!{number} = distinct !{{}}\n!groups = !{{!{number}}}\n");
-            let text = (0..Self::BATCH).map(group).collect::<String>() + "\0";
-            // The parser refuses a context that discards names.
-            // SAFETY: the context is alive.
-            let discards = unsafe { core::LLVMContextShouldDiscardValueNames(context.raw()) };
-            super::configure(context, true);
-            let module =
-                context.create_module_from_ir(MemoryBuffer::create_from_memory_range_copy(text.as_bytes(), ""));
-            *unused = module.expect("the text is valid").get_global_metadata("groups");
-            super::configure(context, discards == 0);
+            let text: String = (0..Self::BATCH).map(group).collect();
+            *unused = super::parse(context, &text).get_global_metadata("groups");
         }
         unused.pop().expect("a batch is not empty")
     }

@@ -2,6 +2,7 @@
 
 mod emitter;
 mod metadata;
+mod modules;
 
 use std::ffi::c_void;
 
@@ -14,6 +15,7 @@ use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMGEPFlagNUSW};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue};
 pub use metadata::{AccessGroups, attach, node, self_referring};
+pub use modules::{link_needed, parse, read_lazily, replace};
 
 /// A value that is not complex.
 pub type Scalar<'c> = BasicValueEnum<'c>;
@@ -58,6 +60,15 @@ pub fn constant_offset<'c>(context: &'c Context, address: Scalar<'c>, bytes: i64
     let bytes = context.i64_type().const_int(bytes as u64, true);
     // SAFETY: one index suits any type.
     unsafe { address.into_pointer_value().const_gep(context.i8_type(), &[bytes]).into() }
+}
+
+/// Makes an atomic instruction indivisible only among the threads that `scope` names.
+pub fn set_scope(context: &Context, atomic: InstructionValue, scope: &str) {
+    // SAFETY: the caller passes an atomic instruction of this context.
+    unsafe {
+        let id = c::LLVMGetSyncScopeID(context.raw(), scope.as_ptr().cast(), scope.len());
+        c::LLVMSetAtomicSyncScopeID(atomic.as_value_ref(), id);
+    }
 }
 
 /// Promises that an address computation does not wrap. `inbounds` would promise too much: the base of a private
