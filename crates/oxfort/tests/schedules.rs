@@ -111,8 +111,7 @@ fn nest(rng: &mut Rng, name: &str) -> String {
 
     // What the host writes within a data construct would be lost.
     let enclosing = if options == "if(n < 0)" { "copyin(b)" } else { pick(rng, &["copyin(b)", "copy(p, bins)"]) };
-    let mut text =
-        format!("subroutine {name}{DECLARATIONS}!$acc data {}\n", enclosing);
+    let mut text = format!("subroutine {name}{DECLARATIONS}!$acc data {}\n", enclosing);
     let region_reductions = if construct == "kernels" { String::new() } else { needed("reduction") };
     text += &format!("!$acc {construct} {data} {gangs} {options} &\n!$acc {region_reductions}\n");
     // Some loop must be shared among the gangs, or each of them would run the whole nest.

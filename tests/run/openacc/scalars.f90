@@ -60,6 +60,14 @@ program scalars
   !$acc end parallel
   if (a(1) /= 100*n) error stop 6
 
+  ! Scalars that `kernels` sets between its loops.
+  !$acc kernels
+  t = sum(a(2:3))
+  a(4:) = t
+  last = maxval(a(4:)) + 1
+  !$acc end kernels
+  if (t /= 9 .or. last /= 10) error stop 8
+
   ! In order, whatever the directive says.
   a = 1
   !$acc serial loop vector

@@ -15,16 +15,16 @@ use crate::regions::scalar_clause;
 pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut Block) {
     let usage = scalars::usage(facts.with(&module.vars), &region.body);
     let changed = usage.iter().filter(|(_, usage)| usage.may_change()).map(|(var, _)| *var);
-    let on_device = changed.chain(declared_in(&region.body)).collect();
+    let changed: VarSet = changed.collect();
+    let on_device = changed.iter().copied().chain(declared_in(&region.body)).collect();
     let mapping = Mapping::planned(&region.data);
     let mut splitter = Splitter { module, facts, mapping: &mapping, at: &region.at, on_device, passed: VarSet::new() };
-    let Some(mut body) = splitter.block(region.body.clone()) else {
-        region.body = vec![one_gang(&region.at, std::mem::take(&mut region.body))];
-        return;
+    let (mut body, mut passed) = match splitter.block(region.body.clone()) {
+        Some(body) => (body, splitter.passed),
+        None => (vec![one_gang(&region.at, std::mem::take(&mut region.body))], changed.clone()),
     };
 
-    // A scalar that passes from one launch to another needs storage on the device, and so an address on the host.
-    let mut passed = splitter.passed;
+    // A scalar that passes from one launch to another, or to the host, needs storage on the device, and so an address on the host.
     let mut own = VarSet::new();
     each_stmt_mut(&mut body, &mut |stmt| {
         if let Stmt::Compute(launch) = stmt {
@@ -38,7 +38,8 @@ pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut
         Stmt::Declare(var) if passed.contains(&var) => out.push(stmt),
         other => rest.push(other),
     });
-    region.data.extend(passed.into_iter().map(|var| scalar_clause(&module.vars, var, DataClause::CopyIn)));
+    let clause = |var| if changed.contains(&var) { DataClause::Copy } else { DataClause::Create };
+    region.data.extend(passed.into_iter().map(|var| scalar_clause(&module.vars, var, clause(var))));
     region.body = body;
 }
 

@@ -38,7 +38,7 @@ pub fn run_on_host(module: &mut Module) {
                 _ => {}
             }
         }
-        function.side = Side::Host;
+        function.side = Side::Device;
     }
 }
 
