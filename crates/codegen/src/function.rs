@@ -39,7 +39,7 @@ impl<'c> Body<'_, 'c> {
 
     /// Gives the instructions that follow a position in the source.
     pub fn locate(&self, location: &Location) {
-        if let Some((tables, scope)) = self.unit.line_tables.as_ref().zip(self.scope.as_ref()) {
+        if let Some((tables, scope)) = self.unit.debug_info.as_ref().zip(self.scope.as_ref()) {
             self.e.builder.set_current_debug_location(tables.position(scope, location));
         }
     }
@@ -59,6 +59,7 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
     // Vector functions are a little less accurate, which code for an accelerator must expect anyway.
     let may_vectorize =
         options.level > 0 && (function.routine.is_some() || options.fast_math) && !unit.processor.is_gpu;
+    let name = unit.module.descriptions.functions.get(&function.symbol).unwrap_or(&function.symbol);
     let mut b = Body {
         unit,
         e,
@@ -72,13 +73,16 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         aliasing: Aliasing::new(unit, function),
         accumulators: Vec::new(),
         labels: FxHashMap::default(),
-        scope: unit.line_tables.as_ref().map(|tables| tables.describe(function, code)),
+        scope: unit.debug_info.as_ref().map(|tables| tables.describe(function, name, code)),
     };
     b.scope.iter().for_each(|scope| b.locate(&scope.start));
 
     let signature = Signature::of_function(unit.context, unit.module, function);
     for (param, received) in function.params.iter().zip(signature.receive(e, code)) {
         receive(&mut b, function, code, param, received);
+    }
+    if let Some((debug_info, scope)) = unit.debug_info.as_ref().zip(b.scope.as_ref()) {
+        debug_info.describe_locals(unit, function, scope, e, &mut b.variables);
     }
     stmt::sequence(&mut b, &function.body);
     if e.is_open() {

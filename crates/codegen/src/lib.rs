@@ -39,7 +39,7 @@ pub struct Options {
     pub fast_math: bool,
     /// A product and a sum may become one fused operation.
     pub contract: bool,
-    /// Write line tables.
+    /// Write line tables, and the descriptions of variables.
     pub debug: bool,
     /// What the device's side of the module is for. Without one it becomes host code.
     pub gpu: Option<Gpu>,

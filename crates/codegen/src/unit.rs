@@ -9,7 +9,7 @@ use oxfort_ir::{Expr, Linkage, Module, Stmt, Storage, visit};
 
 use crate::abi::Signature;
 use crate::arithmetic::VectorLibrary;
-use crate::debug::LineTables;
+use crate::debug::DebugInfo;
 use crate::llvm::{self, AccessGroups, Scalar};
 use crate::target::Processor;
 use crate::{Options, data};
@@ -25,7 +25,7 @@ pub struct Unit<'a, 'c> {
     pub processor: &'a Processor,
     pub vector_library: VectorLibrary<'c>,
     pub access_groups: AccessGroups<'c>,
-    pub line_tables: Option<LineTables<'c>>,
+    pub debug_info: Option<DebugInfo<'c>>,
 }
 
 impl<'a, 'c> Unit<'a, 'c> {
@@ -45,7 +45,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             processor,
             vector_library: VectorLibrary::new(processor.simd),
             access_groups: AccessGroups::default(),
-            line_tables: options.debug.then(|| LineTables::new(context, code, options)),
+            debug_info: options.debug.then(|| DebugInfo::new(context, code, &module.descriptions, options)),
         };
         for function in &module.functions {
             let declared = Signature::of_function(context, module, function).declare(code, &function.symbol);
@@ -127,7 +127,8 @@ impl<'a, 'c> Unit<'a, 'c> {
 
     pub fn finish(self) {
         self.list_startup_functions();
+        self.debug_info.iter().for_each(|debug_info| debug_info.describe_globals(&self));
         self.vector_library.finish(self.context, self.code);
-        self.line_tables.into_iter().for_each(LineTables::finish);
+        self.debug_info.into_iter().for_each(DebugInfo::finish);
     }
 }

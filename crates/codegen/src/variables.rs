@@ -98,6 +98,17 @@ impl<'a, 'c> Variables<'a, 'c> {
         known.unwrap_or_else(|| self.e.load(Type::Ptr, self.storage(var), drop)).scalar()
     }
 
+    /// A slot where a debugger finds the variable from now on, and whether that holds only its address.
+    pub fn home(&mut self, var: VarId) -> (Scalar<'c>, bool) {
+        let storage = &self.unit.module.vars[var].storage;
+        if *storage == Storage::Automatic || (*storage == Storage::Reference && !self.known.contains_key(&var)) {
+            return (self.storage(var), *storage == Storage::Reference);
+        }
+        let slot = self.e.slot_for(Type::Ptr);
+        self.e.store(Type::Ptr, slot, self.address(var).into(), drop);
+        (slot, true)
+    }
+
     fn storage(&mut self, id: VarId) -> Scalar<'c> {
         if let Some(&address) = self.addresses.get(&id) {
             return address;

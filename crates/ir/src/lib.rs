@@ -6,6 +6,7 @@
 
 pub mod acc;
 mod builder;
+pub mod debug;
 mod expr;
 mod fold;
 mod module;

@@ -28,6 +28,7 @@ pub struct Module {
     pub routines: BTreeMap<Symbol, acc::Level>,
     /// The globals, here or elsewhere, that a `declare` directive gives a copy on the device.
     pub resident: BTreeSet<Symbol>,
+    pub descriptions: crate::debug::Descriptions,
     /// Labels below this number are taken.
     pub labels: u32,
 }
@@ -52,6 +53,8 @@ pub struct Var {
     pub alias: Alias,
     /// An optional dummy argument, whose address may be null.
     pub optional: bool,
+    /// For debuggers, the position of its type among [`Module::descriptions`].
+    pub description: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,7 +187,7 @@ pub struct Location {
 
 impl Var {
     pub fn new(name: &str, ty: VarType, storage: Storage) -> Var {
-        Var { name: name.into(), ty, storage, alias: Alias::Distinct, optional: false }
+        Var { name: name.into(), ty, storage, alias: Alias::Distinct, optional: false, description: None }
     }
 
     /// The type, if this is a scalar.

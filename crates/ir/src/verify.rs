@@ -69,6 +69,12 @@ fn check_tables(module: &Module) -> Result<(), String> {
             return Err(format!("the alignment of {id} is not a small power of two"));
         }
     }
+    let types = &module.descriptions.types;
+    let mut named =
+        types.iter().flat_map(|ty| ty.parts()).chain(module.vars.values().filter_map(|var| var.description));
+    if let Some(missing) = named.find(|&position| position as usize >= types.len()) {
+        return Err(format!("there is no description number {missing}"));
+    }
     module.globals.iter().try_for_each(check_global)
 }
 

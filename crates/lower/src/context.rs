@@ -23,6 +23,7 @@ pub struct Cx<'p> {
     pub cobounds: FxHashMap<SymbolId, crate::coarray::Cobounds>,
     pub frame: Frame,
     pub constants: Pool,
+    pub described: crate::debug::Known,
     /// The tables and routines that were generated, by symbol.
     pub generated: FxHashSet<ir::Symbol>,
     /// Whether anything in the file may run in parallel.
@@ -86,6 +87,7 @@ impl<'p> Cx<'p> {
             cobounds: FxHashMap::default(),
             frame: Frame::default(),
             constants: Pool::default(),
+            described: Default::default(),
             generated: FxHashSet::default(),
             has_regions: crate::acc::has_regions(program, options.stdpar),
             selectors: Rc::new(if options.separate_memory {

@@ -1,5 +1,6 @@
 //! gfortran's array descriptor.
 
+use oxfort_ir::debug::{Axis, Quantity};
 use oxfort_ir::{self as ir, Builder, Expr, Op, Place};
 use oxfort_sema::tree::{Layout, Type};
 
@@ -45,6 +46,13 @@ pub fn type_code(ty: Type) -> i64 {
         Type::Class(_) | Type::Unlimited => 7,
         Type::Assumed | Type::Procedure(_) | Type::Boz | Type::Hollerith | Type::Null => 11,
     }
+}
+
+/// Where a debugger finds a dimension in a descriptor.
+pub fn axis(dim: u64) -> Axis {
+    let word = |offset: u64| Quantity::Stored(vec![offset as i64]);
+    let entry = DIMENSIONS + DIMENSION_SIZE * dim;
+    Axis { lower: word(entry + LOWER), upper: Some(word(entry + UPPER)), stride: vec![word(entry), word(SPAN)] }
 }
 
 impl Descriptor {

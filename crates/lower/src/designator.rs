@@ -43,6 +43,7 @@ impl Entity {
 pub fn binding(cx: &mut Cx, symbol: SymbolId) -> Binding {
     if !cx.bindings.contains_key(&symbol) {
         let entity = statics::entity(cx, symbol);
+        crate::debug::in_place(cx, symbol, &entity);
         cx.bind(symbol, entity);
     }
     cx.bindings[&symbol].clone()

@@ -20,6 +20,7 @@ mod coarray;
 mod constant;
 mod constructor;
 mod context;
+mod debug;
 mod derived;
 mod descriptor;
 mod designator;
@@ -61,7 +62,7 @@ pub struct Options {
     pub no_backtrace: bool,
     /// Unformatted files are big-endian, unless their OPEN says otherwise.
     pub big_endian: bool,
-    /// Each statement is marked with its position, for debuggers.
+    /// Statements are marked with their positions, and variables described, for debuggers.
     pub positions: bool,
 }
 

@@ -22,6 +22,9 @@ pub fn define_all(cx: &mut Cx) {
             && !program.is_imported(symbol)
         {
             define_variable(cx, symbol);
+            if cx.options.positions {
+                crate::designator::binding(cx, symbol);
+            }
         }
     }
     for (symbol, declared) in &program.symbols {

@@ -97,7 +97,8 @@ pub fn receive_address(module: &mut Module, original: VarId, address: Expr, is_t
 
 /// Declares the receiving function's name for the scalar `original`, whose value it has and does not change.
 pub fn receive_value(module: &mut Module, original: VarId, value: Expr, out: &mut Block) -> VarId {
-    let var = module.vars.push(Var::new(&module.vars[original].name, module.vars[original].ty, Storage::Automatic));
+    let Var { ref name, ty, description, .. } = module.vars[original];
+    let var = module.vars.push(Var { description, ..Var::new(name, ty, Storage::Automatic) });
     out.push(Stmt::Let(var, value));
     var
 }

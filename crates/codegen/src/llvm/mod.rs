@@ -1,11 +1,13 @@
 //! A small vocabulary over LLVM. All of the crate's calls of LLVM's C interface are here.
 
+mod debug;
 mod emitter;
 mod metadata;
 mod modules;
 
 use std::ffi::c_void;
 
+pub use debug::DebugVariable;
 pub use emitter::{Emitter, Value};
 use inkwell::attributes::Attribute;
 use inkwell::context::Context;

@@ -4,6 +4,7 @@ use super::Failure;
 use super::atoms::{Form, Reader};
 use super::tree::Tree;
 use crate::acc::*;
+use crate::debug::*;
 use crate::*;
 
 /// Each entry is `keyword (operands) = constructor`, where the constructor is also a pattern. An entry after `else`
@@ -57,6 +58,7 @@ macro_rules! keywords {
 }
 
 keywords! {
+    Encoding "an encoding" { Signed "signed" Real "real" Complex "complex" Logical "logical" }
     Stage "a stage" { High "high" Scalar "scalar" Outlined "outlined" }
     Type "a type" {
         Bool "bool" I8 "i8" I16 "i16" I32 "i32" I64 "i64" I128 "i128" F32 "f32" F64 "f64" F80 "f80" F128 "f128"
@@ -84,6 +86,8 @@ keywords! {
 }
 
 structures! {
+    Axis "axis" (lower upper stride)
+    Member "member" (name offset ty)
     Global "global" (symbol linkage space constant size align pieces)
     Piece "piece" (offset repeat content)
     Function "function" (symbol linkage side host routine params result body)
@@ -111,6 +115,17 @@ structures! {
 }
 
 forms! {
+    Description "a description" {
+        "basic" (name encoding size) = [Description::Basic { name, encoding, size }]
+        "pointer" (target) = [Description::Pointer(target)]
+        "text" (data length) = [Description::Text { data, length }]
+        "array" (element data axes) = [Description::Array { element, data, axes }]
+        "structure" (name size members) = [Description::Structure { name, size, members }]
+    }
+    Quantity "a quantity" {
+        "constant" (value) = [Quantity::Constant(value)]
+        "stored" (offsets) = [Quantity::Stored(offsets)]
+    }
     VarType "a variable's type" {
         "scalar" (ty) = [VarType::Scalar(ty)]
         "bytes" (size align) = [VarType::Bytes { size, align }]

@@ -34,7 +34,11 @@ pub fn print(module: &Module) -> String {
     for (id, var) in &module.vars {
         let fields = [id.print(module), var.ty.print(module), var.storage.print(module), var.alias.print(module)];
         forms.push(Tree::form("var", fields.into_iter().chain([var.optional.print(module)])));
+        forms.extend(var.description.map(|ty| Tree::form("shown-as", [id.print(module), ty.print(module)])));
     }
+    forms.extend(module.descriptions.types.iter().map(|ty| Tree::form("description", [ty.print(module)])));
+    let name = |(symbol, name): (&Symbol, &Symbol)| Tree::form("name", [symbol.print(module), name.print(module)]);
+    forms.extend(module.descriptions.functions.iter().map(name));
     let routine =
         |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
     forms.extend(module.routines.iter().map(routine));
@@ -75,6 +79,18 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
                 let [symbol] = form.fields_of("resident")?;
                 module.resident.insert(Form::read(symbol, &mut reader)?);
             }
+            Some("shown-as") => {
+                let [var, ty] = form.fields_of("shown-as")?;
+                module.vars[VarId::read(var, &mut reader)?].description = Some(Form::read(ty, &mut reader)?);
+            }
+            Some("description") => {
+                let [ty] = form.fields_of("description")?;
+                module.descriptions.types.push(Form::read(ty, &mut reader)?);
+            }
+            Some("name") => {
+                let [symbol, name] = form.fields_of("name")?;
+                module.descriptions.functions.insert(Form::read(symbol, &mut reader)?, Form::read(name, &mut reader)?);
+            }
             Some("global") => module.globals.push(Form::read(form, &mut reader)?),
             Some("function") => {
                 module.functions.push(Form::read(form, &mut reader)?);
@@ -110,6 +126,7 @@ fn read_var(form: &Tree, reader: &mut Reader, module: &mut Module) -> Result<(),
         storage: Form::read(storage, reader)?,
         alias: Form::read(alias, reader)?,
         optional: Form::read(optional, reader)?,
+        description: None,
     };
     let new: VarId = module.vars.push(var);
     match reader.vars.insert(spelling.to_owned(), new) {

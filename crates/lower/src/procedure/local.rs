@@ -51,7 +51,10 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
 /// Declares the variables of a BLOCK construct, until the end of the current block.
 pub fn declare_scope(cx: &mut Cx, scope: ScopeId) {
     declare_blocks(cx, scope);
-    cx.program[scope].variables.iter().for_each(|&symbol| declare(cx, symbol, Lifetime::Call));
+    for &symbol in &cx.program[scope].variables {
+        declare(cx, symbol, Lifetime::Call);
+        crate::debug::variable(cx, symbol);
+    }
 }
 
 /// Declares a new instance of a variable, until the end of the current block.

@@ -102,6 +102,7 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                     Some(Storage::Result) => {}
                     _ => local::declare(cx, symbol, lifetime),
                 }
+                crate::debug::variable(cx, symbol);
             }
             acc::with_declared(cx, body.scope, |cx| {
                 if let Some(entry) = entry.filter(|_| entry != body.procedure) {
@@ -119,6 +120,10 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
         returned
     });
     let symbol = entry.map_or(MAIN_PROGRAM.into(), |entry| call::symbol(cx, entry));
+    if cx.options.positions {
+        let name = entry.map_or(&program[body.scope].name, |entry| &program[entry].name);
+        cx.ir.module.descriptions.functions.extend((!name.is_empty()).then(|| (symbol.clone(), name.as_str().into())));
+    }
     let linkage = match procedure.map(|procedure| procedure.kind) {
         Some(ProcedureKind::External | ProcedureKind::Module) => Linkage::Public,
         _ => Linkage::Private,

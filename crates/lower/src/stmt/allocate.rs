@@ -106,6 +106,10 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     }
     let dims: Vec<_> = dims.iter().map(|dim| dim.fixed(&mut cx.ir)).collect();
     let cobounds = coarray::evaluate(cx, item.cobounds.iter().map(|(lower, upper)| [lower, upper]));
+    if let Some(value) = &model.value {
+        let extents: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).collect();
+        crate::checks::conformance(cx, &extents, value.extents());
+    }
     let is_allocated = if holder.is_allocatable { holder.exists() } else { Expr::bool(false) };
     let refuse = |cx: &mut Cx| {
         let message = format!("'{name}' is already allocated");
