@@ -4,11 +4,16 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 packages=(build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev libffi-dev libxml2-dev)
+# The tools and libraries that the tests use Oxfort with.
+test_packages=(cmake ninja-build meson automake libtool gdb libopenmpi-dev openmpi-bin libnetcdff-dev)
 
 usage() {
     cat <<'END'
 Usage: ./x run FILE... [-- ARGUMENT...]   build Oxfort, then compile and run a program on all cores
        ./x test [FILTER]                  build Oxfort and run its tests
+       ./x test-memory [FILTER]           run the test programs under valgrind
+       ./x test-with COMPILER [FILTER]    run them under another compiler, to check the tests
+       ./x dist                           make a tarball and a Debian package in target/dist
        ./x build                          build target/release/oxfort
        ./x setup [PACKAGE...]             only install the missing Debian packages, and these too
 END
@@ -35,6 +40,10 @@ build() {
     (cd "$root" && cargo build --release --locked --package oxfort --target-dir target)
 }
 
+test_programs() {
+    (cd "$root" && cargo test --locked --package oxfort --test programs -- "$@")
+}
+
 command=${1:-help}
 shift || true
 case $command in
@@ -43,9 +52,23 @@ run)
     exec "$root/target/release/oxfort" run "$@"
     ;;
 test)
-    install_packages
+    install_packages "${test_packages[@]}"
     cd "$root"
     exec cargo test --workspace --locked --no-fail-fast -- "$@"
+    ;;
+test-memory)
+    install_packages valgrind
+    # Valgrind does not keep the floating-point flags.
+    OXFORT_TEST_RUNNER="valgrind -q --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite" \
+        test_programs --skip=-O2 --skip=tests/run/intrinsics/ieee "${@:-tests/run/}"
+    ;;
+test-with)
+    install_packages
+    OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip=-O2 "${2:-tests/run/}"
+    ;;
+dist)
+    build
+    exec "$root/tools/package" "$root/target/release/oxfort" "$root/target/dist"
     ;;
 build) build ;;
 setup) install_packages "$@" ;;

@@ -20,9 +20,12 @@ fn main() -> Result<()> {
     let archive = build_archive(&out)?;
     let object = out.join("runtime.o");
     prelink(&archive, &object)?;
+    // Build tools carry over a `-l` flag from our link command to those of other compilers, but no object.
+    let library = out.join("liboxfort.a");
+    run(Command::new("ar").arg("rcsD").args([&library, &object]))?;
 
     let mut hasher = DefaultHasher::new();
-    hasher.write(&fs::read(&object)?);
+    hasher.write(&fs::read(&library)?);
     hasher.write(&fs::read("../acc-runtime/include/openacc.h")?);
     println!("cargo::rustc-env=OXFORT_RUNTIME_HASH={:016x}", hasher.finish());
     Ok(())

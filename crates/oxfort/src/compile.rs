@@ -11,7 +11,7 @@ use oxfort_sema::constant::Class;
 use oxfort_sema::intrinsics::Kinds;
 use oxfort_sema::tree::Program;
 use oxfort_source::{Diagnostic, Diagnostics, FileId, SourceMap, Span};
-use oxfort_syntax::SourceForm;
+use oxfort_syntax::{SourceForm, ast};
 
 use crate::dependencies::Files;
 use crate::input::{Input, Language};
@@ -20,15 +20,26 @@ use crate::settings::{Goal, Settings};
 use crate::{installation, predefined};
 
 /// Compiles a Fortran or IR file as far as the settings' goal. A mere check has no product.
-pub fn compile(settings: &Settings, input: &Input) -> Outcome<(Option<Vec<u8>>, Files)> {
+/// `analyzed` is called as soon as the module files are there for other files to use.
+pub fn compile(settings: &Settings, input: &Input, analyzed: impl FnOnce()) -> Outcome<(Option<Vec<u8>>, Files)> {
     let mut map = SourceMap::with_provider(installation::fortran_headers());
     let file = load(&mut map, input).map_err(|error| format!("cannot read `{}`: {error}", input.path.display()))?;
     let mut job = Job { settings, map, file, files: Files::default() };
-    let product = job.run(input.language)?;
+    let product = job.run(input.language, analyzed)?;
     let sources = job.map.files().iter().map(|file| file.path.clone());
     let mut seen = HashSet::new();
     let read = sources.chain(job.files.read).filter(|path| path.exists() && seen.insert(path.clone())).collect();
     Ok((product, Files { read, ..job.files }))
+}
+
+/// The syntax tree of a Fortran file, whatever its errors, and the files that it includes.
+pub fn parse_quietly(settings: &Settings, input: &Input) -> Option<(ast::File, Vec<PathBuf>)> {
+    let Language::Fortran { form, preprocess } = input.language else { return None };
+    let mut map = SourceMap::with_provider(installation::fortran_headers());
+    let file = map.load(&input.path, Span::NONE).ok()?;
+    let tree =
+        oxfort_syntax::parse(&mut map, file, &syntax_options(settings, form, preprocess), &mut Diagnostics::new());
+    Some((tree, map.files().iter().skip(1).map(|file| file.path.clone()).collect()))
 }
 
 fn load(map: &mut SourceMap, input: &Input) -> std::io::Result<FileId> {
@@ -72,13 +83,14 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run(&mut self, language: Language) -> Outcome<Option<Vec<u8>>> {
+    fn run(&mut self, language: Language, analyzed: impl FnOnce()) -> Outcome<Option<Vec<u8>>> {
         let Language::Fortran { form, preprocess } = language else { return self.translate(self.read_ir()?) };
         let options = syntax_options(self.settings, form, preprocess);
         if self.settings.goal == Goal::Preprocessed {
             return self.preprocess(&options).map(Some);
         }
         let program = self.analyze(&options)?;
+        analyzed();
         if self.settings.goal == Goal::Check { Ok(None) } else { self.translate(self.lower(&program)?) }
     }
 
@@ -112,6 +124,7 @@ impl Job<'_> {
         let module_dir = self.settings.module_dir.as_deref().unwrap_or(Path::new("."));
         let source_dir = self.map.file(self.file).path.parent().filter(|dir| !dir.as_os_str().is_empty());
         let first = [Some(module_dir), Some(Path::new(".")), source_dir].into_iter().flatten().map(PathBuf::from);
+        let first = self.settings.module_path.iter().cloned().chain(first);
         let mut modules =
             oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect());
         let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);

@@ -7,7 +7,7 @@ use oxfort_source::Overlay;
 use crate::output;
 use crate::report::Outcome;
 
-const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runtime.o"));
+const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/liboxfort.a"));
 const C_HEADER: &[u8] = include_bytes!("../../acc-runtime/include/openacc.h");
 const FORTRAN_HEADER: &[u8] = include_bytes!("../../acc-runtime/include/openacc_lib.h");
 
@@ -20,6 +20,12 @@ pub fn fortran_headers() -> Overlay {
     files
 }
 
+/// Oxfort's folder in the user's cache.
+pub fn cache_folder() -> Option<PathBuf> {
+    let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?.join("oxfort"))
+}
+
 /// What other tools must find on the disk.
 pub struct Installation {
     folder: PathBuf,
@@ -28,11 +34,9 @@ pub struct Installation {
 impl Installation {
     /// Unpacks to the user's cache, or to `fallback` if that cannot be written.
     pub fn unpack(fallback: Option<&Path>) -> Outcome<Installation> {
-        let absolute = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let cache = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")));
         let name = concat!(env!("CARGO_PKG_VERSION"), "-", env!("OXFORT_RUNTIME_HASH"));
-        let cached = match cache {
-            Some(cache) => Installation::unpack_to(cache.join("oxfort").join(name)),
+        let cached = match cache_folder() {
+            Some(cache) => Installation::unpack_to(cache.join(name)),
             None => Err("neither `XDG_CACHE_HOME` nor `HOME` is set".into()),
         };
         cached.or_else(|failure| fallback.map_or(Err(failure), |folder| Installation::unpack_to(folder.to_owned())))
@@ -51,9 +55,13 @@ impl Installation {
         Ok(installation)
     }
 
-    /// The run-time library, which is one object.
+    /// The run-time library, an archive of one object.
     pub fn runtime(&self) -> PathBuf {
-        self.folder.join("oxfort-runtime.o")
+        self.folder.join("liboxfort.a")
+    }
+
+    pub fn library_dir(&self) -> &Path {
+        &self.folder
     }
 
     pub fn include_dir(&self) -> PathBuf {

@@ -4,13 +4,15 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::input::{Input, Language};
 use crate::installation::Installation;
 use crate::predefined::GNU_VERSION;
 use crate::report::{self, Failure, Outcome, say};
 use crate::settings::{Goal, Operand, Query, Settings};
-use crate::{compile, flags, link, output};
+use crate::{compile, flags, link, output, workers};
 
 pub fn execute(settings: &Settings) -> Outcome {
     if let Some(query) = &settings.query {
@@ -36,7 +38,7 @@ fn version() -> String {
 
 fn answer(settings: &Settings, query: &Query) -> Outcome {
     match query {
-        Query::Help => output::print(flags::help().as_bytes()),
+        Query::Help(form) => output::print(flags::manual::help(*form).as_bytes()),
         Query::Version => output::print(version().as_bytes()),
         Query::DumpVersion => output::print(format!("{GNU_VERSION}\n").as_bytes()),
         Query::RuntimeLibrary => {
@@ -46,10 +48,25 @@ fn answer(settings: &Settings, query: &Query) -> Outcome {
     }
 }
 
-/// Does `job` for every item, so that one run shows the errors of all files.
-fn for_all<T>(items: impl Iterator<Item = T>, mut job: impl FnMut(T) -> Outcome) -> Outcome {
-    let failures = items.filter_map(|item| job(item).err()).inspect(Failure::print).count();
-    if failures == 0 { Ok(()) } else { Err(Failure::Reported) }
+/// Does `job` for every item, so that one run shows the errors of all files. The next job starts, on another core,
+/// as soon as one ends or gives up its turn.
+fn for_all<I: ExactSizeIterator + Send>(items: I, job: impl Fn(I::Item, MutexGuard<I>) -> Outcome + Sync) -> Outcome {
+    let (count, items, failed) = (items.len(), Mutex::new(items), AtomicBool::new(false));
+    workers::together(count, || {
+        while let Ok(mut turn) = items.lock()
+            && let Some(item) = turn.next()
+        {
+            failed.fetch_or(job(item, turn).inspect_err(Failure::print).is_err(), Ordering::Relaxed);
+        }
+    });
+    if failed.into_inner() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Compiles a file that is not foreign, and writes its rule for `make`.
+fn translate(settings: &Settings, input: &Input, analyzed: impl FnOnce()) -> Outcome<Option<Vec<u8>>> {
+    let (product, files) = compile::compile(settings, input, analyzed)?;
+    settings.dependencies.write(&files, &input.product("o"), settings.output.as_deref())?;
+    Ok(product)
 }
 
 fn protect_inputs(settings: &Settings, output: &Path) -> Outcome {
@@ -71,7 +88,7 @@ fn compile_each(settings: &Settings) -> Outcome {
     for input in others.iter().filter(|_| !settings.reporting.no_warnings) {
         say(&format!("oxfort: warning: `{}` is not used, for nothing is linked\n", input.path.display()));
     }
-    for_all(sources.into_iter(), |input| {
+    for_all(sources.into_iter(), |input, turn| {
         let path = settings.output.clone().unwrap_or_else(|| match settings.goal {
             Goal::Object => input.product("o"),
             Goal::Assembly => input.product("s"),
@@ -79,8 +96,9 @@ fn compile_each(settings: &Settings) -> Outcome {
         });
         protect_inputs(settings, &path)?;
         if input.language != Language::Foreign {
-            let (product, files) = compile::compile(settings, input)?;
-            settings.dependencies.write(&files, &input.product("o"), settings.output.as_deref())?;
+            // What goes to standard output must come in the files' order.
+            let mut turn = Some(turn);
+            let product = translate(settings, input, || drop(turn.take_if(|_| settings.goal == Goal::Object)))?;
             return product.map_or(Ok(()), |bytes| output::write(&path, &bytes));
         }
         let scratch = output::scratch_folder()?;
@@ -95,24 +113,24 @@ fn build_program(settings: &Settings) -> Outcome {
     protect_inputs(settings, program)?;
     let scratch = output::scratch_folder()?;
     let installed = Installation::unpack(Some(scratch.path()))?;
-    let mut operands: Vec<OsString> = Vec::new();
-    for_all(settings.operands.iter().enumerate(), |(index, operand)| {
+    let (mut operands, mut sources) = (Vec::<OsString>::new(), Vec::new());
+    for operand in &settings.operands {
         operands.push(match operand {
             Operand::LinkerFlag(flag) => flag.clone(),
             Operand::File(Input { path, language: Language::Linkable }) => path.into(),
             Operand::File(input) => {
-                let object = scratch.path().join(format!("{index}-{}", input.product("o").display()));
-                if input.language == Language::Foreign {
-                    link::compile_foreign(settings, &installed, &input.path, Goal::Object, &object)?;
-                } else {
-                    let (product, files) = compile::compile(settings, input)?;
-                    settings.dependencies.write(&files, &input.product("o"), settings.output.as_deref())?;
-                    output::write(&object, &product.unwrap_or_default())?;
-                }
+                let object = scratch.path().join(format!("{}-{}", sources.len(), input.product("o").display()));
+                sources.push((input, object.clone()));
                 object.into()
             }
         });
-        Ok(())
+    }
+    for_all(sources.into_iter(), |(input, object), turn| {
+        if input.language == Language::Foreign {
+            drop(turn);
+            return link::compile_foreign(settings, &installed, &input.path, Goal::Object, &object);
+        }
+        output::write(&object, &translate(settings, input, || drop(turn))?.unwrap_or_default())
     })?;
     if settings.inputs().next().is_none() && operands.iter().any(|flag| flag == "-Wl,--version") {
         return link::execute(link::cc().args(&operands), settings, "linking");

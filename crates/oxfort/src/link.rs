@@ -47,7 +47,7 @@ pub fn compile_foreign(settings: &Settings, installed: &Installation, source: &P
 pub fn link(settings: &Settings, installed: &Installation, operands: &[OsString], to: &Path) -> Outcome {
     let mut command = cc();
     command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections");
-    command.args(operands).arg(installed.runtime());
+    command.args(operands).arg("-L").arg(installed.library_dir()).arg("-loxfort");
     // glibc's `libm` is a script that brings in its vector functions when they are needed.
     command.args(["-Wl,--as-needed", "-lm", "-o"]).arg(to);
     execute(&mut command, settings, "linking")

@@ -14,21 +14,25 @@ mod predefined;
 mod report;
 mod run;
 mod settings;
+mod tree;
+mod workers;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use report::{Failure, Outcome};
 
-/// The stages recurse over the program's trees, whose depth the parser limits. Untouched pages cost nothing.
-const STACK_BYTES: usize = 1 << 30;
 /// The exit status of a fault in the compiler itself, as GCC has it.
 const INTERNAL_ERROR: u8 = 4;
 
 fn main() -> ExitCode {
-    std::panic::set_hook(Box::new(report::internal_error));
+    // Other threads may be waiting for the one that panics.
+    std::panic::set_hook(Box::new(|panic| {
+        report::internal_error(panic);
+        std::process::exit(INTERNAL_ERROR.into());
+    }));
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || command(&arguments)) {
+    let outcome = match workers::builder().spawn(move || command(&arguments)) {
         Ok(thread) => thread.join().unwrap_or(Ok(ExitCode::from(INTERNAL_ERROR))),
         Err(error) => Err(Failure::Message(format!("cannot start the compiler's thread: {error}"))),
     };
@@ -41,6 +45,7 @@ fn main() -> ExitCode {
 fn command(arguments: &[OsString]) -> Outcome<ExitCode> {
     match arguments {
         [first, rest @ ..] if first == "run" => run::run(rest),
+        [first, rest @ ..] if first == "check" => tree::check(rest).map(|()| ExitCode::SUCCESS),
         _ => jobs::execute(&flags::parse(arguments)?).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
 use std::panic::PanicHookInfo;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use indicatif::ProgressBar;
 use oxfort_source::{Diagnostic, Severity, SourceMap};
 
 use crate::settings::Reporting;
@@ -39,7 +40,15 @@ impl From<&str> for Failure {
 
 /// Writes to standard error. If that is closed, nobody is left to tell.
 pub fn say(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
+    let write = || drop(std::io::stderr().write_all(text.as_bytes()));
+    PROGRESS.get().map_or_else(write, |progress| progress.suspend(write));
+}
+
+static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
+
+/// Makes messages appear above a progress bar.
+pub fn share_terminal(progress: &ProgressBar) {
+    PROGRESS.get_or_init(|| progress.clone());
 }
 
 /// Prints the diagnostics of one stage, and fails if any is an error.

@@ -6,9 +6,9 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
-use crate::report::Outcome;
+use crate::report::{self, Outcome};
 use crate::settings::Goal;
-use crate::{flags, jobs, output};
+use crate::{flags, jobs, output, tree};
 
 /// They come first, so the user's flags override them.
 const DEFAULT_FLAGS: [&str; 3] = ["-O3", "-march=native", "-fopenacc"];
@@ -27,6 +27,10 @@ pub fn run(arguments: &[OsString]) -> Outcome<ExitCode> {
     let scratch = output::scratch_folder()?;
     let program = scratch.path().join("program");
     settings.output = Some(program.clone());
+    if settings.inputs().any(|input| input.path.is_dir()) {
+        tree::compile_program(&mut settings, ours, scratch.path())
+            .inspect_err(|_| report::finish(&settings.reporting))?;
+    }
     settings.module_dir.get_or_insert_with(|| scratch.path().to_owned());
     jobs::execute(&settings)?;
 

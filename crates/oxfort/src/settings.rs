@@ -26,7 +26,7 @@ pub enum Goal {
 /// A question that is answered in place of any compiling.
 #[derive(Clone, Debug)]
 pub enum Query {
-    Help,
+    Help(crate::flags::manual::Form),
     Version,
     /// The version of GNU Fortran that Oxfort stands in for.
     DumpVersion,
@@ -78,6 +78,8 @@ pub struct Settings {
     pub no_line_markers: bool,
     pub list_macros: bool,
     pub module_dir: Option<PathBuf>,
+    /// Where module files are looked for first.
+    pub module_path: Vec<PathBuf>,
     pub dependencies: crate::dependencies::Request,
 
     pub integer_8: bool,

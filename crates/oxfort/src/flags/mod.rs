@@ -1,11 +1,11 @@
-//! Reads the command line by the table of flags, and makes `--help` from the same table.
+//! Reads the command line by the table of flags.
 
 mod checks;
 mod gpu;
+pub mod manual;
 mod table;
 
 use std::ffi::{OsStr, OsString};
-use std::fmt::Write;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::input::{Input, Language};
@@ -110,25 +110,4 @@ fn unknown(argument: &str) -> String {
         _ => "`oxfort --help` lists the flags".to_owned(),
     };
     format!("the flag `{argument}` is not supported; {advice}")
-}
-
-pub fn help() -> String {
-    const COLUMN: usize = 30;
-    let mut text = "Usage: oxfort [FLAG]... FILE...\n       oxfort run [FLAG]... FILE... [-- ARGUMENT...]\n".to_owned();
-    for (title, flags) in SECTIONS {
-        let _ = writeln!(text, "\n{title}:");
-        for flag in *flags {
-            let mut lines = vec![String::new()];
-            for spelling in flag.spellings {
-                match lines.last_mut().filter(|line| line.len() + spelling.len() < 110) {
-                    Some(line) => *line += &format!("  {spelling}"),
-                    None => lines.push(format!("  {spelling}")),
-                }
-            }
-            let names = lines.join("\n");
-            let gap = if names.len() < COLUMN { " ".repeat(COLUMN - names.len()) } else { format!("\n{:COLUMN$}", "") };
-            let _ = writeln!(text, "{names}{gap}{}", flag.help);
-        }
-    }
-    text
 }

@@ -8,6 +8,7 @@ use oxfort_sema::Underscores;
 use oxfort_sema::constant::Class;
 use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
 
+use super::manual::Form;
 use super::{checks, gpu};
 use crate::dependencies::{self, Wanted};
 use crate::input::Language;
@@ -301,22 +302,32 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         accepted(&["-fPIC", "-fpic", "-fPIE", "-fpie"], "code is always position-independent").also_c(),
         accepted(&["-m64", "-fdollar-ok", "-fall-intrinsics", "-frecord-marker=4", "-fno-second-underscore",
             "-frealloc-lhs", "-fprotect-parens", "-frange-check", "-fno-openmp", "-static-libgfortran", "-pipe",
-            "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),
+            "-fstack-clash-protection", "-fno-stack-protector", "-fcx-fortran-rules", "-fsign-zero", "-mfpmath=sse",
+            "-static-libquadmath", "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),
         accepted(&["-mtune=<cpu>", "-funroll-loops", "-funroll-all-loops", "-ftree-vectorize", "-finline-functions",
             "-finline-limit=<n>", "-fomit-frame-pointer", "-fstrict-aliasing", "-fstack-arrays", "-ffrontend-optimize",
             "-fno-frontend-optimize", "-fprefetch-loop-arrays", "-mprefer-vector-width=<n>", "-flto", "-flto=<n>",
-            "-fno-lto", "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-fno-stack-arrays", "-fno-inline",
+            "-fno-lto", "-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-fno-plt", "-fno-common",
+            "-falign-<what>", "-fpeel-loops", "-fipa-pta", "-ftree-loop-vectorize", "-fvect-cost-model=<model>",
+            "-fno-signed-zeros", "-fassociative-math", "-freciprocal-math", "-ffinite-math-only", "-fno-protect-parens",
+            "-fno-finite-math-only", "-fno-semantic-interposition", "-fno-aggressive-loop-optimizations",
+            "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-fno-stack-arrays", "-fno-inline",
             "-fno-tree-vectorize", "-fno-unroll-loops", "-funsafe-math-optimizations", "-fno-unsafe-math-optimizations",
             "-fmax-stack-var-size=<n>", "-fmax-array-constructor=<n>", "-fexternal-blas", "-ffunction-sections",
             "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>"],
             "advice on speed; the -O level alone decides that"),
         accepted(&["-W<warning>", "-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>"],
             "choice of messages; Oxfort has one set of warnings"),
+        accepted(&["-fno-range-check"], "a constant that does not fit its kind is still an error"),
         flag(&["-Wp,<flags>", "-Wa,<flags>"], "there is no separate preprocessor or assembler to pass flags to",
             Action::Refuse),
     ]),
     ("Questions", &[
-        switch(&["--help", "-h"], "print this list", |s| s.query = Some(Query::Help)),
+        switch(&["--help", "-h"], "print this list", |s| s.query = Some(Query::Help(Form::Text))),
+        text(&["--help=<form>"], "print it as a `man` page, or as completions for `bash`, `zsh` or `fish`", |s, value| {
+            let choices = [("man", Form::Man), ("bash", Form::Bash), ("zsh", Form::Zsh), ("fish", Form::Fish)];
+            choose(value, &choices).map(|form| s.query = Some(Query::Help(form)))
+        }),
         switch(&["--version"], "print the version", |s| s.query = Some(Query::Version)),
         switch(&["-dumpversion", "-dumpfullversion"], "print the version of GNU Fortran that Oxfort stands in for",
             |s| s.query = Some(Query::DumpVersion)),

@@ -132,7 +132,7 @@ fn profiles_count_each_run_of_a_region() {
 fn gfortrans_module_files_are_read() {
     let sources = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/gfortran-modules");
     let folder = Folder::with(&[("polymorphic.f90", "use library\ntype(object) :: x\nend\n")]);
-    std::fs::create_dir(folder.0.path().join("unused")).unwrap();
+    std::fs::create_dir(folder.path("unused")).unwrap();
     folder.build(&format!("-c {sources}/library.f90 -J unused"));
     for version in [15, 16] {
         folder.build(&format!("{sources}/user.f90 library.o -I {sources}/{version} -o user"));

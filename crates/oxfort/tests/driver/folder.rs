@@ -10,6 +10,14 @@ pub struct Answer {
     pub err: String,
 }
 
+impl Answer {
+    fn of(command: &mut Command) -> Answer {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Answer { status: output.status.code(), out, err }
+    }
+}
+
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Folder {
         let folder = tempfile::tempdir().unwrap();
@@ -18,16 +26,30 @@ impl Folder {
         folder
     }
 
+    /// `source` is a folder of the repository.
+    pub fn copy_of(source: &str) -> Folder {
+        let folder = Folder::with(&[]);
+        folder.shell(&format!("cp -R '{}/../../{source}/.' .", env!("CARGO_MANIFEST_DIR")));
+        folder
+    }
+
+    /// The standard output of a script that must succeed, in which `$FC` is the compiler.
+    #[track_caller]
+    pub fn shell(&self, script: &str) -> String {
+        let mut command = Command::new("sh");
+        let answer =
+            Answer::of(command.args(["-c", script]).env("FC", env!("CARGO_BIN_EXE_oxfort")).current_dir(&self.0));
+        assert_eq!(answer.status, Some(0), "{script}\n{}{}", answer.out, answer.err);
+        answer.out
+    }
+
     pub fn write(&self, name: &str, text: &str) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
 
     pub fn execute(&self, program: &str, arguments: &str) -> Answer {
-        let output =
-            Command::new(program).args(arguments.split_whitespace()).current_dir(self.0.path()).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Answer { status: output.status.code(), out, err }
+        Answer::of(Command::new(program).args(arguments.split_whitespace()).current_dir(&self.0))
     }
 
     pub fn oxfort(&self, arguments: &str) -> Answer {

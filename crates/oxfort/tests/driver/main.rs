@@ -1,5 +1,9 @@
 //! The compiler as users and build tools drive it.
 
+mod build_tools;
 mod checks;
 mod command_line;
+mod debugger;
 mod folder;
+mod libraries;
+mod trees;

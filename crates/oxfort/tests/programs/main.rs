@@ -6,6 +6,7 @@
 //! - `bench/**` must survive the way through IR text.
 //!
 //! A comment `! flags: ...` on the first line adds flags. Files that end in `.inc` or `.h` are there to be included.
+//! `OXFORT_TEST_COMPILER` names another compiler, and `OXFORT_TEST_RUNNER` a command to run the programs under.
 
 mod diagnostics;
 
@@ -53,7 +54,8 @@ fn read(path: &Path) -> Outcome<String> {
 fn compiler(source: &Path, folder: &Path) -> Outcome<Command> {
     let text = read(source)?;
     let flags = text.lines().next().and_then(|line| line.split_once(" flags:")).map_or("", |(_, flags)| flags);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_oxfort"));
+    let mut command =
+        Command::new(std::env::var("OXFORT_TEST_COMPILER").unwrap_or(env!("CARGO_BIN_EXE_oxfort").into()));
     command.current_dir(folder).args(flags.split_whitespace()).arg(source);
     Ok(command)
 }
@@ -71,9 +73,17 @@ fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let mut build = compiler(source, folder.path())?;
     succeed(build.args(companion).args(flags).args(["-o", "program"]))?;
     let is_parallel = build.get_args().any(|flag| flag == "-fopenacc" || flag == "-stdpar");
+    let runner = std::env::var("OXFORT_TEST_RUNNER").unwrap_or_default();
     for threads in if is_parallel { &["1", "2", "7"][..] } else { &["1"] } {
         let mut program = Command::new("timeout");
-        let printed = succeed(program.args(["60", "./program"]).env("ACC_NUM_CORES", threads).current_dir(&folder))?;
+        let printed = succeed(
+            program
+                .arg("60")
+                .args(runner.split_whitespace())
+                .arg("./program")
+                .env("ACC_NUM_CORES", threads)
+                .current_dir(&folder),
+        )?;
         let expected = source.with_extension("out");
         if expected.exists() && printed != read(&expected)? {
             return Err(format!("the output differs from {}:\n{printed}", expected.display()).into());

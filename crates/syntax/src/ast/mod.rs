@@ -12,6 +12,7 @@ mod decl;
 mod expr;
 mod stmt;
 mod unit;
+mod uses;
 mod walk;
 
 pub use acc::*;
