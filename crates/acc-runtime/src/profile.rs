@@ -14,9 +14,12 @@ use oxfort_runtime::{error, program};
 /// A region's file and line.
 type Site = &'static CStr;
 
+/// The runs of a directive, their time, and the bytes that they copied between the host and a device.
+type Total = (u64, Duration, usize);
+
 struct Profile {
     start: Instant,
-    totals: Option<HashMap<Site, (u64, Duration)>>,
+    totals: Option<HashMap<Site, Total>>,
     /// In Chrome's trace event format, which Perfetto reads.
     trace: Option<BufWriter<File>>,
 }
@@ -40,6 +43,8 @@ static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
 thread_local! {
     /// The regions that this thread is in. Only the outermost counts: the others are the launches of `kernels`.
     static OPEN: RefCell<Vec<(Site, Instant)>> = const { RefCell::new(Vec::new()) };
+    /// The bytes that the outermost of them has moved.
+    static MOVED: Cell<usize> = const { Cell::new(0) };
     /// The directive that this thread began last, until one ends.
     static SITE: Cell<*const c_char> = const { Cell::new(std::ptr::null()) };
 }
@@ -55,6 +60,13 @@ pub fn fail(message: impl Display) -> ! {
         site if site.is_null() => error::fail(message),
         // SAFETY: the promise of the caller of `oxf_acc_begin`.
         site => fail_at(unsafe { CStr::from_ptr(site) }, message),
+    }
+}
+
+/// Counts a transfer towards the directive that this thread is in, if any.
+pub fn count_transfer(bytes: usize) {
+    if OPEN.with_borrow(|open| !open.is_empty()) {
+        MOVED.set(MOVED.get() + bytes);
     }
 }
 
@@ -88,8 +100,8 @@ pub extern "C" fn oxf_acc_end() {
 impl Profile {
     fn record(&mut self, site: Site, start: Instant, elapsed: Duration) -> io::Result<()> {
         if let Some(totals) = &mut self.totals {
-            let (launches, time) = totals.entry(site).or_default();
-            (*launches, *time) = (*launches + 1, *time + elapsed);
+            let (launches, time, bytes) = totals.entry(site).or_default();
+            (*launches, *time, *bytes) = (*launches + 1, *time + elapsed, *bytes + MOVED.take());
         }
         let Some(trace) = &mut self.trace else { return Ok(()) };
         let [ts, dur] = [start - self.start, elapsed].map(|time| time.as_secs_f64() * 1e6);
@@ -111,17 +123,18 @@ impl Profile {
     }
 }
 
-/// The host's cores share its memory, so no region moves any bytes.
-fn table(totals: HashMap<Site, (u64, Duration)>, whole: Duration) -> String {
-    let mut rows: Vec<_> =
-        totals.iter().map(|(site, (launches, time))| (site.to_string_lossy(), *launches, *time)).collect();
+fn table(totals: HashMap<Site, Total>, whole: Duration) -> String {
+    let mut rows: Vec<_> = totals
+        .iter()
+        .map(|(site, (launches, time, bytes))| (site.to_string_lossy(), *launches, *time, *bytes))
+        .collect();
     rows.sort_by(|a, b| b.2.cmp(&a.2).then_with(|| a.0.cmp(&b.0)));
     let (launches, time) = (rows.iter().map(|row| row.1).sum(), rows.iter().map(|row| row.2).sum());
-    rows.push(("all regions".into(), launches, time));
+    rows.push(("all regions".into(), launches, time, rows.iter().map(|row| row.3).sum()));
     let mut text = format!("{:>12} {:>7} {:>10} {:>12}  region\n", "seconds", "share", "launches", "bytes moved");
-    for (site, launches, time) in rows {
+    for (site, launches, time, bytes) in rows {
         let (seconds, share) = (time.as_secs_f64(), 100.0 * time.div_duration_f64(whole));
-        text += &format!("{seconds:12.6} {share:6.1}% {launches:10} {:12}  {site}\n", 0);
+        text += &format!("{seconds:12.6} {share:6.1}% {launches:10} {bytes:12}  {site}\n");
     }
     text + &format!("{:12.6} {:32}  from the first region to the end\n", whole.as_secs_f64(), "")
 }

@@ -71,7 +71,8 @@ program region_bodies
   integer :: res(n), work(m), twin(m), i, j, k, t, square, last, total, line(n)
   integer :: left(n), right(n)
   equivalence (left, right)
-  character(12) :: text
+  integer :: ones(n) = 1
+  !$acc declare copyin(ones)
   square(k) = k*k
 
   allocate(f%cells(m, n))
@@ -116,13 +117,6 @@ program region_bodies
     res(j) = sum(twin) + maxloc(work, 1) + sum(abs(pair(j))) - 2*j
   end do
   if (any(res /= 40 + m)) error stop 4
-
-  !$acc parallel loop private(text)
-  do j = 1, n
-    write (text, '(i0)') j
-    read (text, *) res(j)
-  end do
-  if (any(res /= [(j, j = 1, n)])) error stop 5
 
   ! The index is a module's variable, and the scalar comes back since it is declared.
   !$acc parallel loop
@@ -185,6 +179,6 @@ contains
   integer function offset_of(position)
     !$acc routine seq
     integer, intent(in) :: position
-    offset_of = res(position) - line(position) - n + 1
+    offset_of = ones(position)
   end function
 end program

@@ -76,6 +76,7 @@ impl Mapping {
                 let (to, from) = if let Direction::ToHost = direction { (start, there) } else { (there, start) };
                 // SAFETY: the caller's promise, and the mapping covers the range.
                 unsafe { device.copy(to, from, end - start, direction, queue) };
+                crate::profile::count_transfer(end - start);
             }
             start = end + size_of::<Address>();
         }

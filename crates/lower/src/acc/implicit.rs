@@ -36,6 +36,8 @@ fn associations(stmt: &Stmt) -> Box<dyn Iterator<Item = (SymbolId, &tree::Expr)>
 pub struct Uses<'a> {
     program: &'a Program,
     selectors: &'a FxHashMap<SymbolId, tree::Expr>,
+    /// The structures whose components the construct's own clauses list.
+    parents: Vec<Designator>,
     /// The variables, and the pointer and allocatable components, whose data is used. Parents come first.
     data: Vec<Designator>,
     /// The variables whose values private copies start with.
@@ -50,9 +52,9 @@ pub struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    fn new(program: &'a Program, selectors: &'a FxHashMap<SymbolId, tree::Expr>) -> Uses<'a> {
+    fn new(program: &'a Program, selectors: &'a FxHashMap<SymbolId, tree::Expr>, parents: Vec<Designator>) -> Uses<'a> {
         let (data, originals, own, written, aimed) = Default::default();
-        Uses { program, selectors, data, originals, own, written, calls_internal: false, aimed }
+        Uses { program, selectors, parents, data, originals, own, written, calls_internal: false, aimed }
     }
 
     /// Notes the storage on the way to the first `count` parts, as far as it can be named before the construct.
@@ -66,19 +68,17 @@ impl<'a> Uses<'a> {
             return;
         }
         if let Some(selector) = self.selectors.get(&symbol).and_then(tree::Expr::as_designator) {
-            // The name's own item covers what it selects, but the kernel may follow the selector's way there.
-            let last = selector.parts.iter().rposition(|part| self.is_indirect(part));
-            last.into_iter().for_each(|last| self.reach(selector, last));
+            // The name's own item covers what it selects, but the kernel follows the selector's components there.
+            if let Some(last) = selector.parts.iter().rposition(|part| self.is_indirect(part)) {
+                self.written.extend(selector.symbol());
+                self.reach(selector, last + 1);
+            }
         }
         self.add(designator, 0);
         let mut is_array = !variable.object.array.is_scalar();
         for (position, part) in designator.parts[..count].iter().enumerate() {
             match part {
-                Part::Subscripts(list)
-                    if list.iter().all(|it| matches!(it, Subscript::Index(it) if it.as_i64().is_some())) =>
-                {
-                    is_array = false
-                }
+                Part::Subscripts(list) if self.is_evaluated(designator, position, list) => is_array = false,
                 Part::Component(component) if !is_array => {
                     is_array = !self.program[*component].object.array.is_scalar()
                 }
@@ -88,6 +88,14 @@ impl<'a> Uses<'a> {
                 self.add(designator, position + 1);
             }
         }
+    }
+
+    /// Whether the subscripts at `position` name one element, and are known to be valid before the construct.
+    fn is_evaluated(&self, designator: &Designator, position: usize, list: &[Subscript]) -> bool {
+        let is_constant = |it: &Subscript| matches!(it, Subscript::Index(index) if index.as_i64().is_some());
+        let passes =
+            |it: &Designator| it.base == designator.base && it.parts.starts_with(&designator.parts[..=position]);
+        list.iter().all(is_constant) || self.parents.iter().any(passes)
     }
 
     fn is_indirect(&self, part: &Part) -> bool {
@@ -274,7 +282,8 @@ pub fn items(
     if !cx.options.separate_memory {
         return items;
     }
-    let mut uses = Uses::new(cx.program, &selectors);
+    let parents = cx.frame.parents.iter().map(|(parent, _)| parent.clone()).collect();
+    let mut uses = Uses::new(cx.program, &selectors, parents);
     walk(&mut uses);
     for designator in uses.data.iter().filter(|data| !listed.iter().any(|clause| lists(clause, data))) {
         let Base::Symbol(symbol) = designator.base else { continue };
@@ -303,6 +312,10 @@ pub fn items(
         let is_mapped = listed.iter().any(|it| it.item.variable.base_symbol() == designator.symbol())
             || items.iter().any(|other| other.name == item.name);
         items.extend(Some(item).filter(|item| !is_mapped && !is_scalar_variable(cx, &item.place)));
+    }
+    // A pointer that was read before the construct is a variable of its own, which must follow its target.
+    for (parent, view) in cx.frame.parents.iter().filter(|(_, view)| view.place().root().is_none()) {
+        items.push(data::covering(Clause::NoCreate, &cx.program.designator_name(parent), Expr::bool(true), view));
     }
     items.retain(|item| item.exists != Expr::bool(false));
     items

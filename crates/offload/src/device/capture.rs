@@ -156,7 +156,8 @@ impl Capture<'_> {
         address: Option<Expr>,
         frame: &mut Exchange,
     ) -> (Expr, Option<(Expr, Place)>) {
-        let value = module.get(var);
+        let targets = self.mapping.pointers.get(&var).into_iter().flatten();
+        let value = targets.fold(module.get(var), |pointer, (_, distance)| moved(pointer, distance.clone()));
         let Some(address) = address else { return (frame.value(value), None) };
         // An absent optional argument is not there either.
         let is_there = self.mapping.storage[&var].clone().differs(Expr::i64(0));

@@ -63,7 +63,7 @@ pub fn check(name: &str, args: &[Arg]) -> Result<(), &'static str> {
         "oxf_stop_text" | "oxf_stop_code" | "oxf_runtime_error" | "oxf_runtime_error_values" | "oxf_compare_string" => {
             Ok(())
         }
-        "oxf_allocate" | "oxf_allocate_or_stop" | "malloc" | "free" | "acc_on_device" => Ok(()),
+        "oxf_allocate" | "oxf_allocate_or_stop" | "malloc" | "free" | "acc_on_device" | "oxf_abort" => Ok(()),
         _ if name.starts_with("oxf_gpu_") || is_mathematics(name) => Ok(()),
         _ if name.starts_with("acc_") => Err("this routine of the OpenACC API"),
         "realloc" => Err("an array constructor whose size is not known beforehand"),
@@ -149,6 +149,7 @@ impl Replacer<'_> {
                 let place = send(Request::Place, std::slice::from_ref(line), self.text(file));
                 vec![place, send(Request::Error, values, self.text(message)), trap()]
             }
+            ("oxf_abort", _) => return self.out.push(trap()),
             ("acc_on_device", [kind]) => {
                 let is_own =
                     OWN_TYPES.iter().fold(Expr::bool(false), |any, &own| any | kind.clone().equals(Expr::i32(own)));

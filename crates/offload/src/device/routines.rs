@@ -1,7 +1,7 @@
 //! Gives the device its own copy of each routine, and of each function and global that device code refers to.
 
 use oxfort_ir::acc::Level;
-use oxfort_ir::visit::{Rename, VisitMut, rewrite};
+use oxfort_ir::visit::{Rename, Vars, Visit, VisitMut, rewrite};
 use oxfort_ir::{
     Block, Content, Expr, Function, Global, Linkage, Location, Module, Op, Side, Space, Stmt, Storage, Symbol, Type,
     Var, VarId,
@@ -32,8 +32,9 @@ pub fn copy_to_device(
     let functions =
         module.functions[..first_kernel].iter().enumerate().map(|(at, it)| (it.symbol.clone(), at)).collect();
     let globals = module.globals.iter().enumerate().map(|(at, it)| (it.symbol.clone(), at)).collect();
+    let shared = shared_statics(module, first_kernel);
     let (copied, statics) = Default::default();
-    let mut copier = Copier { facts, functions, globals, copied, statics, diagnostics };
+    let mut copier = Copier { facts, functions, globals, shared, copied, statics, diagnostics };
     let is_exported = |it: &&Function| it.routine.is_some() && it.linkage == Linkage::Public;
     for symbol in
         Vec::from_iter(module.functions[..first_kernel].iter().filter(is_exported).map(|it| it.symbol.clone()))
@@ -56,11 +57,28 @@ pub fn copy_to_device(
     }
 }
 
+/// The static storage that more than one of the host's functions names, as a host and its internal procedure may.
+fn shared_statics(module: &Module, first_kernel: usize) -> FxHashSet<Symbol> {
+    let (mut users, mut shared) = (FxHashMap::default(), FxHashSet::default());
+    for (position, function) in module.functions[..first_kernel].iter().enumerate() {
+        let mut note = Vars(|var| {
+            if let Storage::Static(symbol, _) = &module.vars[var].storage
+                && *users.entry(symbol).or_insert(position) != position
+            {
+                shared.insert(symbol.clone());
+            }
+        });
+        note.function(function);
+    }
+    shared
+}
+
 struct Copier<'a> {
     facts: &'a Facts,
     /// The positions of the host's.
     functions: FxHashMap<Symbol, usize>,
     globals: FxHashMap<Symbol, usize>,
+    shared: FxHashSet<Symbol>,
     copied: FxHashSet<Symbol>,
     statics: FxHashMap<VarId, VarId>,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -176,7 +194,9 @@ impl VisitMut for Relinker<'_, '_> {
             return;
         };
         if !self.module.resident.contains(symbol)
-            && self.global(symbol).is_none_or(|it| it.linkage != Linkage::Private && !it.constant)
+            && self.global(symbol).is_none_or(|it| {
+                !it.constant && (it.linkage != Linkage::Private || self.copier.shared.contains(symbol))
+            })
         {
             let error =
                 format!("`{}` is used in a procedure that runs on the device, but has no copy there", entry.name);

@@ -2,6 +2,7 @@
 //!
 //! - `tests/run/**` and `cases/valid` must build and exit with 0, with and without optimisation, and if they are parallel
 //!   with 1, 2 and 7 threads. Where `NAME.out` exists, the output must equal it. Where `NAME.c` exists, it is linked in.
+//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU too.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
 //!
@@ -36,6 +37,9 @@ fn main() {
         for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, optimised)]) {
             trials.push(Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat())));
         }
+    }
+    for (name, path) in ["tests/run/openacc", "cases/valid"].into_iter().flat_map(sources) {
+        trials.push(Trial::test(format!("{name} on gpu-sim"), move || runs(&path, &["-acc=gpu-sim", "-O1"])));
     }
     for (name, path) in sources("tests/errors") {
         trials.push(Trial::test(name, move || diagnostics::check(&path)));
@@ -73,6 +77,7 @@ fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let mut build = compiler(source, folder.path())?;
     succeed(build.args(companion).args(flags).args(["-o", "program"]))?;
     let is_parallel = build.get_args().any(|flag| flag == "-fopenacc" || flag == "-stdpar");
+    let is_parallel = is_parallel && !flags.contains(&"-acc=gpu-sim");
     let runner = std::env::var("OXFORT_TEST_RUNNER").unwrap_or_default();
     for threads in if is_parallel { &["1", "2", "7"][..] } else { &["1"] } {
         let mut program = Command::new("timeout");
