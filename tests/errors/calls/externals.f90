@@ -4,6 +4,10 @@ program externals
   call plain(1, 2) ! error: `plain` takes 1 arguments, not 2
   call shaped(a) ! error: needs an explicit interface, since its argument `a` has assumed shape
   print *, wide() ! error: `wide` returns real(8), but is real(4) here
+  call elsewhere(1, a)
+  call elsewhere(2, a(2))
+  call elsewhere(1.0, a) ! error: is real(4), but in another call it is integer(4)
+  call elsewhere(1, 2.0) ! error: is a scalar, but in another call it is an array
 end program
 
 subroutine plain(n)

@@ -4,8 +4,10 @@ use oxfort_source::{Name, Span};
 use oxfort_syntax::ast::{GenericKind, Ident};
 
 use super::{Actual, Specific, bound, generic};
-use crate::tree::{Arg, Attrs, Call, Callee, DerivedId, Dispatch, Expr, InterfaceId, SymbolId, SymbolKind, Type};
-use crate::{Cx, Result, expr, names};
+use crate::tree::{
+    Arg, Attrs, Call, Callee, DerivedId, Dispatch, Expr, InterfaceId, Storage, SymbolId, SymbolKind, Type,
+};
+use crate::{Cx, Result, check, expr, names};
 
 /// The result of a defined operation. If none fits, the operands come back.
 pub fn operation(
@@ -23,7 +25,13 @@ pub fn operation(
 
 /// The call that a defined assignment makes. If none fits, the variable and the value come back.
 pub fn assignment(cx: &mut Cx, target: Expr, value: Expr, span: Span) -> Result<std::result::Result<Call, Vec<Expr>>> {
-    let may_overlap = target.base_symbol().is_some() && target.base_symbol() == value.base_symbol();
+    let is_aliased = |expr: &Expr| {
+        let storage = expr.base_symbol().and_then(|symbol| cx.program[symbol].variable()).map(|it| &it.storage);
+        check::is_target(&cx.program, expr) || matches!(storage, Some(Storage::Associate))
+    };
+    let is_alike = cx.program.accepts(target.ty, value.ty) && cx.program.is_variable(&value);
+    let may_overlap = (target.base_symbol().is_some() && target.base_symbol() == value.base_symbol())
+        || (is_alike && is_aliased(&target) && is_aliased(&value));
     let mut actuals = vec![Actual::from(target), Actual::from(value)];
     let Some(specific) = find(cx, &GenericKind::Assignment, &actuals, span)? else {
         return Ok(Err(values(actuals).collect()));

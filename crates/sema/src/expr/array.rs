@@ -1,6 +1,6 @@
 //! Array constructors and their implied DOs (7.8).
 
-use oxfort_source::Span;
+use oxfort_source::{Diagnostic, Severity, Span};
 use oxfort_syntax::ast;
 
 use super::subscript::trip_count;
@@ -25,6 +25,8 @@ struct Element {
     len: Option<i64>,
     /// Whether a type-spec gave them, so that the items are converted.
     is_specified: bool,
+    /// Whether the length is that of an item that is not constant.
+    has_variable_len: bool,
 }
 
 pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Expr], span: Span) -> Result<Expr> {
@@ -42,7 +44,7 @@ pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Ex
             Some(CharLen::Expr(len)) => Some(*len),
             Some(_) => fail!(spec.span, "the length in an array constructor cannot be `*` or `:`"),
         };
-        element = Element { ty: Some(ty), len: len.as_ref().and_then(Expr::as_i64), is_specified: true };
+        element = Element { ty: Some(ty), len: len.as_ref().and_then(Expr::as_i64), is_specified: true, ..element };
     }
     let items = items(cx, sources, &mut element)?;
     let Some(ty) = element.ty else { fail!(span, "an empty array constructor needs a type, as in `[integer ::]`") };
@@ -83,10 +85,18 @@ fn item(cx: &mut Cx, source: &ast::Expr, element: &mut Element) -> Result<Expr> 
         let error = error!(span, "this item is {found}, but the array constructor is {wanted}");
         return Err(error.with_help("to convert the items, give a type, as in `[real :: 1, 2.5]`").into());
     }
-    element.len = element.len.or(item.len);
+    if element.len.is_none() {
+        (element.len, element.has_variable_len) = (item.len, item.as_constant().is_none());
+    }
     if let Some((wanted, found)) = element.len.zip(item.len).filter(|(wanted, found)| wanted != found) {
         let error = error!(span, "this item has length {found}, but the array constructor has length {wanted}");
-        return Err(error.with_help("to pad the items, give a length, as in `[character(8) :: 'a', 'bc']`").into());
+        let error = error.with_help("to pad the items, give a length, as in `[character(8) :: 'a', 'bc']`");
+        if !element.has_variable_len {
+            return Err(error.into());
+        }
+        // gfortran pads the items to the length of a variable, and programs have come to count on it.
+        cx.diagnostics.push(Diagnostic { severity: Severity::Warning, ..error });
+        return Ok(resize(item, Expr::index(wanted, span)));
     }
     Ok(item)
 }

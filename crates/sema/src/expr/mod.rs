@@ -22,7 +22,7 @@ pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};
 pub use self::parameters::{declared_lengths, length_values};
 pub use self::structure::construct;
-pub use self::subscript::trip_count;
+pub use self::subscript::{integers, trip_count};
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, ExprKind, Shape, SymbolId, Type};
 use crate::{Cx, Result, check};
@@ -53,7 +53,7 @@ pub fn analyze(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         E::Hollerith(text) => Ok(literal::hollerith(text, span)),
         E::Name(_) | E::Apply { .. } | E::Component { .. } | E::Coindex { .. } => {
             let reference = reference(cx, source)?;
-            subobject::fold(&cx.program, reference)
+            subobject::fold(&cx.program, reference, cx.exprs.needs_constant)
         }
         E::Array { ty, items } => array::constructor(cx, ty.as_deref(), items, span),
         E::Paren(operand) => Ok(parenthesized(value(cx, operand)?, span)),

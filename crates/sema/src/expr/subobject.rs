@@ -7,8 +7,9 @@ use crate::Result;
 use crate::constant::{Array, Constant, MAX_ELEMENTS};
 use crate::tree::{Base, Designator, Expr, ExprKind, Part, Program, Subscript, SymbolKind};
 
-/// Folds a designator if it is constant. Anything else comes back as it is.
-pub fn fold(program: &Program, expr: Expr) -> Result<Expr> {
+/// Folds a designator if it is constant. Anything else comes back as it is. So does an element outside the bounds,
+/// unless a constant `is_required`, since the statement may never be executed.
+pub fn fold(program: &Program, expr: Expr, is_required: bool) -> Result<Expr> {
     let Some(designator) = expr.as_designator() else { return Ok(expr) };
     let whole = match &designator.base {
         Base::Symbol(symbol) => match &program[*symbol].kind {
@@ -23,8 +24,10 @@ pub fn fold(program: &Program, expr: Expr) -> Result<Expr> {
         Some(symbol) => super::convert::with_bounds_of(whole, program.object(symbol)),
         None => whole.clone(),
     };
-    let value = select(program, &whole, &designator.parts, expr.span)?;
-    Ok(Expr { kind: ExprKind::Constant(value), ..expr })
+    match select(program, &whole, &designator.parts, expr.span) {
+        Err(_) if !is_required && expr.is_scalar() => Ok(expr),
+        value => Ok(Expr { kind: ExprKind::Constant(value?), ..expr }),
+    }
 }
 
 fn is_constant(program: &Program, designator: &Designator) -> bool {

@@ -45,7 +45,7 @@ pub fn apply(cx: &mut Cx, whole: Expr, args: &[ast::Arg], span: Span) -> Result<
             Subscript::Index(index) => {
                 if let (Some(at), Some(first), Some(last)) = (index.as_i64(), first, last)
                     && !(first..=last).contains(&at)
-                    && cx.program.is_variable(&whole)
+                    && (cx.program.is_variable(&whole) || !cx.exprs.needs_constant)
                 {
                     cx.warn(index.span, format!("the subscript {at} is outside the bounds {first}:{last}"));
                 }
@@ -116,14 +116,19 @@ fn declared_bounds(array: &ArraySpec, dim: usize) -> (Option<i64>, Option<i64>) 
     }
 }
 
-/// A subscript of any rank. Old programs have real ones.
-fn integers(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
+/// A subscript or a bound of any rank. Old programs have real ones.
+pub fn integers(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     let index = value(cx, source)?;
     if index.ty.is_real() {
-        cx.warn(source.span, "a subscript of type real is not standard");
+        cx.warn(source.span, "a subscript or a bound of type real is not standard");
     } else {
         let ty = index.ty;
-        ensure!(ty.is_integer(), source.span, "a subscript must be an integer, not {}", cx.program.type_name(ty));
+        ensure!(
+            ty.is_integer(),
+            source.span,
+            "a subscript or a bound must be an integer, not {}",
+            cx.program.type_name(ty)
+        );
     }
     convert(index, Type::INDEX)
 }

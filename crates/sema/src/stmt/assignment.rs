@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, ArgValue};
 
 use super::all;
 use crate::intrinsics::Intrinsic;
-use crate::tree::{Expr, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
+use crate::tree::{Expr, ExprKind, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
 use crate::{Cx, Error, Result, call, check, expr, names};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
@@ -27,7 +27,12 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
     check::definable(cx, &target)?;
     expr::check_value(cx, &target)?;
     let value = expr::assigned(cx, value, target.ty)?;
-    check::conforms(&target.shape, &value, "the value")?;
+    let is_transfer = matches!(&value.kind, ExprKind::Intrinsic(call) if call.intrinsic == Intrinsic::Transfer);
+    match check::conforms(&target.shape, &value, "the value") {
+        // Code that is written once for several kinds has such a statement for each, and executes the one that fits.
+        Err(Error::New(error)) if is_transfer && value.rank() == target.rank() => cx.warn(error.span, error.message),
+        checked => checked?,
+    }
     if target.ty.is_polymorphic() {
         let is_allocatable = cx.program.is_allocatable(&target);
         ensure!(is_allocatable, target.span, "a polymorphic variable must be allocatable to be assigned to");
@@ -107,12 +112,12 @@ fn pointer_bounds(cx: &mut Cx, ranges: &[ast::Arg], rank: usize, span: Span) -> 
 
 /// One bound or, where one range may stand for all `rank` dimensions, the elements of an array of bounds.
 pub fn bounds(cx: &mut Cx, source: &ast::Expr, rank: Option<usize>) -> Result<Vec<Expr>> {
-    let value = expr::value(cx, source)?;
-    if value.is_scalar() || rank.is_none() || !value.ty.is_integer() {
-        expr::check_scalar(cx, &value, value.ty.is_integer(), "an integer")?;
-        return Ok(vec![expr::convert(value, Type::INDEX)?]);
+    let value = expr::integers(cx, source)?;
+    if value.is_scalar() || rank.is_none() {
+        expr::check_scalar(cx, &value, true, "an integer")?;
+        return Ok(vec![value]);
     }
-    expr::elements(cx, &expr::convert(value, Type::INDEX)?, None)
+    expr::elements(cx, &value, None)
 }
 
 /// A WHERE statement or construct. `outer` is the shape of an enclosing one's mask.
