@@ -16,6 +16,8 @@ const SOURCES: [&str; 5] = ["../linked-runtime", "../runtime", "../acc-runtime",
 
 fn main() -> Result<()> {
     SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
+    // Relocating LLVM's tables would take longer than compiling a small file.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let archive = build_archive(&out)?;
     let object = out.join("runtime.o");
