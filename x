@@ -13,6 +13,7 @@ Usage: ./x run FILE... [-- ARGUMENT...]   build Oxfort, then compile and run a p
        ./x test [FILTER]                  build Oxfort and run its tests
        ./x test-memory [FILTER]           run the test programs under valgrind
        ./x test-with COMPILER [FILTER]    run them under another compiler, to check the tests
+       ./x gpu-check                      test and time Oxfort on this machine's NVIDIA GPU
        ./x dist                           make a tarball and a Debian package in target/dist
        ./x build                          build target/release/oxfort
        ./x setup [PACKAGE...]             only install the missing Debian packages, and these too
@@ -65,6 +66,11 @@ test-memory)
 test-with)
     install_packages
     OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip=-O2 "${2:-tests/run/}"
+    ;;
+gpu-check)
+    "$root/tools/gpu-check"
+    build
+    exec "$root/tools/gpu-check" "$root/target/release/oxfort"
     ;;
 dist)
     build

@@ -105,6 +105,12 @@ void acc_detach_async(void **ptr_addr, int async_arg);
 void acc_detach_finalize(void **ptr_addr);
 void acc_detach_finalize_async(void **ptr_addr, int async_arg);
 
+/* NVIDIA's GPUs. On any other device they give null or 0. */
+void *acc_get_current_cuda_device(void);
+void *acc_get_current_cuda_context(void);
+void *acc_get_cuda_stream(int async_arg);
+int acc_set_cuda_stream(int async_arg, void *stream);
+
 /* The names of earlier versions */
 void acc_async_wait(int wait_arg);
 void acc_async_wait_all(void);

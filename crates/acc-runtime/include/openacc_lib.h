@@ -83,6 +83,14 @@
         subroutine acc_set_default_async(async_arg) bind(c)
           integer(4), value :: async_arg
         end subroutine
+        function acc_get_cuda_stream(async_arg) bind(c)
+          integer(4), value :: async_arg
+          integer(8) :: acc_get_cuda_stream
+        end function
+        subroutine acc_set_cuda_stream(async_arg, stream) bind(c)
+          integer(4), value :: async_arg
+          integer(8), value :: stream
+        end subroutine
         function acc_async_test(wait_arg) bind(c)
           integer(4), value :: wait_arg
           logical(4) :: acc_async_test

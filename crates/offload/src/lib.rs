@@ -37,6 +37,8 @@ pub struct Options {
     /// How regions run where they are not on `device`.
     pub target: Target,
     pub device: Option<Device>,
+    /// Allocatables are in memory that the host and the device share.
+    pub managed: bool,
     pub optimise: bool,
     /// Say how each loop runs, and which clauses are implied.
     pub info: bool,
@@ -64,7 +66,7 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
         multicore::outline(module, options.target);
     }
     oxfort_passes::to_outlined(module, options.optimise);
-    image.into_iter().for_each(|image| image.finish(module));
+    image.into_iter().for_each(|image| image.finish(module, options.managed));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics
 }

@@ -176,6 +176,7 @@ impl Job<'_> {
             let options = oxfort_offload::Options {
                 target: settings.parallel_target().unwrap_or(Target::Host),
                 device: settings.device,
+                managed: settings.managed,
                 optimise: settings.level > 0,
                 info: settings.acc_info,
                 infer_reductions: settings.acc_lenient,

@@ -149,7 +149,7 @@ pub unsafe extern "C" fn acc_memcpy_d2d(
     unsafe { acc_memcpy_d2d_async(to, from, bytes, to_number, from_number, ASYNC_SYNC) }
 }
 
-/// A type has one device at most, so both numbers must be those of the current one.
+/// The queue is the source's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn acc_memcpy_d2d_async(
     to: Address,
@@ -159,12 +159,13 @@ pub unsafe extern "C" fn acc_memcpy_d2d_async(
     from_number: c_int,
     queue: Queue,
 ) {
-    let [to, from] = [(to, to_number), (from, from_number)].map(|(data, number)| {
-        device::select("acc_memcpy_d2d", kind::CURRENT, number);
-        with_table("acc_memcpy_d2d", |table| table.device_address(data..data + bytes)).unwrap_or(data)
+    let [(_, to), (source, from)] = [(to, to_number), (from, from_number)].map(|(data, number)| {
+        let context = device::select("acc_memcpy_d2d", kind::CURRENT, number);
+        let there = context.table().map_or(Ok(data), |mut table| table.device_address(data..data + bytes));
+        (context, there.unwrap_or_else(|fault| error::fail(format_args!("acc_memcpy_d2d: {fault}"))))
     });
-    // SAFETY: the caller's promise.
-    unsafe { acc_memcpy_device_async(to, from, bytes, queue) }
+    // SAFETY: the caller's promise. All GPUs have one address space.
+    unsafe { source.device.copy(to, from, bytes, Direction::WithinDevice, resolve(queue)) }
 }
 
 macro_rules! pointer_routines {

@@ -69,14 +69,20 @@ pub extern "C" fn acc_get_property_string(number: c_int, kind: c_int, property: 
     property_string(number, kind, property).map_or(std::ptr::null(), CStr::as_ptr)
 }
 
+/// A GPU compiles the program's kernels now, which is why programs do this before they start a clock.
+fn initialize(routine: &str, kind: c_int, number: c_int) {
+    device::make_current(routine, kind, number);
+    drop(device::current().table());
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_init(kind: c_int) {
-    device::make_current("acc_init", kind, -1);
+    initialize("acc_init", kind, -1);
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn acc_init_device(number: c_int, kind: c_int) {
-    device::make_current("acc_init_device", kind, number);
+    initialize("acc_init_device", kind, number);
 }
 
 #[unsafe(no_mangle)]

@@ -136,6 +136,10 @@ pub fn select(routine: &str, kind: i32, number: i32) -> &'static Context {
 
 /// Like [`select`], and makes it the current device.
 pub fn make_current(routine: &str, kind: i32, number: i32) {
-    CURRENT.set(Some(select(routine, kind, number)));
+    let context = select(routine, kind, number);
+    if number >= 0 {
+        context.device.activate();
+    }
+    CURRENT.set(Some(context));
     set_kind(kind);
 }

@@ -58,6 +58,9 @@ pub trait Device: Sync {
 
     fn properties(&self) -> Properties;
 
+    /// The program has chosen it by number, and may now expect the vendor's libraries to use it too.
+    fn activate(&self) {}
+
     fn allocate(&self, bytes: usize) -> Option<Address>;
 
     /// Memory that only `queue`, and what waits for it, is to use. It may be some that the queue has yet to finish with.

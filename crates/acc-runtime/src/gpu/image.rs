@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use oxfort_runtime::{error, foreign};
 
-use super::lock;
+use super::{lock, managed};
 use crate::device::Address;
 
 const VERSION: i64 = 1;
@@ -17,6 +17,7 @@ pub mod flag {
     pub const CUDA: i64 = 2;
     /// The program may run on the host if there is no GPU.
     pub const HOST_TOO: i64 = 4;
+    pub const MANAGED: i64 = 8;
 }
 
 /// A C string that lasts as long as the program.
@@ -38,8 +39,8 @@ impl Text {
 pub struct Image {
     version: i64,
     pub flags: i64,
-    /// Null in a simulated image.
-    pub ptx: Text,
+    /// A text for each kind of GPU, from the oldest, and then an empty one. Null in a simulated image.
+    ptx: *const c_char,
     variables: *const Variable,
     count: usize,
     /// Performs the `declare` directives of the object's modules.
@@ -73,6 +74,12 @@ pub struct Kernel {
 }
 
 impl Image {
+    pub fn ptx(&self) -> impl Iterator<Item = &'static CStr> {
+        let next =
+            |text: &&CStr| (!text.is_empty()).then(|| Text(text.as_ptr().wrapping_add(text.count_bytes() + 1)).get());
+        std::iter::successors((!self.ptx.is_null()).then(|| Text(self.ptx).get()), next).filter(|text| !text.is_empty())
+    }
+
     pub fn variables(&self) -> &'static [Variable] {
         // SAFETY: the promise of the caller of `register`.
         unsafe { foreign::slice(self.variables, self.count) }
@@ -85,6 +92,9 @@ static COUNT: AtomicUsize = AtomicUsize::new(0);
 pub fn register(image: &'static Image) {
     if image.version != VERSION {
         error::fail("an object holds device code from another release of Oxfort; rebuild it");
+    }
+    if image.flags & flag::MANAGED != 0 && !managed::is_linked() {
+        error::fail("a program that is compiled with -gpu=managed must be linked with -gpu=managed too");
     }
     let mut images = lock(&IMAGES);
     if images.first().is_some_and(|first| (first.flags ^ image.flags) & flag::SIMULATED != 0) {

@@ -1,7 +1,10 @@
 //! GPUs, real and simulated: what compiled code calls, and what both kinds share.
 
+mod cuda;
 mod image;
+mod interop;
 pub mod log;
+mod managed;
 mod simulator;
 
 use std::cell::Cell;
@@ -53,6 +56,23 @@ trait Backend: Device {
     /// # Safety
     /// `frame` is what the kernel expects.
     unsafe fn launch(&self, launch: Launch, frame: &[u8], queue: Queue);
+
+    /// Memory that the host and every GPU reach at one address. It is never freed.
+    fn allocate_managed(&self, bytes: usize) -> Option<Address>;
+
+    fn cuda_handles(&self) -> Option<CudaHandles<'_>> {
+        None
+    }
+
+    /// Gives the program the CUDA stream of a queue, which is first replaced if there is a replacement.
+    fn share_stream(&self, _queue: Queue, _replacement: Option<usize>) -> Option<usize> {
+        None
+    }
+}
+
+struct CudaHandles<'a> {
+    device: &'a std::ffi::c_int,
+    context: usize,
 }
 
 /// A GPU, and how far it has come with the images.
@@ -62,11 +82,16 @@ pub struct Gpu {
     loaded: Mutex<usize>,
     /// How many have their variables in the present table.
     entered: AtomicUsize,
+    /// How many chunks of managed memory are in it.
+    chunks: AtomicUsize,
 }
 
 impl Gpu {
     fn context(backend: &'static dyn Backend) -> Context {
-        Context::new(backend, Some(Gpu { backend, loaded: Mutex::new(0), entered: AtomicUsize::new(0) }))
+        Context::new(
+            backend,
+            Some(Gpu { backend, loaded: Mutex::new(0), entered: AtomicUsize::new(0), chunks: AtomicUsize::new(0) }),
+        )
     }
 
     /// Loads the images that are new. Until then a GPU is left alone, as the program may yet choose another.
@@ -74,7 +99,8 @@ impl Gpu {
         thread_local! {
             static IS_LOADING: Cell<bool> = const { Cell::new(false) };
         }
-        if self.entered.load(Acquire) != image::count() && !IS_LOADING.replace(true) {
+        let is_behind = self.entered.load(Acquire) != image::count() || self.chunks.load(Acquire) != managed::count();
+        if is_behind && !IS_LOADING.replace(true) {
             self.load(context);
             IS_LOADING.set(false);
         }
@@ -102,6 +128,8 @@ impl Gpu {
                 table.keep(variable.host..variable.host + variable.bytes, self.backend.address_of(variable));
             }
         }
+        let chunks = managed::chunks().map(|chunk| table.keep(chunk.clone(), chunk.start)).count();
+        self.chunks.store(chunks, Release);
         drop(table);
         device::with_current(context, || new.iter().filter_map(|image| image.module_data).for_each(|run| run()));
         self.entered.store(images.len(), Release);
@@ -116,11 +144,8 @@ impl Gpu {
 fn find() -> Accelerators {
     let images = image::all();
     let all_have = |flag| images.iter().all(|image| image.flags & flag != 0);
-    let found = if all_have(flag::CUDA) {
-        Err("this release has no CUDA layer".to_owned())
-    } else {
-        Ok(vec![Gpu::context(simulator::start())])
-    };
+    let backends = if all_have(flag::CUDA) { cuda::start() } else { Ok(vec![simulator::start()]) };
+    let found = backends.map(|backends| backends.into_iter().map(Gpu::context).collect());
     Accelerators { found, is_optional: all_have(flag::HOST_TOO) }
 }
 

@@ -66,12 +66,17 @@ impl Mapping {
         self.device + (host - self.host.start)
     }
 
+    /// Whether it is managed memory, where the two sides are one.
+    fn is_shared(&self) -> bool {
+        self.device == self.host.start
+    }
+
     /// Copies `range`, except for attached pointers, which have different values on the two sides.
     unsafe fn copy(&self, device: &dyn Device, range: Range<Address>, direction: Direction, queue: Queue) {
         let pointers = self.attachments.range(range.clone()).map(|(&pointer, _)| pointer);
         let mut start = range.start;
         for end in pointers.chain([range.end]) {
-            if start < end {
+            if start < end && !self.is_shared() {
                 let there = self.translate(start);
                 let (to, from) = if let Direction::ToHost = direction { (start, there) } else { (there, start) };
                 // SAFETY: the caller's promise, and the mapping covers the range.
@@ -255,7 +260,7 @@ impl PresentTable {
     /// See the type.
     pub unsafe fn attach(&mut self, pointer: Range<Address>, delta: isize, queue: Queue) -> bool {
         let device = self.device;
-        let Ok(holder) = self.find(&pointer) else { return false };
+        let Some(holder) = self.find(&pointer).ok().filter(|holder| !holder.is_shared()) else { return false };
         // SAFETY: the caller's promise.
         let bytes = unsafe { foreign::slice(std::ptr::with_exposed_provenance::<u8>(pointer.start), pointer.len()) };
         let Some((address, bounds)) = bytes.split_first_chunk() else { return false };

@@ -62,7 +62,7 @@ impl<'c> Reals<'_, 'c> {
         match op {
             Op::Sqrt => self.root((a, b)),
             Op::Exp => polar(self.one(Op::Exp, a), self.one(Op::Exp, a)),
-            Op::Log => (self.one(Op::Log, self.two(Op::Hypot, a, b)), self.two(Op::Atan2, b, a)),
+            Op::Log => (self.log_of_modulus((a, b)), self.two(Op::Atan2, b, a)),
             Op::Sinh => polar(self.one(Op::Sinh, a), self.one(Op::Cosh, a)),
             Op::Cosh => polar(self.one(Op::Cosh, a), self.one(Op::Sinh, a)),
             Op::Tanh => self.tanh((a, b)),
@@ -83,6 +83,15 @@ impl<'c> Reals<'_, 'c> {
         let small = self.unless_zero(large, self.two(Op::Div, self.one(Op::Abs, b), self.times(2.0, large)));
         let (e, is_left) = (self.arithmetic.e, self.two(Op::Lt, a, self.number(0.0)));
         (e.select(is_left, small, large), self.two(Op::CopySign, e.select(is_left, large, small), b))
+    }
+
+    /// Near the unit circle, rounding the modulus would lose all that its logarithm tells.
+    fn log_of_modulus(self, (a, b): Pair<'c>) -> Scalar<'c> {
+        let [plus, minus] = [Op::Add, Op::Sub].map(|op| self.two(op, a, self.number(1.0)));
+        let excess = self.products(Op::Add, (plus, minus), (b, b));
+        let near = self.one(Op::Atanh, self.two(Op::Div, excess, self.two(Op::Add, excess, self.number(2.0))));
+        let is_near = self.two(Op::Lt, self.one(Op::Abs, excess), self.number(0.5));
+        self.arithmetic.e.select(is_near, near, self.one(Op::Log, self.two(Op::Hypot, a, b)))
     }
 
     fn tanh(self, (a, b): Pair<'c>) -> Pair<'c> {

@@ -17,6 +17,7 @@ const VERSION: u64 = 1;
 const SIMULATED: u64 = 1;
 const CUDA: u64 = 2;
 const MAY_RUN_ON_HOST: u64 = 4;
+const MANAGED: u64 = 8;
 /// The code generator defines it.
 const PTX: &str = ".ptx";
 
@@ -76,7 +77,7 @@ impl Image {
     }
 
     /// Completes a module of the outlined stage.
-    pub fn finish(self, module: &mut Module) {
+    pub fn finish(self, module: &mut Module, managed: bool) {
         library::link(module);
         let mut is_needed = module.functions.iter().any(|it| it.side != Side::Host || it.symbol == "main");
         let mut check = Exprs(|expr: &Expr| {
@@ -84,14 +85,14 @@ impl Image {
         });
         module.functions.iter().for_each(|function| check.function(function));
         if is_needed || !self.variables.is_empty() {
-            self.register(module);
+            self.register(module, managed);
         }
         if self.device == Device::Simulated {
-            simulate::run_on_host(module);
+            simulate::run_on_host(module, managed);
         }
     }
 
-    fn register(&self, module: &mut Module) {
+    fn register(&self, module: &mut Module, managed: bool) {
         let mut rows = Vec::new();
         for (symbol, size) in &self.variables {
             let name = c_string(module, &on_device(symbol));
@@ -106,6 +107,7 @@ impl Image {
         let (kind, ptx) =
             if self.device == Device::Gpu { (CUDA, Expr::symbol(PTX)) } else { (SIMULATED, Expr::null()) };
         let flags = kind | if self.target == Target::Multicore { MAY_RUN_ON_HOST } else { 0 };
+        let flags = flags | if managed { MANAGED } else { 0 };
         let has_data = module.functions.iter().any(|function| function.symbol == MODULE_DATA);
         let data = if has_data { Expr::symbol(MODULE_DATA) } else { Expr::null() };
         let image = table(module, vec![Expr::size(VERSION), Expr::size(flags), ptx, variables, count, data]);

@@ -4,22 +4,33 @@
 //! before each access, which makes an address of the host's fault in turn.
 
 use oxfort_ir::visit::VisitMut;
-use oxfort_ir::{Arg, Expr, Module, Param, Place, Side, Space, Stmt, Storage, Type};
+use oxfort_ir::{Arg, Expr, Module, Op, Param, Place, Side, Space, Stmt, Storage, Type};
 
 use super::mapping::moved;
 
 const DISTANCE: i64 = 1 << 47;
 
-fn real(address: Expr) -> Expr {
-    moved(address, Expr::i64(DISTANCE))
+struct Shift {
+    /// Managed memory has one address on both sides. So the device's code only clears the high bits, and takes any address.
+    takes_host_addresses: bool,
 }
 
-pub fn run_on_host(module: &mut Module) {
+impl Shift {
+    fn real(&self, address: Expr) -> Expr {
+        if !self.takes_host_addresses {
+            return moved(address, Expr::i64(DISTANCE));
+        }
+        address.convert(Type::I64).binary(Op::And, Expr::i64(DISTANCE - 1)).convert(Type::Ptr)
+    }
+}
+
+pub fn run_on_host(module: &mut Module, managed: bool) {
+    let mut shift = Shift { takes_host_addresses: managed };
     for global in module.globals.iter_mut().filter(|global| global.space == Space::Device) {
         global.space = Space::Host;
     }
     for function in module.functions.iter_mut().filter(|function| function.side != Side::Host) {
-        Shift.function(function);
+        shift.function(function);
         for param in &mut function.params {
             match *param {
                 Param::Record(_, frame) if function.side != Side::Device => {
@@ -32,7 +43,7 @@ pub fn run_on_host(module: &mut Module) {
                         oxfort_ir::VarType::Scalar(Type::Ptr),
                         Storage::Automatic,
                     ));
-                    function.body.insert(0, Stmt::Bind(var, real(Place::Var(passed).load(Type::Ptr))));
+                    function.body.insert(0, Stmt::Bind(var, shift.real(Place::Var(passed).load(Type::Ptr))));
                     *param = Param::Value(passed);
                 }
                 _ => {}
@@ -41,8 +52,6 @@ pub fn run_on_host(module: &mut Module) {
         function.side = Side::Device;
     }
 }
-
-struct Shift;
 
 impl VisitMut for Shift {
     fn expr(&mut self, expr: &mut Expr) {
@@ -59,7 +68,7 @@ impl VisitMut for Shift {
             Place::Pointee(address) | Place::Deref(address) => (**address).clone(),
             _ => return,
         };
-        *place = Place::Deref(Box::new(real(address)));
+        *place = Place::Deref(Box::new(self.real(address)));
     }
 
     fn stmt(&mut self, stmt: &mut Stmt) {
@@ -67,7 +76,7 @@ impl VisitMut for Shift {
             Stmt::Bind(_, Expr::Address(place)) => self.place(place),
             Stmt::Bind(_, address) => {
                 self.expr(address);
-                *address = real(address.clone());
+                *address = self.real(address.clone());
             }
             Stmt::Call(call) => {
                 let callee = std::mem::replace(&mut call.callee, Expr::null());
@@ -77,7 +86,7 @@ impl VisitMut for Shift {
                 call.callee = callee;
                 for arg in &mut call.args {
                     match arg {
-                        Arg::Value(value) if is_c && value.ty() == Type::Ptr => *value = real(value.clone()),
+                        Arg::Value(value) if is_c && value.ty() == Type::Ptr => *value = self.real(value.clone()),
                         _ => {}
                     }
                 }

@@ -37,7 +37,8 @@ pub fn outline(module: &mut Module, target: Target) {
             other => out.push(other),
         });
         let routine = module.functions[position].routine;
-        if routine == Some(Level::Gang) && target == Target::Multicore {
+        let is_on_host = module.functions[position].side == oxfort_ir::Side::Host;
+        if is_on_host && routine == Some(Level::Gang) && target == Target::Multicore {
             let gang = Gang::current(module, &mut body);
             share::gang_loops(module, &mut body, gang);
         }

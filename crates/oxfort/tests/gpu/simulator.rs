@@ -1,13 +1,18 @@
-use std::process::Command;
+//! The simulated GPU, on kernels that are written by hand.
 
-use crate::{assert_fails, file, oxfort, succeed};
+use libtest_mimic::Trial;
 
-#[test]
-fn runs_blocks_and_refuses_what_a_gpu_would() {
+use crate::{assert_fails, command, file, oxfort, succeed, trial};
+
+pub fn trials() -> Vec<Trial> {
+    vec![trial("the simulator runs blocks, and refuses what a GPU would", runs_blocks)]
+}
+
+fn runs_blocks() {
     let folder = tempfile::tempdir().unwrap();
     succeed(oxfort(&folder).arg(file("kernels.c")));
     let run = |case| {
-        let mut command = Command::new(folder.path().join("a.out"));
+        let mut command = command(folder.path().join("a.out"), &folder);
         command.arg(case);
         command
     };

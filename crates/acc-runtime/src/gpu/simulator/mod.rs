@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock};
 use queues::{Operation, Queues};
 
 use super::image::{Image, Variable};
-use super::{Backend, Launch, lock, log};
+use super::{Backend, Launch, lock, log, managed};
 use crate::device::{ASYNC_SYNC, Address, Device, Direction, Properties, Queue, kind};
 use crate::profile::fail;
 
@@ -39,6 +39,7 @@ fn locate(address: Address, bytes: usize, is_on_device: bool) -> Address {
     match (is_on_device, memory::is_device_address(address)) {
         (true, true) if memory::holds(address, bytes) => memory::real(address),
         (true, true) => fail(format_args!("a copy of {bytes} bytes reaches outside what is allocated on the device")),
+        (true, false) if managed::holds(address) => address,
         (true, false) => fail("a host address was given where a device address is needed"),
         (false, true) => fail("a device address was given where a host address is needed"),
         (false, false) => address,
@@ -116,5 +117,10 @@ impl Backend for Simulator {
 
     unsafe fn launch(&self, launch: Launch, frame: &[u8], queue: Queue) {
         lock(&self.queues).submit(Operation::Launch(launch, block::Frame::new(frame)), queue);
+    }
+
+    /// Device code that is compiled for managed memory can reach any of the host's.
+    fn allocate_managed(&self, bytes: usize) -> Option<Address> {
+        Some(oxfort_runtime::memory::oxf_allocate(bytes).expose_provenance()).filter(|&address| address != 0)
     }
 }
