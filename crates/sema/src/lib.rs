@@ -17,6 +17,7 @@ mod decl;
 mod expr;
 pub mod intrinsics;
 mod io;
+mod lint;
 mod modules;
 mod names;
 mod options;

@@ -16,6 +16,7 @@ pub struct Options {
     pub cray_pointers: bool,
     /// A call that disagrees with an external procedure of the same file gets a warning, not an error.
     pub allow_argument_mismatch: bool,
+    pub lints: crate::lint::Request,
     pub openacc: bool,
     /// OpenACC that other compilers tolerate is accepted.
     pub acc_lenient: bool,

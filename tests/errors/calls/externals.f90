@@ -20,3 +20,14 @@ end subroutine
 double precision function wide()
   wide = 1
 end function
+
+subroutine with_interfaces
+  interface
+    real function wide() ! error: differs from its definition: the results differ in type
+    end function
+    subroutine plain(n) ! warning: the argument `n` differs in rank
+      integer :: n(1)
+    end subroutine
+  end interface
+  call plain([int(wide())])
+end subroutine

@@ -115,6 +115,13 @@ pub fn pointee(cx: &mut Cx, object: &Object, pointer: SymbolId) -> Entity {
     Entity::View(View::contiguous(declared_element(cx, object, None), address.deref(), declared_dims(cx, object)))
 }
 
+/// Whether the scope has a variable that is static unless the procedure may be active twice.
+pub fn has_large(program: &tree::Program, scope: ScopeId) -> bool {
+    let variables = program[scope].variables.iter().filter_map(|&symbol| program[symbol].variable());
+    let mut locals = variables.filter(|variable| matches!(variable.storage, Storage::Local));
+    locals.any(|variable| program.object_layout(&variable.object).is_some_and(|layout| layout.size > STACK_LIMIT))
+}
+
 /// Storage for a variable of constant size.
 fn provide(cx: &mut Cx, mut var: Var, lifetime: Lifetime) -> Place {
     let (size, align) = var.layout().expect("the size is constant");

@@ -3,6 +3,7 @@
 mod dummy;
 mod local;
 mod preset;
+mod recursion;
 mod specification;
 
 use oxfort_ir::{self as ir, Expr, Function, Linkage, Param, Place, Returned, Stmt};
@@ -77,7 +78,8 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
             || routine.is_some()
             || interface.is_recursive
             || interface.is_pure
-            || host.is_some() =>
+            || host.is_some()
+            || (local::has_large(program, body.scope) && recursion::reaches_itself(program, body)) =>
         {
             local::Lifetime::Call
         }

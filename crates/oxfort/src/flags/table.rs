@@ -282,6 +282,10 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
     ]),
     ("Messages", &[
         switch(&["-w"], "print no warnings", |s| s.reporting.no_warnings = true).also_c(),
+        text(&["-W<warning>"], "`all`, `extra` or one warning, also as `no-<warning>` and `error=<warning>`", |s, name| {
+            s.sema.lints.add(name);
+            Ok(())
+        }),
         switch(&["-Werror"], "make every warning an error", |s| s.reporting.warnings_are_errors = true),
         switch(&["-Wno-error"], "undo -Werror", |s| s.reporting.warnings_are_errors = false),
         text(&["-fmax-errors=<n>"], "stop after this many errors in a file; 0 for no limit (default 100)",
@@ -316,8 +320,8 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             "-fmax-stack-var-size=<n>", "-fmax-array-constructor=<n>", "-fexternal-blas", "-ffunction-sections",
             "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>"],
             "advice on speed; the -O level alone decides that"),
-        accepted(&["-W<warning>", "-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>"],
-            "choice of messages; Oxfort has one set of warnings"),
+        accepted(&["-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>"],
+            "choice of messages"),
         accepted(&["-fno-range-check"], "a constant that does not fit its kind is still an error"),
         flag(&["-Wp,<flags>", "-Wa,<flags>"], "there is no separate preprocessor or assembler to pass flags to",
             Action::Refuse),

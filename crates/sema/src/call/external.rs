@@ -1,14 +1,16 @@
-//! Calls without an explicit interface, checked against the definitions and the other calls in the same file.
+//! Calls of external procedures, checked against the definitions and the other calls in the same file.
 
 use oxfort_source::{Diagnostic, Severity, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::argument::Pair;
-use crate::tree::{Arg, Call, Callee, Expr, ExprKind, Interface, Part, Program, Stmt, StmtKind, Type, Visitor};
+use crate::tree::{
+    Arg, Call, Callee, Expr, ExprKind, Interface, InterfaceId, Part, Program, Stmt, StmtKind, SymbolId, Type, Visitor,
+};
 use crate::{Cx, Error, Result, check};
 
 pub fn check_externals(cx: &mut Cx) {
-    let mut calls = Calls { cx, first: FxHashMap::default(), found: Vec::new() };
+    let mut calls = Calls { cx, first: FxHashMap::default(), compared: FxHashSet::default(), found: Vec::new() };
     cx.program.bodies.iter().for_each(|body| calls.stmts(&body.stmts));
     let found = calls.found;
     cx.diagnostics.extend(found);
@@ -18,6 +20,8 @@ struct Calls<'a, 'b> {
     cx: &'a Cx<'b>,
     /// The arguments of the first call to each procedure that the file does not define.
     first: FxHashMap<&'a str, (Vec<Option<Passed>>, Span)>,
+    /// The procedures whose interface bodies have been compared with their definitions.
+    compared: FxHashSet<SymbolId>,
     found: Vec<Diagnostic>,
 }
 
@@ -60,13 +64,21 @@ impl Calls<'_, '_> {
     fn call(&mut self, call: &Call, result: Option<&Expr>, span: Span) {
         let program = &self.cx.program;
         let Callee::Direct(symbol) = call.callee else { return };
-        let Some(procedure) = program[symbol].procedure().filter(|_| !program[call.interface].is_explicit) else {
-            return;
-        };
+        let Some(procedure) = program[symbol].procedure() else { return };
         let name = &program[symbol].name;
         let defined = self.cx.externals.get(&procedure.link_name).map(|&defined| &program[defined]);
-        let checked = match defined.and_then(|defined| Some((&program[defined.interface()?], defined.span))) {
+        let checked = match defined.and_then(|defined| Some((defined.interface()?, defined.span))) {
+            Some((interface, place)) if program[call.interface].is_explicit => {
+                if self.compared.insert(symbol) {
+                    self.found.extend(
+                        compare(program, symbol, interface, span).map(|it| it.with_label(place, "defined here")),
+                    );
+                }
+                return;
+            }
+            None if program[call.interface].is_explicit => return,
             Some((interface, place)) => {
+                let interface = &program[interface];
                 if let Err(Error::New(error)) = check_use(program, interface, name, result, span) {
                     return self.found.push(error.with_label(place, "defined here"));
                 }
@@ -85,6 +97,23 @@ impl Calls<'_, '_> {
             });
         }
     }
+}
+
+/// An interface body that differs from the definition. That may be meant, as where it views an array as another
+/// rank, unless the two return different things.
+fn compare(program: &Program, declared: SymbolId, defined: InterfaceId, call: Span) -> Option<Diagnostic> {
+    let (symbol, interface) = (&program[declared], program[declared].interface()?);
+    let why = check::same_characteristics(program, interface, defined, None).err()?;
+    let returns_alike = match (program.result(interface), program.result(defined)) {
+        (Some(a), Some(b)) => program.same_type(a.ty, b.ty) && (a.rank(), a.is_pointer()) == (b.rank(), b.is_pointer()),
+        (a, b) => a.is_none() && b.is_none(),
+    };
+    let message = format!("the interface of `{}` differs from its definition: {why}", symbol.name);
+    Some(Diagnostic::new(
+        if returns_alike { Severity::Warning } else { Severity::Error },
+        symbol.span.or(call),
+        message,
+    ))
 }
 
 /// Two calls that disagree cannot both be right.

@@ -17,12 +17,13 @@ pub use self::bound::bound_function;
 pub use self::defined::{assignment, defined_io, operation};
 pub use self::external::check_externals;
 pub use self::intrinsic::stand_in;
+use crate::decl::Given;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{
     Arg, Call, Callee, DerivedId, EachExpr, Expr, ExprKind, InterfaceId, StatementFunction, StmtKind, SymbolId,
     SymbolKind, Visitor,
 };
-use crate::{Cx, Error, Result, check, expr, names};
+use crate::{Cx, Error, Result, check, expr, lint, names};
 
 /// Statement functions that refer to one another multiply in size as they are expanded.
 const MOST_OPERATIONS: usize = 100_000;
@@ -55,6 +56,11 @@ impl Specific {
             }
             (other, _) => fail!(span, "`{name}` is {}, so it cannot be called", other.describe()),
         };
+        cx.drafts.facts[symbol].is_used = true;
+        if !cx.program[interface].is_explicit {
+            let is_declared = cx.drafts.facts[symbol].given.intersects(Given::EXTERNAL | Given::PROCEDURE);
+            lint::implicit_call(cx, &name, is_declared || cx.program.is_imported(symbol), span);
+        }
         Ok(Specific { name, callee, interface, passed: None })
     }
 

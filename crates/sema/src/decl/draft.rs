@@ -37,6 +37,8 @@ pub struct Facts {
     pub position: u32,
     /// A scalar with no attributes that is not used as a variable yet, so that it may turn out to be a procedure.
     pub is_undecided: bool,
+    /// Something other than its declaration has named it.
+    pub is_used: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

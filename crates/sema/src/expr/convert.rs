@@ -5,7 +5,7 @@ use oxfort_source::Span;
 use super::{check_value, enumeration, evaluated, require_constant};
 use crate::constant::{Array, Constant, MAX_LENGTH};
 use crate::tree::{Expr, ExprKind, Object, Program, Type};
-use crate::{Cx, Result, check};
+use crate::{Cx, Result, check, lint};
 
 /// Converts a value of intrinsic type, or a BOZ literal, to an intrinsic type that can take it.
 pub fn convert(mut value: Expr, ty: Type) -> Result<Expr> {
@@ -94,6 +94,7 @@ pub fn assigned(cx: &mut Cx, value: Expr, ty: Type) -> Result<Expr> {
 
 /// A constant, with the type and any constant length of `object`. A scalar stays a scalar.
 pub fn initial_value(cx: &mut Cx, value: Expr, object: &Object) -> Result<Expr> {
+    lint::assignment(cx, &value, object.ty, object.constant_len());
     let value = assigned(cx, value, object.ty)?;
     require_constant(cx, &value)?;
     check::conforms(&object.array.shape(), &value, "the initial value")?;

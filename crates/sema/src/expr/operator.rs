@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, GenericKind};
 use super::{analyze, check_value, convert, evaluated, parenthesized, value, without_hollerith};
 use crate::intrinsics::common_type;
 use crate::tree::{BinaryOp, Expr, ExprKind, Shape, Type, UnaryOp};
-use crate::{Cx, Error, Result, call, check};
+use crate::{Cx, Error, Result, call, check, lint};
 
 fn operand(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     analyze(cx, source).map(without_hollerith)
@@ -36,6 +36,7 @@ pub fn unary(cx: &mut Cx, op: ast::UnaryOp, source: &ast::Expr, span: Span) -> R
 pub fn binary(cx: &mut Cx, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Result<Expr> {
     let (left, right) = (operand(cx, left)?, operand(cx, right)?);
     if is_intrinsic(op, &left, &right) {
+        lint::operation(cx, op, &left, &right, span);
         return intrinsic_binary(cx, op, left, right, span);
     }
     if op.is_comparison() && super::are_comparable(&cx.program, left.ty, right.ty) {

@@ -53,8 +53,9 @@ fn visit(cx: &mut Cx, symbol: SymbolId, ident: &Ident) -> Result<SymbolId> {
     Ok(symbol)
 }
 
-/// Notes a reference for the cross-referencer.
+/// Notes a reference, for the cross-referencer and the warnings about unused entities.
 pub fn record(cx: &mut Cx, symbol: SymbolId, ident: &Ident) {
+    cx.drafts.facts[symbol].is_used = true;
     if cx.options.references {
         cx.program.references.push((symbol, ident.span));
     }
@@ -167,6 +168,7 @@ pub fn common(cx: &mut Cx, ident: &Ident) -> Result<Vec<SymbolId>> {
 pub fn inherited_type(cx: &mut Cx, ident: &Ident) -> Result<(Type, Option<CharLen>)> {
     if let Some(symbol) = search::find(cx, ident)? {
         decl::resolve(cx, symbol)?;
+        cx.drafts.facts[symbol].is_used = true;
         if let Some(object) = cx.program[symbol].object().filter(|_| cx.drafts.facts[symbol].state != State::Untyped) {
             return Ok((object.ty, object.len.clone()));
         }

@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, ArgValue};
 use super::all;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, ExprKind, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
-use crate::{Cx, Error, Result, call, check, expr, names};
+use crate::{Cx, Error, Result, call, check, expr, lint, names};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
     if cx.is_pure() {
@@ -26,6 +26,7 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
     }
     check::definable(cx, &target)?;
     expr::check_value(cx, &target)?;
+    lint::assignment(cx, &value, target.ty, target.len);
     let value = expr::assigned(cx, value, target.ty)?;
     let is_transfer = matches!(&value.kind, ExprKind::Intrinsic(call) if call.intrinsic == Intrinsic::Transfer);
     match check::conforms(&target.shape, &value, "the value") {
