@@ -4,6 +4,7 @@ mod build_tools;
 mod checks;
 mod command_line;
 mod debugger;
+mod device_data;
 mod folder;
 mod libraries;
 mod trees;
