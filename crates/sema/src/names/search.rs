@@ -149,6 +149,11 @@ pub fn undeclared(cx: &Cx, ident: &Ident, message: String) -> crate::Error {
     if is_incomplete(cx) {
         return crate::Error::Reported;
     }
+    // Each search takes time in proportion to all the names, and nobody reads so far.
+    const SUGGESTIONS: usize = 100;
+    if cx.diagnostics.error_count() > SUGGESTIONS {
+        return error!(ident.span, "{message}").into();
+    }
     let tables = cx.program.enclosing(cx.scope).map(|scope| &cx.tables[scope]);
     let visible = tables.flat_map(|table| table.names.keys().chain(table.generics.keys()).chain(table.uses.names()));
     error!(ident.span, "{message}").with_nearest(&ident.name, visible.map(Name::as_str)).into()
