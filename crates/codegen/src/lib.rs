@@ -26,6 +26,10 @@ use inkwell::targets::{FileType, TargetMachine};
 pub use nvptx::{CAPABILITIES, Gpu};
 use oxfort_ir::Module;
 
+/// A procedure on arrays of unknown shape looks big, but shrinks to little once its caller's shapes are in sight.
+/// LLVM's own threshold at `-O3` is 250.
+const EAGER_INLINING: i32 = 700;
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The source file's name.
@@ -106,5 +110,8 @@ fn optimize(code: &inkwell::module::Module, machine: &TargetMachine, level: u8) 
     passes.set_loop_slp_vectorization(level >= 2);
     passes.set_loop_interleaving(level >= 2);
     passes.set_loop_unrolling(level >= 2);
+    if level >= 3 {
+        llvm::set_inline_threshold(&passes, EAGER_INLINING);
+    }
     code.run_passes(&format!("default<O{}>", level.min(3)), machine, passes).map_err(|error| error.to_string())
 }

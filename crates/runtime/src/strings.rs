@@ -5,8 +5,16 @@ use std::ffi::c_int;
 
 use crate::foreign;
 
-/// `text` without its trailing blanks.
-pub fn trim(text: &[u8]) -> &[u8] {
+/// `text` without its trailing blanks. They are skipped a block at a time, since long buffers are mostly padding.
+#[inline]
+pub fn trim(mut text: &[u8]) -> &[u8] {
+    while let Some((rest, last)) = text.split_last_chunk() {
+        let differences = u128::from_le_bytes(*last) ^ u128::from_le_bytes([b' '; 16]);
+        if differences != 0 {
+            return &text[..text.len() - differences.leading_zeros() as usize / 8];
+        }
+        text = rest;
+    }
     &text[..text.iter().rposition(|&c| c != b' ').map_or(0, |last| last + 1)]
 }
 
@@ -34,7 +42,13 @@ fn compare<T: Ord + Copy + From<u8>>(left: &[T], right: &[T]) -> Ordering {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn oxf_compare_string(a: *const u8, a_length: usize, b: *const u8, b_length: usize) -> c_int {
     // SAFETY: the caller's promise.
-    unsafe { compare(foreign::slice(a, a_length), foreign::slice(b, b_length)) as c_int }
+    let (a, b) = unsafe { (foreign::slice(a, a_length), foreign::slice(b, b_length)) };
+    match (a.first(), b.first()) {
+        // Most comparisons are decided here, and the others mostly have long padding.
+        (Some(first), Some(other)) if first != other => first.cmp(other) as c_int,
+        _ if a.len() == b.len() => a.cmp(b) as c_int,
+        _ => compare(trim(a), trim(b)) as c_int,
+    }
 }
 
 /// Compares two strings of kind 4, giving -1, 0 or 1.

@@ -13,8 +13,10 @@ use inkwell::attributes::Attribute;
 use inkwell::context::Context;
 use inkwell::llvm_sys::core as c;
 use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
+use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsSetInlinerThreshold;
 use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMGEPFlagNUSW};
 use inkwell::memory_buffer::MemoryBuffer;
+use inkwell::passes::PassBuilderOptions;
 use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue};
 pub use metadata::{AccessGroups, attach, node, self_referring};
 pub use modules::{link_needed, parse, read_lazily, replace};
@@ -50,6 +52,11 @@ pub fn contents<'b>(buffer: &'b MemoryBuffer) -> &'b [u8] {
         let start = c::LLVMGetBufferStart(buffer.as_mut_ptr());
         std::slice::from_raw_parts(start.cast(), c::LLVMGetBufferSize(buffer.as_mut_ptr()))
     }
+}
+
+pub fn set_inline_threshold(passes: &PassBuilderOptions, threshold: i32) {
+    // SAFETY: the options are alive.
+    unsafe { LLVMPassBuilderOptionsSetInlinerThreshold(passes.as_mut_ptr(), threshold) }
 }
 
 /// An attribute that LLVM knows by name; `value` is 0 for most.

@@ -105,9 +105,15 @@ pub fn subroutine(cx: &mut Cx, call: &IntrinsicCall) {
         }
         I::RandomNumber => {
             let harvest = designator::view(cx, args.get(0)).pinned(&mut cx.ir);
-            cx.for_each(&harvest.extents(), Order::Sequential, |cx, indices| {
-                let value = scalar::random(&mut cx.ir, ir_type(harvest.ty()));
-                cx.ir.store(harvest.at(indices).place(), value);
+            let kind = harvest.ty().kind().filter(|&kind| kind <= 8 && harvest.rank() > 0);
+            let at_once = |cx: &mut Cx| {
+                cx.ir.call(&format!("oxf_random_fill{}", kind.unwrap_or(0)), vec![harvest.address(), harvest.count()]);
+            };
+            cx.if_else(Expr::bool(kind.is_some()) & harvest.is_contiguous(), at_once, |cx| {
+                cx.for_each(&harvest.extents(), Order::Sequential, |cx, indices| {
+                    let value = scalar::random(&mut cx.ir, ir_type(harvest.ty()));
+                    cx.ir.store(harvest.at(indices).place(), value);
+                });
             });
         }
         I::CoBroadcast | I::CoMax | I::CoMin | I::CoSum | I::CoReduce | I::EventQuery => images::subroutine(cx, args),

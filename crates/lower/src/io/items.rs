@@ -1,16 +1,21 @@
 //! Input and output lists.
 
 use oxfort_ir::{Expr, Label, Order, Stmt};
-use oxfort_sema::tree::io::{IoItem, IoStmt, Method, Statement};
+use oxfort_sema::tree::io::{IoItem, IoStmt, Method, Specifier, Statement};
+use oxfort_sema::tree::{self, Designator, EachExpr, ExprKind, LoopControl, Part, Program, Subscript, Visitor};
 
 use super::{Handle, contiguous, defined_procedure, type_codes};
 use crate::context::Cx;
+use crate::value::Value;
 use crate::view::View;
-use crate::{designator, stmt};
+use crate::{designator, expr, memory, overlap, stmt};
 
 pub fn transfer(cx: &mut Cx, handle: &Handle, io: &IoStmt) {
     let is_input = io.statement == Statement::Read && !io.items.is_empty();
-    let list = List { handle, end_of_input: is_input.then(|| cx.ir.module.label()) };
+    let survives =
+        !io.branches.is_empty() || io.specifiers.iter().any(|(specifier, _)| *specifier == Specifier::Iostat);
+    let end_of_input = is_input.then(|| cx.ir.module.label());
+    let list = List { handle, end_of_input, may_stop_midway: is_input && survives };
     list.items(cx, &io.items);
     if let Some(label) = list.end_of_input {
         cx.ir.emit(Stmt::Label(label));
@@ -21,6 +26,8 @@ struct List<'a> {
     handle: &'a Handle,
     /// Where input goes after a condition, since later items may depend on what has not been read.
     end_of_input: Option<Label>,
+    /// Programs count the values that were read before the end of a file by the variable of an implied DO.
+    may_stop_midway: bool,
 }
 
 impl List<'_> {
@@ -35,9 +42,28 @@ impl List<'_> {
                     let view = designator::view(cx, value).pinned(&mut cx.ir);
                     self.object(cx, &view, method);
                 }
+                IoItem::ImpliedDo { control, items }
+                    if let Some(section) = as_section(cx.program, control, items).filter(|_| !self.may_stop_midway) =>
+                {
+                    self.section(cx, control, &section);
+                }
                 IoItem::ImpliedDo { control, items } => stmt::counted(cx, control, |cx| self.items(cx, items)),
             });
         }
+    }
+
+    /// Transfers the section that an implied DO stands for, and gives its variable the value that the loop would.
+    fn section(&self, cx: &mut Cx, control: &LoopControl, section: &Designator) {
+        let header = stmt::loop_header(cx, control);
+        let after = header.first.clone() + header.trips().convert(header.first.ty()) * header.step.clone();
+        let after = cx.ir.fix(after);
+        let view = designator::walk(cx, section).view(cx);
+        let view = match self.end_of_input {
+            Some(_) => memory::contiguous_variable(cx, &view),
+            None => memory::contiguous(cx, &Value::load(view)),
+        };
+        self.object(cx, &view, &Method::Intrinsic);
+        cx.ir.store(header.index, after);
     }
 
     /// An array of intrinsic type is contiguous, and takes one call.
@@ -70,4 +96,23 @@ impl List<'_> {
             cx.when(status.differs(Expr::i32(0)), |cx| cx.ir.emit(Stmt::Goto(label)));
         }
     }
+}
+
+/// The section that has the elements of an implied DO such as `(a(i, j), i = 1, n)`.
+fn as_section(program: &Program, control: &LoopControl, items: &[IoItem]) -> Option<Designator> {
+    let [IoItem::Value(item, Method::Intrinsic)] = items else { return None };
+    let mut section = item.as_designator().filter(|_| item.is_scalar() && program.is_variable(item))?.clone();
+    let Some(Part::Subscripts(subscripts)) = section.parts.last_mut() else { return None };
+    let is_variable = |subscript: &&mut Subscript| matches!(subscript, Subscript::Index(index) if expr::unconverted(index).as_symbol() == Some(control.variable));
+    let (mut uses, mut is_steady) = (0, program.object(control.variable).ty.is_integer());
+    let mut see = EachExpr(|part: &tree::Expr| {
+        uses += usize::from(part.base_symbol() == Some(control.variable));
+        is_steady &=
+            part == item || !(matches!(part.kind, ExprKind::Call(_)) || overlap::may_share(program, part, item));
+    });
+    see.exprs([item, &control.start, &control.end].into_iter().chain(&control.step));
+    let [lower, upper] = [&control.start, &control.end].map(|bound| Some(bound.clone().into()));
+    *subscripts.iter_mut().find(is_variable)? =
+        Subscript::Triplet { lower, upper, stride: control.step.clone().map(Box::new) };
+    (uses == 1 && is_steady).then_some(section)
 }

@@ -2,7 +2,7 @@
 //!
 //! Each thread has a stream of its own, 2^128 numbers on from that of the thread that asked before it.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -49,7 +49,7 @@ static NEXT_STREAM: Mutex<Option<Generator>> = Mutex::new(None);
 static EPOCH: AtomicU64 = AtomicU64::new(1);
 
 thread_local! {
-    static STREAM: Cell<(u64, Generator)> = const { Cell::new((0, Generator([0; 4]))) };
+    static STREAM: RefCell<(u64, Generator)> = const { RefCell::new((0, Generator([0; 4]))) };
 }
 
 #[cold]
@@ -61,11 +61,13 @@ fn new_stream() -> Generator {
 }
 
 fn with_stream<T>(action: impl FnOnce(&mut Generator) -> T) -> T {
-    let (epoch, (seen, stream)) = (EPOCH.load(Relaxed), STREAM.get());
-    let mut stream = if seen == epoch { stream } else { new_stream() };
-    let result = action(&mut stream);
-    STREAM.set((epoch, stream));
-    result
+    STREAM.with_borrow_mut(|(seen, stream)| {
+        let epoch = EPOCH.load(Relaxed);
+        if *seen != epoch {
+            (*seen, *stream) = (epoch, new_stream());
+        }
+        action(stream)
+    })
 }
 
 /// The calling thread gets the first stream.
@@ -80,6 +82,22 @@ fn seed(start: Generator) {
 extern "C" fn oxf_random_bits() -> u64 {
     with_stream(Generator::next)
 }
+
+macro_rules! fillers {
+    ($($symbol:ident $T:ident)*) => {$(
+        /// The numbers that as many calls of [`oxf_random_bits`] would give.
+        ///
+        /// # Safety
+        /// `harvest` addresses `count` elements.
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $symbol(harvest: *mut $T, count: usize) {
+            let real = |bits: u64| (bits >> (64 - $T::MANTISSA_DIGITS)) as i64 as $T * ($T::EPSILON / 2.0);
+            // SAFETY: the caller's promise.
+            with_stream(|stream| unsafe { crate::foreign::slice_mut(harvest, count) }.fill_with(|| real(stream.next())));
+        }
+    )*};
+}
+fillers! { oxf_random_fill4 f32 oxf_random_fill8 f64 }
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_random_seed(

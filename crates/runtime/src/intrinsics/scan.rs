@@ -12,15 +12,6 @@ fn position<T: Copy>(string: &[T], back: bool, is_wanted: impl Fn(T) -> bool) ->
     found.map_or(0, |index| index + 1)
 }
 
-/// Skips blanks a block at a time, since long buffers are mostly padding.
-fn len_trim<T: Copy + PartialEq + From<u8>>(mut string: &[T]) -> usize {
-    let blank = T::from(b' ');
-    while let Some((rest, _)) = string.split_last_chunk().filter(|(_, last)| **last == [blank; 16]) {
-        string = rest;
-    }
-    position(string, true, |c| c != blank)
-}
-
 fn index(string: &[u8], substring: &[u8], back: bool) -> usize {
     let found = match substring {
         [byte] if back => memchr::memrchr(*byte, string),
@@ -36,16 +27,27 @@ fn wide_index(string: &[u32], substring: &[u32], back: bool) -> usize {
     (if back { found.next_back() } else { found.next() }).map_or(0, |start| start + 1)
 }
 
-fn scan<T: Copy + PartialEq>(string: &[T], set: &[T], back: bool) -> usize {
+fn scan(string: &[u32], set: &[u32], back: bool) -> usize {
     position(string, back, |c| set.contains(&c))
 }
 
-fn verify<T: Copy + PartialEq>(string: &[T], set: &[T], back: bool) -> usize {
+fn verify(string: &[u32], set: &[u32], back: bool) -> usize {
     position(string, back, |c| !set.contains(&c))
 }
 
+/// Finds a character that is in the set, or else one that is not, by a table of the set.
+fn by_table<const IN_SET: bool>(string: &[u8], set: &[u8], back: bool) -> usize {
+    if !IN_SET && set == b" " {
+        let kept = crate::strings::trim(string);
+        return if back { kept.len() } else { position(kept, false, |c| c != b' ') };
+    }
+    let mut table = [false; 256];
+    set.iter().for_each(|&c| table[usize::from(c)] = true);
+    position(string, back, |c| table[usize::from(c)] == IN_SET)
+}
+
 macro_rules! searches {
-    ($($symbol:ident = $search:ident($T:ty);)*) => {$(
+    ($($symbol:ident = $search:path, $T:ty;)*) => {$(
         /// # Safety
         /// Each address has as many characters as its length says.
         #[unsafe(no_mangle)]
@@ -57,12 +59,12 @@ macro_rules! searches {
 }
 
 searches! {
-    oxf_index = index(u8);
-    oxf_index4 = wide_index(u32);
-    oxf_scan = scan(u8);
-    oxf_scan4 = scan(u32);
-    oxf_verify = verify(u8);
-    oxf_verify4 = verify(u32);
+    oxf_index = index, u8;
+    oxf_index4 = wide_index, u32;
+    oxf_scan = by_table::<true>, u8;
+    oxf_scan4 = scan, u32;
+    oxf_verify = by_table::<false>, u8;
+    oxf_verify4 = verify, u32;
 }
 
 /// # Safety
@@ -70,7 +72,7 @@ searches! {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn oxf_len_trim(string: *const u8, length: usize) -> usize {
     // SAFETY: the caller's promise.
-    len_trim(unsafe { slice(string, length) })
+    crate::strings::trim(unsafe { slice(string, length) }).len()
 }
 
 /// # Safety
@@ -78,7 +80,7 @@ unsafe extern "C" fn oxf_len_trim(string: *const u8, length: usize) -> usize {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn oxf_len_trim4(string: *const u32, length: usize) -> usize {
     // SAFETY: the caller's promise.
-    len_trim(unsafe { slice(string, length) })
+    position(unsafe { slice(string, length) }, true, |c| c != u32::from(b' '))
 }
 
 #[unsafe(no_mangle)]
