@@ -59,7 +59,8 @@ fn evaluate(r: &Reference, result: &Expr) -> Folded {
         return array::transfer(r, result);
     }
     let is_known = |(position, arg): (usize, &Expr)| arg.as_constant().is_some() || r.intrinsic.inquires(position);
-    if !r.present().all(is_known) || is_too_big(&result.shape) {
+    let reads_too_many = |(position, arg): (usize, &Expr)| !r.intrinsic.inquires(position) && is_too_big(&arg.shape);
+    if !r.present().all(is_known) || is_too_big(&result.shape) || r.present().any(reads_too_many) {
         return Err(Unfolded::Later);
     }
     match category {
