@@ -58,6 +58,7 @@ pub enum Clause {
     ImplicitIn,
     ImplicitPresent,
     Snapshot,
+    Link,
 }
 
 impl Clause {
@@ -198,6 +199,7 @@ impl Actions<'_> {
             let clause = item.clause;
             match clause {
                 Clause::UpdateDevice => return self.update(item, Direction::ToDevice),
+                Clause::Link => self.table.link(item.range()),
                 Clause::Snapshot if item.bytes > 0 => {
                     let bytes = foreign::slice(std::ptr::with_exposed_provenance(item.host), item.range().len());
                     let copy = self.device.allocate_for(bytes.len(), self.queue).ok_or(Fault::OutOfMemory)?;

@@ -128,6 +128,8 @@ pub enum DataClause {
     ImplicitPresent,
     /// A copy of the host's value for this construct alone, which private copies start from.
     Snapshot,
+    /// A resident global is present only while a data clause holds it, though its place on the device is fixed.
+    Link,
 }
 
 /// Storage of which each gang, worker or lane gets a copy. In the construct, every place that starts with `place`

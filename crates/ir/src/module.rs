@@ -26,6 +26,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// The level of each `routine` that the module calls.
     pub routines: BTreeMap<Symbol, acc::Level>,
+    /// What device code calls in place of each routine that has a `bind` clause.
+    pub bound: BTreeMap<Symbol, Symbol>,
     /// The globals, here or elsewhere, that a `declare` directive gives a copy on the device.
     pub resident: BTreeSet<Symbol>,
     pub descriptions: crate::debug::Descriptions,

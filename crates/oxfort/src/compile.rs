@@ -71,7 +71,8 @@ fn sema_options(settings: &Settings) -> oxfort_sema::Options {
         double: given.promoted(Class::Real, if settings.real_8 && !settings.double_8 { 16 } else { 8 }),
     };
     let openacc = settings.acc_target().is_some();
-    oxfort_sema::Options { kinds, openacc, acc_lenient: settings.acc_lenient, ..given.clone() }
+    let acc_nvidia = settings.device.is_some();
+    oxfort_sema::Options { kinds, openacc, acc_lenient: settings.acc_lenient, acc_nvidia, ..given.clone() }
 }
 
 struct Job<'a> {

@@ -20,6 +20,8 @@ pub struct Options {
     pub openacc: bool,
     /// OpenACC that other compilers tolerate is accepted.
     pub acc_lenient: bool,
+    /// Compute constructs are for an NVIDIA GPU, so the `device_type` groups for that apply.
+    pub acc_nvidia: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,
 }

@@ -102,7 +102,7 @@ program schedules
   end do
   call check
   ! The clauses for this device replace the defaults, so the recurrence runs in order.
-  !$acc parallel loop gang num_gangs(8) device_type(multicore) seq num_gangs(1) device_type(*) vector
+  !$acc parallel loop gang num_gangs(8) device_type(multicore, nvidia) seq num_gangs(1) device_type(*) vector
   do j = 1, m
     a(:, j) = merge(a(:, j) + 1, a(:, max(j - 1, 1)), j == 1)
   end do

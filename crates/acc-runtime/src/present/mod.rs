@@ -93,11 +93,13 @@ pub struct PresentTable {
     device: &'static dyn Device,
     /// By the start of their host ranges, which do not overlap.
     mappings: BTreeMap<Address, Mapping>,
+    /// Static data whose copy has a fixed address, but is present only while it has references.
+    linked: Vec<(Range<Address>, Address)>,
 }
 
 impl PresentTable {
     pub fn new(device: &'static dyn Device) -> Self {
-        Self { device, mappings: BTreeMap::new() }
+        Self { device, mappings: BTreeMap::new(), linked: Vec::new() }
     }
 
     /// The mapping that holds all of `range`. An empty range stands for the byte at its start.
@@ -136,9 +138,31 @@ impl PresentTable {
         }
     }
 
+    /// Makes the static data that holds `range` absent, until a data clause lists it (2.13.3).
+    pub fn link(&mut self, range: Range<Address>) {
+        if let Ok(&mut Mapping { ref host, device, is_borrowed: true, .. }) = self.find(&range) {
+            let host = host.clone();
+            self.mappings.remove(&host.start);
+            self.linked.push((host, device));
+        }
+    }
+
+    fn linked_address(&self, range: &Range<Address>) -> Option<Address> {
+        let (host, device) = self.linked.iter().find(|(host, _)| host.start <= range.start && range.end <= host.end)?;
+        Some(device.wrapping_add(range.start - host.start))
+    }
+
+    fn free(&self, mapping: &Mapping, queue: Queue) {
+        if !mapping.is_borrowed && self.linked_address(&mapping.host).is_none() {
+            // SAFETY: the memory is the table's own, and the mapping has left it.
+            unsafe { self.device.free(mapping.device, queue) };
+        }
+    }
+
     /// Gives `range`, of which no part is present, a copy with no value and no references.
     pub fn create(&mut self, range: Range<Address>, queue: Queue) -> Result {
-        let copy = self.device.allocate_for(range.len(), queue).ok_or(Fault::OutOfMemory)?;
+        let allocate = || self.device.allocate_for(range.len(), queue);
+        let copy = self.linked_address(&range).or_else(allocate).ok_or(Fault::OutOfMemory)?;
         self.insert(range, copy, false);
         Ok(())
     }
@@ -170,8 +194,7 @@ impl PresentTable {
             && let Ok(start) = self.find(&range).map(|mapping| mapping.host.start)
             && let Some(mapping) = self.mappings.remove(&start)
         {
-            // SAFETY: the memory is the table's own, and nothing refers to it any more.
-            unsafe { self.device.free(mapping.device, queue) };
+            self.free(&mapping, queue);
         }
     }
 
@@ -314,10 +337,8 @@ impl PresentTable {
 
     /// Ends the lifetime of all data, as `shutdown` does.
     pub fn clear(&mut self) {
-        for mapping in std::mem::take(&mut self.mappings).into_values().filter(|mapping| !mapping.is_borrowed) {
-            // SAFETY: the memory is the table's own, and no mapping is left to reach it.
-            unsafe { self.device.free(mapping.device, ASYNC_SYNC) };
-        }
+        std::mem::take(&mut self.mappings).values().for_each(|mapping| self.free(mapping, ASYNC_SYNC));
+        self.linked.clear();
     }
 }
 

@@ -81,6 +81,7 @@ keywords! {
         CreateZero "create-zero" NoCreate "no-create" Present "present" DevicePtr "deviceptr" Attach "attach"
         Detach "detach" Delete "delete" UpdateSelf "self" UpdateDevice "device" UseDevice "use-device"
         Implicit "implicit" ImplicitIn "implicit-in" ImplicitPresent "implicit-present" Snapshot "snapshot"
+        Link "link"
     }
     LoopMode "a loop mode" { Seq "seq" Independent "independent" Auto "auto" }
 }

@@ -42,6 +42,8 @@ pub fn print(module: &Module) -> String {
     let routine =
         |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
     forms.extend(module.routines.iter().map(routine));
+    let bound = |(symbol, to): (&Symbol, &Symbol)| Tree::form("bound", [symbol.print(module), to.print(module)]);
+    forms.extend(module.bound.iter().map(bound));
     forms.extend(module.resident.iter().map(|symbol| Tree::form("resident", [symbol.print(module)])));
     forms.extend(module.globals.iter().map(|global| global.print(module)));
     forms.extend(module.functions.iter().map(|function| function.print(module)));
@@ -75,6 +77,10 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
                 let [symbol, level] = form.fields_of("routine")?;
                 module.routines.insert(Form::read(symbol, &mut reader)?, Form::read(level, &mut reader)?);
             }
+            Some("bound") => {
+                let [symbol, to] = form.fields_of("bound")?;
+                module.bound.insert(Form::read(symbol, &mut reader)?, Form::read(to, &mut reader)?);
+            }
             Some("resident") => {
                 let [symbol] = form.fields_of("resident")?;
                 module.resident.insert(Form::read(symbol, &mut reader)?);
@@ -96,7 +102,7 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
                 module.functions.push(Form::read(form, &mut reader)?);
                 offsets.push((form.offset, std::mem::take(&mut reader.statement_offsets)));
             }
-            _ => return Err(form.failure("expected `var`, `routine`, `resident`, `global` or `function`")),
+            _ => return Err(form.failure("expected `var`, `routine`, `bound`, `resident`, `global` or `function`")),
         }
     }
     for function in &module.functions {

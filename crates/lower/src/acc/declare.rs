@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use oxfort_ir::acc::{DataClause, DataKind};
 use oxfort_ir::{self as ir, Block, Expr, Function, Linkage, Returned};
 use oxfort_sema::tree::acc::{self, DataItem};
-use oxfort_sema::tree::{self, Attrs, EachExpr, ScopeId, ScopeKind, SymbolId, Visitor};
+use oxfort_sema::tree::{self, Attrs, EachExpr, Program, ScopeId, ScopeKind, Storage, SymbolId, Visitor};
 
 use super::data;
 use crate::context::Cx;
@@ -51,16 +51,28 @@ pub fn visible_scalars(cx: &mut Cx, body: &[tree::Stmt]) -> Vec<ir::acc::DataIte
     data::items(cx, &list)
 }
 
+/// Whether a static variable is on the device only for a time. A descriptor stays, for routines to find the data by.
+fn is_linked(program: &Program, data: &DataItem) -> bool {
+    let Some(variable) = data.item.variable.as_symbol().and_then(|symbol| program[symbol].variable()) else {
+        return false;
+    };
+    let comes_back = matches!(data.clause, acc::DataClause::Copy | acc::DataClause::CopyOut);
+    let is_saved = matches!(variable.storage, Storage::Static { .. });
+    !variable.object.is_indirect() && (data.clause == acc::DataClause::Link || (comes_back && is_saved))
+}
+
 /// Defines the function that puts the declared variables of this file's modules on a device.
 pub fn module_data(cx: &mut Cx) {
     let program = cx.program;
     let is_module = |scope: &ScopeId| matches!(program[*scope].kind, ScopeKind::Module | ScopeKind::Submodule);
-    let list: Vec<_> =
-        program.declares.keys().copied().filter(is_module).flat_map(|scope| resident(cx, scope)).collect();
+    let modules = program.declares.keys().copied().filter(is_module);
+    let mut list: Vec<_> = modules.flat_map(|scope| resident(cx, scope)).cloned().collect();
+    let linked = program.declares.values().flatten().filter(|data| is_linked(program, data));
+    list.extend(linked.map(|data| DataItem { clause: acc::DataClause::Link, ..data.clone() }));
     let Some(first) = list.first() else { return };
     cx.span = first.item.variable.span;
     let body = cx.block(|cx| {
-        let items = data::items(cx, list);
+        let items = data::items(cx, &list);
         data::emit(cx, data::plain(cx, DataKind::Enter, items, Block::new()));
     });
     let function = Function::new(ir::acc::MODULE_DATA.into(), Linkage::Private, Vec::new(), Returned::Nothing, body);

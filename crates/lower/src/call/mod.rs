@@ -31,6 +31,9 @@ pub fn address(cx: &mut Cx, procedure: SymbolId) -> Expr {
     if let Some(level) = crate::acc::level_of(cx.program, procedure) {
         cx.ir.module.routines.insert(symbol.clone(), level);
     }
+    if let Some(bound) = cx.program.routine(procedure).and_then(|routine| routine.bind.as_deref()) {
+        cx.ir.module.bound.insert(symbol.clone(), bound.into());
+    }
     Expr::Symbol(symbol)
 }
 

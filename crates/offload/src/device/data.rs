@@ -57,6 +57,7 @@ fn code(clause: DataClause) -> i64 {
         ImplicitIn => 14,
         ImplicitPresent => 15,
         Snapshot => 16,
+        Link => 17,
     }
 }
 

@@ -241,6 +241,7 @@ impl VisitMut for Relinker<'_, '_> {
                         "",
                     );
                 };
+                symbol = self.module.bound.get(&symbol).cloned().unwrap_or(symbol);
                 if self.copier.functions.contains_key(&symbol) || !library::is_built_in(&symbol) {
                     symbol = self.copier.copy(self.module, &symbol);
                 } else if let Err(what) = library::check(&symbol, &call.args) {

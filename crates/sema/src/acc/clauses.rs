@@ -8,8 +8,7 @@ use oxfort_syntax::ast::{self, AccArgument, AccClause, AccDirective, AccKind, Id
 use super::{alternatives, tolerate};
 use crate::Cx;
 
-/// The names of the device type that code is generated for.
-const TARGET_NAMES: [&str; 2] = ["host", "multicore"];
+const HOST_NAMES: [&str; 2] = ["host", "multicore"];
 const OTHER_NAMES: [&str; 4] = ["default", "nvidia", "radeon", "*"];
 
 /// A clause of the first set cannot stand beside another of the second. One for a device type replaces the default.
@@ -110,8 +109,9 @@ impl<'d> Selection<'d> {
         let names_any = |opening: &AccClause, names: &[&str]| {
             device_names(opening).iter().any(|name| names.contains(&name.name.as_str()))
         };
-        let is_named = groups.iter().any(|(opening, _)| names_any(opening, &TARGET_NAMES));
-        let wanted: &[&str] = if is_named { &TARGET_NAMES } else { &["*"] };
+        let target: &[&str] = if cx.options.acc_nvidia { &["nvidia"] } else { &HOST_NAMES };
+        let is_named = groups.iter().any(|(opening, _)| names_any(opening, target));
+        let wanted: &[&str] = if is_named { target } else { &["*"] };
         let mut inactive = Vec::new();
         for (opening, group) in groups {
             if !names_any(opening, wanted) {
@@ -142,7 +142,7 @@ pub fn device_names(clause: &AccClause) -> &[Ident] {
 
 /// Other compilers have device types of their own, so an unknown one is no error.
 pub fn check_device_name(cx: &mut Cx, name: &Ident) {
-    let known = || TARGET_NAMES.into_iter().chain(OTHER_NAMES);
+    let known = || HOST_NAMES.into_iter().chain(OTHER_NAMES);
     if !known().any(|known| known == name.name) {
         let warning = Diagnostic::warning(name.span, format!("`{}` is not a known device type", name.name));
         cx.diagnostics.push(warning.with_nearest(&name.name, known()));

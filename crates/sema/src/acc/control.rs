@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{AccKind, ClauseKind};
 use super::clauses::{Selection, check_device_name, device_names};
 use super::operands;
 use crate::Cx;
-use crate::tree::acc::device_type::{CURRENT, DEFAULT, HOST, MULTICORE};
+use crate::tree::acc::device_type::{CURRENT, DEFAULT, HOST, MULTICORE, NVIDIA};
 use crate::tree::acc::{Control, ControlKind};
 
 pub fn directive(cx: &mut Cx, selection: &Selection) -> Control {
@@ -26,6 +26,7 @@ pub fn directive(cx: &mut Cx, selection: &Selection) -> Control {
             "default" | "*" => device_types.push(DEFAULT),
             "host" => device_types.push(HOST),
             "multicore" => device_types.push(MULTICORE),
+            "nvidia" if cx.options.acc_nvidia => device_types.push(NVIDIA),
             "nvidia" | "radeon" => cx.warn(
                 name.span,
                 format!("the program is not built for `{}` devices, so this has no effect", name.name),

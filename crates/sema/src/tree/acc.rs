@@ -250,6 +250,7 @@ pub mod device_type {
     pub const CURRENT: i32 = -1;
     pub const DEFAULT: i32 = 1;
     pub const HOST: i32 = 2;
+    pub const NVIDIA: i32 = 5;
     pub const MULTICORE: i32 = 16;
 }
 
