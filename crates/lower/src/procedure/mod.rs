@@ -101,7 +101,7 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                     Some(Storage::Result) if interface.result == Some(symbol) => {
                         signature.receive_result(cx, body, symbol)
                     }
-                    Some(Storage::Result) => {}
+                    Some(Storage::Result) => continue,
                     _ => local::declare(cx, symbol, lifetime),
                 }
                 crate::debug::variable(cx, symbol);
