@@ -135,6 +135,12 @@ impl<'a> Cx<'a> {
         &self.tables[self.unit()].entries
     }
 
+    pub fn is_simple(&self) -> bool {
+        self.procedure()
+            .and_then(|symbol| self.program[symbol].interface())
+            .is_some_and(|id| self.program[id].is_simple)
+    }
+
     pub fn is_pure(&self) -> bool {
         self.tables[self.unit()].is_pure
     }

@@ -31,3 +31,23 @@ contains
     intent(in) :: x, y
   end function
 end module
+
+module one
+  generic :: shown => show
+contains
+  subroutine show(x)
+  end subroutine
+end module
+
+module other
+  generic :: shown => display
+contains
+  subroutine display(x)
+  end subroutine
+end module
+
+subroutine both
+  use one
+  use other
+  call shown(1.0) ! error: cannot tell `show` of module `one` from `display` of module `other`
+end subroutine

@@ -35,3 +35,18 @@ subroutine statement_functions
   f(x) = x ! error: so it cannot be a statement function
   g(x) = g(x) ! error: depends on itself
 end subroutine
+
+module settings
+  real :: factor, table(3)
+contains
+  pure real function scaled(x)
+    real, intent(in) :: x
+    scaled = factor * x
+  end function
+  simple real function alone(x)
+    real, intent(in) :: x
+    alone = size(table) * x
+    alone = factor * x ! error: cannot use `factor`
+    alone = scaled(x) ! error: is not simple
+  end function
+end module

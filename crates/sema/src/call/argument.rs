@@ -12,6 +12,11 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
     let Specific { name, callee, interface: id, passed } = specific;
     let interface = &cx.program[id];
     check::pure_call(cx, interface.is_pure, &name, span)?;
+    ensure!(
+        interface.is_simple || !cx.is_simple(),
+        span,
+        "`{name}` is not simple, so a simple procedure cannot reference it"
+    );
     if !interface.is_explicit {
         let args = actuals.into_iter().map(|actual| without_interface(cx, &name, actual)).collect::<Result<_>>()?;
         let call = Call { callee, interface: id, args };

@@ -12,9 +12,9 @@ mod variable;
 
 pub use self::coarray::{HIDES_COARRAY, hides_coarray};
 pub use self::derived::derived;
-pub use self::generic::generics;
+pub use self::generic::{generics, merged_generics};
 pub use self::interoperable::interoperable_variable;
-pub use self::procedure::procedure;
+pub use self::procedure::{procedure, simple_body};
 pub use self::variable::{entity, initial_target, initializable, namelist};
 use crate::tree::{InterfaceId, Object, Program, SymbolId};
 use crate::{Cx, Result};

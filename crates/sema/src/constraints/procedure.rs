@@ -4,6 +4,7 @@ use oxfort_syntax::ast::{self, SubprogramKind};
 
 use super::{arguments, first_broken, interoperable, is_sound};
 use crate::tree::{Attrs, CharLen, Intent, Interface, ProcedureKind, ScopeKind, SymbolId, SymbolKind, Type};
+use crate::tree::{BlockKind, EachExpr, Expr, Stmt, Storage, Visitor};
 use crate::{Cx, Result, check, decl};
 
 /// Checks the procedure of the current scope, and its entries.
@@ -48,6 +49,8 @@ fn prefix(cx: &Cx, source: &ast::Subprogram) -> Result {
     let host = cx.program[cx.scope].parent.unwrap_or(cx.scope);
     let is_internal = cx.scope_kind() == ScopeKind::Subprogram
         && matches!(cx.program[host].kind, ScopeKind::Program | ScopeKind::Subprogram);
+    let host_interface = cx.tables[host].procedure.and_then(|symbol| cx.program[symbol].interface());
+    let is_host_simple = host_interface.is_some_and(|id| cx.program[id].is_simple);
     let is_in_module = matches!(cx.program[host].kind, ScopeKind::Module | ScopeKind::Submodule);
     let is_abstract = cx.procedure().is_some_and(|symbol| matches!(cx.program[symbol].kind, SymbolKind::Interface(_)));
     let rules = [
@@ -56,6 +59,7 @@ fn prefix(cx: &Cx, source: &ast::Subprogram) -> Result {
         (prefix.module && (!is_in_module || is_abstract), "cannot have the prefix MODULE here"),
         (prefix.ty.is_some() && source.kind == SubprogramKind::Subroutine, "is a subroutine, so it cannot have a type"),
         (is_internal && cx.tables[host].is_pure && !cx.is_pure(), "is in a pure procedure, so it must be pure too"),
+        (is_internal && is_host_simple && !prefix.simple, "is in a simple procedure, so it must be simple too"),
         (is_internal && !source.body.contains.is_empty(), "is an internal procedure, so it cannot contain others"),
         (is_abstract && decl::is_intrinsic_type(&ident.name), "is the name of an intrinsic type"),
     ];
@@ -110,6 +114,24 @@ fn result(cx: &Cx, function: SymbolId, symbol: SymbolId, interface: &Interface) 
         (interface.is_pure && object.is_allocatable() && object.ty.is_polymorphic(), "is the result of a pure function, so it cannot be polymorphic and allocatable"),
     ];
     first_broken(declared.span, &declared.name, &rules)
+}
+
+/// A simple procedure uses no variable but its own and its arguments (15.8). Constant inquiries are folded by now.
+pub fn simple_body(cx: &mut Cx, stmts: &[Stmt]) {
+    let (program, unit) = (&cx.program, cx.unit());
+    let is_shared = |symbol: SymbolId| match program[symbol].variable().map(|variable| &variable.storage) {
+        Some(Storage::Block { block, .. }) if matches!(program[*block].kind, BlockKind::Common { .. }) => true,
+        Some(_) => !program.enclosing(program[symbol].scope).any(|scope| scope == unit),
+        None => false,
+    };
+    let mut errors = Vec::new();
+    let mut visitor = EachExpr(|expr: &Expr| {
+        if let Some(name) = expr.base_symbol().filter(|&symbol| is_shared(symbol)).map(|symbol| &program[symbol].name) {
+            errors.push(error!(expr.span, "a simple procedure cannot use `{name}`, which is not its own"));
+        }
+    });
+    visitor.stmts(stmts);
+    cx.diagnostics.extend(errors);
 }
 
 /// The results of a function and its entries are alike, or are scalars that can share storage (15.6.2.6).

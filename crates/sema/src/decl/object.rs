@@ -12,6 +12,9 @@ use crate::tree::{ArraySpec, Attrs, CharLen, Expr, ExprKind, Initializer, NamedC
 use crate::tree::{SymbolId, SymbolKind, Traits, Type, Variable};
 use crate::{Cx, Result, check, constraints, expr, storage};
 
+/// Folding may visit every element of a named constant.
+const MAX_CONSTANT_SIZE: i64 = 1 << 26;
+
 pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result {
     let ident = super::ident(cx, symbol);
     let may_be_procedure = (entity.given - any!(TYPE | DUMMY | OPTIONAL)).is_empty()
@@ -218,6 +221,8 @@ fn constant(cx: &mut Cx, symbol: SymbolId, entity: &Entity, mut object: Object, 
     let Some(bounds) = bounds else {
         fail!(ident.span, "the shape and length of the named constant `{name}` must be constant")
     };
+    let is_small = object.array.shape().size().is_some_and(|size| size <= MAX_CONSTANT_SIZE);
+    ensure!(is_small, ident.span, "a named constant can have at most {MAX_CONSTANT_SIZE} elements");
     let ExprKind::Constant(mut value) = expr::initial_value(cx, value, &object)?.kind else {
         fail!(source.span, "the value of a named constant must be constant")
     };

@@ -57,6 +57,7 @@ fn collect_procedure<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram, scope: Sc
             is_explicit: true,
             is_subroutine: source.kind == SubprogramKind::Subroutine,
             is_pure,
+            is_simple: prefix.simple,
             is_elemental: prefix.elemental,
             is_recursive: prefix.recursive,
             is_bind_c: header.bind.is_some(),

@@ -5,7 +5,7 @@ use oxfort_source::Name;
 use oxfort_syntax::ast::Ident;
 
 use crate::tree::{Generic, Program, ScopeId, SymbolId, SymbolKind};
-use crate::{Cx, Result, decl};
+use crate::{Cx, Result, constraints, decl};
 
 pub fn find(cx: &mut Cx, ident: &Ident) -> Result<Option<SymbolId>> {
     find_from(cx, Some(cx.scope), ident)
@@ -62,6 +62,7 @@ fn choose(cx: &mut Cx, scope: ScopeId, ident: &Ident, candidates: &[SymbolId]) -
     }
     let mut merged = Generic::default();
     merge_used(program, ident, candidates, &mut merged)?;
+    constraints::merged_generics(cx, ident, candidates)?;
     if !merge_host(cx, scope, ident, &mut merged)? && candidates.len() == 1 {
         return Ok(first);
     }

@@ -16,6 +16,7 @@ pub struct Interface {
     /// Whether the procedure is known to be a subroutine.
     pub is_subroutine: bool,
     pub is_pure: bool,
+    pub is_simple: bool,
     pub is_elemental: bool,
     pub is_recursive: bool,
     pub is_bind_c: bool,

@@ -101,6 +101,9 @@ fn executable_unit(cx: &mut Cx, source: &ast::Body, span: Span) {
     decl::specify(cx, &source.decls);
     let (mut stmts, rest) = preamble(cx, &source.stmts);
     stmts.extend(stmt::execution_part(cx, source, rest));
+    if cx.is_simple() {
+        constraints::simple_body(cx, &stmts);
+    }
     let (procedure, entries) = (cx.procedure(), cx.entries().to_vec());
     cx.program.bodies.push(Body { procedure, entries, scope: cx.scope, stmts, span, end_span: source.end });
     subprograms(cx);
