@@ -29,7 +29,7 @@ pub static THREADS: LazyLock<usize> = LazyLock::new(|| {
     let given = std::env::var_os("ACC_NUM_CORES").unwrap_or_default();
     let given = given.to_string_lossy();
     match given.trim() {
-        "" => thread::available_parallelism().map_or(1, usize::from),
+        "" => crate::cores::own_share(),
         text => text.parse().ok().filter(|count| (1..=MOST_THREADS).contains(count)).unwrap_or_else(|| {
             error::fail(format_args!("ACC_NUM_CORES is '{given}', but must be a number from 1 to {MOST_THREADS}"))
         }),

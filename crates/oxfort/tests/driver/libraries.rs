@@ -12,6 +12,18 @@ fn the_mpi_example_runs_on_two_ranks() {
 }
 
 #[test]
+fn unbound_ranks_share_the_cores() {
+    let text = "!$acc parallel loop\ndo i = 1, 10**6\nif (i < 0) print *, i\nend do\n\
+                call execute_command_line('ls /proc/$PPID/task | wc -l')\nend\n";
+    let folder = Folder::with(&[("p.f90", text)]);
+    folder.build("-fopenacc p.f90");
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let threads =
+        |ranks: usize| folder.shell(&format!("env -u ACC_NUM_CORES OMPI_COMM_WORLD_LOCAL_SIZE={ranks} ./a.out"));
+    assert_eq!([threads(1), threads(4096)], [format!("{cores}\n"), "1\n".to_owned()]);
+}
+
+#[test]
 fn a_netcdf_file_reads_back() {
     let text = "use netcdf
         real :: written(2, 3) = reshape([1, 2, 3, 4, 5, 6], [2, 3]), back(4, 3) = 0
