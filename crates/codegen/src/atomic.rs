@@ -91,6 +91,8 @@ fn locked<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic, ty: Type, address: Scalar<'
     let state = e.modify(AtomicRMWBinOp::Xchg, lock, taken, AtomicOrdering::Acquire);
     e.branch(e.compare(IntPredicate::EQ, state, free), inside, wait);
     e.enter(inside);
+    // NVPTX drops the ordering of an exchange.
+    e.build(|builder| builder.build_fence(AtomicOrdering::Acquire, false, ""));
     place::store(b, ty, &Place::Var(atomic.old), e.load(ty, address, drop));
     if let Some(update) = &atomic.update {
         e.store(ty, address, expr::value(b, update), drop);

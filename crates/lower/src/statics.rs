@@ -83,11 +83,18 @@ fn block_symbol(cx: &Cx, id: BlockId) -> ir::Symbol {
     }
 }
 
+/// A GPU's variables are found by name, so the name of even a local one must be unique in the program.
+fn qualifier(cx: &Cx, symbol: SymbolId) -> String {
+    let is_declared = cx.program[symbol].variable().is_some_and(|it| it.object.has(tree::Attrs::DECLARED));
+    let scopes = std::iter::successors(is_declared.then_some(cx.program[symbol].scope), |&it| cx.program[it].parent);
+    scopes.map(|scope| format!("{}.", cx.program[scope].name)).collect()
+}
+
 /// The linker's name for a static variable, and for its deferred length.
 fn symbols(cx: &Cx, symbol: SymbolId) -> (ir::Symbol, ir::Symbol) {
     let name = match cx.program[symbol].variable().map(|variable| &variable.storage) {
         Some(Storage::Static { link_name: Some(name), .. }) => name.clone(),
-        _ => format!("{}.{}", cx.program[symbol].name, symbol.as_u32()),
+        _ => format!("{}{}.{}", qualifier(cx, symbol), cx.program[symbol].name, symbol.as_u32()),
     };
     let length = format!("_F.{}", name.trim_start_matches("__"));
     (name.into(), length.into())

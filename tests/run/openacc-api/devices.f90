@@ -11,6 +11,7 @@ program devices
   call acc_set_device_num(0, acc_device_host)
   if (acc_get_device_type() /= acc_device_host) error stop 1
   if (acc_get_num_devices(acc_device_host) /= 1 .or. acc_get_num_devices(acc_device_not_host) /= 0) error stop 2
+  call acc_set_device_num(3, acc_device_host)
   if (acc_get_device_num(acc_device_host) /= 0) error stop 3
   if (acc_get_property(0, acc_device_host, acc_property_shared_memory_support) /= 1) error stop 4
   if (acc_get_property(0, acc_device_current, acc_property_memory) <= 0) error stop 5

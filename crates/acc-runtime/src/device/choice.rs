@@ -134,8 +134,10 @@ pub fn select(routine: &str, kind: i32, number: i32) -> &'static Context {
     })
 }
 
-/// Like [`select`], and makes it the current device.
+/// Like [`select`], and makes it the current device. As in nvfortran the number wraps around, for MPI programs pass
+/// their rank and expect to share the devices.
 pub fn make_current(routine: &str, kind: i32, number: i32) {
+    let number = if number > 0 { number % of_kind(kind).len().max(1) as i32 } else { number };
     let context = select(routine, kind, number);
     if number >= 0 {
         context.device.activate();

@@ -59,6 +59,13 @@ pub fn set_inline_threshold(passes: &PassBuilderOptions, threshold: i32) {
     unsafe { LLVMPassBuilderOptionsSetInlinerThreshold(passes.as_mut_ptr(), threshold) }
 }
 
+/// Sets, for the whole process, one of the options that LLVM has only on its command line.
+pub fn set_option(option: &std::ffi::CStr) {
+    let arguments = [c"oxfort".as_ptr(), option.as_ptr()];
+    // SAFETY: there are two C strings.
+    unsafe { inkwell::llvm_sys::support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) }
+}
+
 /// An attribute that LLVM knows by name; `value` is 0 for most.
 pub fn attribute(context: &Context, name: &str, value: u64) -> Attribute {
     context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), value)

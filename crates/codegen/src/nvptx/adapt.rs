@@ -4,10 +4,12 @@ use inkwell::AddressSpace;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::{Linkage as LlvmLinkage, Module as LlvmModule};
-use inkwell::values::{GlobalValue, InstructionOpcode};
-use oxfort_ir::{Linkage, Module, Side, Space};
+use inkwell::types::BasicTypeEnum;
+use inkwell::values::{BasicValue, GlobalValue, InstructionOpcode, InstructionValue};
+use oxfort_ir::{Global, Linkage, Module, Side, Space};
 
-use crate::{data, llvm};
+use crate::data;
+use crate::llvm::{self, Emitter};
 
 const KERNEL_CONVENTION: u32 = 71;
 const SHARED_MEMORY: u16 = 3;
@@ -16,6 +18,11 @@ const SYSTEM_CALLS: [&str; 2] = ["malloc", "free"];
 
 fn symbols<'c>(code: &LlvmModule<'c>) -> Vec<GlobalValue<'c>> {
     code.get_functions().map(|function| function.as_global_value()).chain(code.get_globals()).collect()
+}
+
+fn instructions<'c>(code: &LlvmModule<'c>) -> Vec<InstructionValue<'c>> {
+    let blocks = code.get_functions().flat_map(|function| function.get_basic_blocks());
+    blocks.flat_map(|block| block.get_instructions()).collect()
 }
 
 fn name_of(symbol: GlobalValue) -> String {
@@ -31,15 +38,20 @@ fn visible(linkage: Linkage) -> LlvmLinkage {
     }
 }
 
+/// What is private to routines needs no name, and may have the same one in another object.
+fn is_looked_up(module: &Module, global: &Global) -> bool {
+    let is_resident = global.symbol.strip_suffix(".device").is_some_and(|host| module.resident.contains(host));
+    is_resident || global.linkage != Linkage::Private
+}
+
 pub fn definitions<'c>(context: &'c Context, code: &LlvmModule<'c>, module: &Module) {
     // Any function may come to a barrier. LLVM removes the mark where it sees that one does not.
     for function in code.get_functions().filter(|function| function.get_intrinsic_id() == 0) {
         function.add_attribute(AttributeLoc::Function, llvm::attribute(context, "convergent", 0));
-        for instruction in function.get_basic_block_iter().flat_map(|block| block.get_instructions()) {
-            let opcode = instruction.get_opcode();
-            if matches!(opcode, InstructionOpcode::AtomicRMW | InstructionOpcode::AtomicCmpXchg) {
-                llvm::set_scope(context, instruction, "device");
-            }
+    }
+    for instruction in instructions(code) {
+        if matches!(instruction.get_opcode(), InstructionOpcode::AtomicRMW | InstructionOpcode::AtomicCmpXchg) {
+            llvm::set_scope(context, instruction, "device");
         }
     }
     for function in &module.functions {
@@ -59,13 +71,38 @@ pub fn definitions<'c>(context: &'c Context, code: &LlvmModule<'c>, module: &Mod
             shared.set_alignment(global.align as u32);
             shared.set_linkage(LlvmLinkage::Internal);
             llvm::replace(generic, shared);
-        } else if global.space == Space::Device && !global.constant {
+        } else if global.space == Space::Device && is_looked_up(module, global) {
             generic.set_linkage(visible(global.linkage));
         }
     }
     // The device's linker refuses a declaration whose size is not the definition's, but takes one with none.
     for external in code.get_globals().filter(|global| global.is_declaration()).collect::<Vec<_>>() {
         llvm::replace(external, code.add_global(data::bytes_type(context, 0), None, ""));
+    }
+}
+
+/// LLVM calls a library to convert between reals and integers of 128 bits, but writes the code out for any wider ones.
+/// This must follow optimisation, which would undo it.
+pub fn wide_conversions<'c>(context: &'c Context, code: &LlvmModule<'c>) {
+    use InstructionOpcode::{FPToSI, FPToUI, SExt, SIToFP, Trunc, UIToFP, ZExt};
+    let (builder, [wide, wider]) = (context.create_builder(), [128, 129].map(|bits| Emitter::bits_in(context, bits)));
+    for instruction in instructions(code) {
+        let opcode = instruction.get_opcode();
+        let steps = match opcode {
+            SIToFP => [SExt, opcode],
+            UIToFP => [ZExt, opcode],
+            FPToSI | FPToUI => [opcode, Trunc],
+            _ => continue,
+        };
+        let operand = instruction.get_operand(0).and_then(|operand| operand.value()).expect("a cast has an operand");
+        let result: BasicTypeEnum = instruction.get_type().try_into().expect("a cast has a value");
+        if operand.get_type() == wide || result == wide {
+            builder.position_before(&instruction);
+            let cast = |step, value, ty| builder.build_cast(step, value, ty, "").expect("the builder has a position");
+            let converted = cast(steps[1], cast(steps[0], operand, wider), result);
+            instruction.replace_all_uses_with(&converted.as_instruction_value().expect("constants were folded"));
+            instruction.erase_from_basic_block();
+        }
     }
 }
 

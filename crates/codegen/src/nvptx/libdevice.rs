@@ -16,7 +16,8 @@ fn counterpart(function: FunctionValue) -> Option<String> {
     let name = function.get_name().to_string_lossy();
     match name.split('.').collect::<Vec<_>>()[..] {
         ["malloc" | "free"] => None,
-        [from_c] => Some(format!("__nv_{from_c}")),
+        // A GPU always rounds to nearest.
+        [from_c] => Some(format!("__nv_{}", from_c.replace("roundeven", "rint"))),
         ["llvm", name, ty, ..] if INTRINSICS.split(' ').any(|listed| listed == name) => {
             Some(format!("__nv_{name}{}", if ty == "f32" { "f" } else { "" }))
         }

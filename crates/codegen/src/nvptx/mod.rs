@@ -81,6 +81,7 @@ fn compile(module: &Module, options: &Options, gpu: &Gpu, capability: u32) -> Re
     run("always-inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>),globaldce")?;
     libdevice::link(&context, &code, gpu.libdevice.as_deref())?;
     run("default<O3>")?;
+    adapt::wide_conversions(&context, &code);
     let imports = adapt::imports(&code)?;
     adapt::names(&code);
     let buffer = machine.write_to_memory_buffer(&code, FileType::Assembly).map_err(|error| error.to_string())?;
@@ -101,7 +102,11 @@ fn ptx_version(module: &Module, capability: u32) -> u32 {
 
 fn machine(processor: &Processor) -> Result<TargetMachine, String> {
     static INITIALIZE: Once = Once::new();
-    INITIALIZE.call_once(|| Target::initialize_nvptx(&InitializationConfig::default()));
+    INITIALIZE.call_once(|| {
+        Target::initialize_nvptx(&InitializationConfig::default());
+        // For `adapt::wide_conversions`. It is what x86 has anyway.
+        llvm::set_option(c"-expand-fp-convert-bits=128");
+    });
     let triple = TargetTriple::create("nvptx64-nvidia-cuda");
     let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
     let (level, name, features) = (OptimizationLevel::Aggressive, &processor.name, &processor.features);

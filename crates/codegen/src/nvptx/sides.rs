@@ -10,7 +10,13 @@ use super::Ptx;
 const PTX: &str = ".ptx";
 
 fn without_code(module: &Module) -> Module {
-    Module { stage: module.stage, vars: module.vars.clone(), labels: module.labels, ..Module::default() }
+    Module {
+        stage: module.stage,
+        vars: module.vars.clone(),
+        labels: module.labels,
+        resident: module.resident.clone(),
+        ..Module::default()
+    }
 }
 
 /// Device code, its data, and copies of the host's constants that it names.

@@ -44,8 +44,12 @@ fn assembles(toolkit: &Path, source: &Path, is_benchmark: bool) {
 
 fn links_on_the_device(toolkit: &Path) {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["counters", "increments"] {
-        succeed(oxfort(&folder).args(["-acc=gpu", "--emit=ptx", "-o", "code.ptx"]).arg(file(&format!("{name}.f90"))));
+    let user = "subroutine peek(k)\nuse counters\n!$acc routine seq\nk = next(tally(k))\nend\n";
+    std::fs::write(folder.path().join("user.f90"), user).unwrap();
+    for (name, source) in
+        [("counters", file("counters.f90")), ("user", "user.f90".into()), ("main", file("increments.f90"))]
+    {
+        succeed(oxfort(&folder).args(["-acc=gpu", "--emit=ptx", "-o", "code.ptx"]).arg(source));
         succeed(command(toolkit.join("bin/ptxas"), &folder).args([
             "-arch=sm_90",
             "-c",
@@ -55,7 +59,7 @@ fn links_on_the_device(toolkit: &Path) {
         ]));
     }
     let mut nvlink = command(toolkit.join("bin/nvlink"), &folder);
-    succeed(nvlink.args(["-arch=sm_90", "counters.cubin", "increments.cubin", "-o", "all.cubin"]));
+    succeed(nvlink.args(["-arch=sm_90", "counters.cubin", "user.cubin", "main.cubin", "-o", "all.cubin"]));
 }
 
 fn links_on_the_host() {
@@ -73,10 +77,10 @@ fn links_on_the_host() {
     succeed(oxfort(&folder).args(["-acc=gpu", "main.f90", "libset.a"]));
 }
 
-/// Compiles a region in which `x`, `y` and `n` are arrays.
+/// Compiles a region in which `x`, `y` and `n` are arrays, and `z` is complex.
 fn region(folder: &Path, body: &str) -> std::process::Command {
     let text = format!(
-        "subroutine s(x, y, n)\nreal(8) :: x(9), y(9)\ninteger :: n(9)\n!$acc parallel loop\ndo i = 1, 9\n{body}\nend do\nend\n"
+        "subroutine s(x, y, n)\nreal(8) :: x(9), y(9)\ninteger :: n(9)\ncomplex :: z\n!$acc parallel loop copy(z)\ndo i = 1, 9\n{body}\nend do\nend\n"
     );
     std::fs::write(folder.join("s.f90"), text).unwrap();
     let mut compile = oxfort(folder);
@@ -92,6 +96,8 @@ fn needs_libdevice() {
 
 fn uses_native_instructions() {
     let folder = tempfile::tempdir().unwrap();
+    let locked = succeed(&mut region(folder.path(), "!$acc atomic\nz = z + (1, 2)"));
+    assert!(locked.contains("fence.acq") && locked.contains("st.release"), "{locked}");
     let ptx =
         succeed(&mut region(folder.path(), "!$acc atomic\nx(1) = x(1) - y(i)\n!$acc atomic\nn(1) = max(n(1), i)"));
     for wanted in ["add.f64", "max.s32"] {
