@@ -30,9 +30,9 @@ pub fn any_directive(block: &[Stmt], test: impl Fn(&LoopDirective) -> bool) -> b
 }
 
 /// The gang loops that no other encloses.
-pub fn outermost_gang_loops(block: &[Stmt]) -> Vec<&Loop> {
-    let found = |stmt| match stmt {
-        &Stmt::Loop(ref counted) if counted.directive.as_ref().is_some_and(|it| it.gang.is_some()) => vec![&**counted],
+pub fn outermost_gang_loops<'a>(block: &'a [Stmt]) -> Vec<&'a Loop> {
+    let found = |stmt: &'a Stmt| match stmt {
+        Stmt::Loop(counted) if counted.directive.as_ref().is_some_and(|it| it.gang.is_some()) => vec![&**counted],
         _ => stmt.blocks().flat_map(|inner| outermost_gang_loops(inner)).collect(),
     };
     block.iter().flat_map(found).collect()

@@ -133,10 +133,10 @@ fn loses_value(value: &Expr, to: Type) -> bool {
 pub fn operation(cx: &mut Cx, op: BinaryOp, left: &Expr, right: &Expr, span: Span) {
     let is_inexact = |operand: &Expr| operand.ty.is_real() || operand.ty.is_complex();
     match (op, left.as_i64().zip(right.as_i64())) {
-        (BinaryOp::Div, Some((a, b))) if a.checked_rem(b).is_some_and(|rest| rest != 0) => {
-            if wants(cx, Lints::INTEGER_DIVISION) {
-                report(cx, Lints::INTEGER_DIVISION, span, format!("this division of integers gives {}", a / b));
-            }
+        (BinaryOp::Div, Some((a, b)))
+            if a.checked_rem(b).is_some_and(|rest| rest != 0) && wants(cx, Lints::INTEGER_DIVISION) =>
+        {
+            report(cx, Lints::INTEGER_DIVISION, span, format!("this division of integers gives {}", a / b));
         }
         (BinaryOp::Eq | BinaryOp::Ne, _)
             if wants(cx, Lints::COMPARE_REALS) && (is_inexact(left) || is_inexact(right)) =>

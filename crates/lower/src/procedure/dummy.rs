@@ -162,10 +162,7 @@ fn clear_holder(cx: &mut Cx, holder: &Holder) {
     let has_state =
         derived::needs_destruction(cx.program, holder.ty) || derived::needs_initialization(cx.program, holder.ty);
     if holder.rank.is_some() || !has_state {
-        return if holder.is_allocatable {
-            holder.deallocate(cx)
-        } else {
-        };
+        return cx.when(Expr::bool(holder.is_allocatable), |cx| holder.deallocate(cx));
     }
     let case = |rank: usize| {
         let view = holder.descriptor().view(holder.element(cx), holder.address().pointee(), rank, Spacing::Spans);

@@ -93,7 +93,8 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Result<Value, String> {
-        let prefixes: [(&str, fn(i64) -> i64); 4] =
+        type Apply = fn(i64) -> i64;
+        let prefixes: [(&str, Apply); 4] =
             [("!", |x| i64::from(x == 0)), ("~", |x| !x), ("-", i64::wrapping_neg), ("+", |x| x)];
         if let Some((_, apply)) = prefixes.iter().find(|(op, _)| self.eat(op)) {
             return Ok(self.nested(Self::unary)?.map(apply));

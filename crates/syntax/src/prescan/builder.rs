@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
                         self.context = Context::Hollerith(length);
                     }
                 }
-                b'!'..=b'~' => self.source.text.push(byte.to_ascii_lowercase(), offset),
+                _ if byte.is_ascii_graphic() => self.source.text.push(byte.to_ascii_lowercase(), offset),
                 _ if is_blank(byte) && free => self.blank(offset),
                 _ if is_blank(byte) => {}
                 _ => {
