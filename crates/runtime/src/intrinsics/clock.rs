@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Text, put, put_text};
 
-fn read(clock: libc::clockid_t) -> libc::timespec {
+pub(super) fn read(clock: libc::clockid_t) -> libc::timespec {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` is writable.
     unsafe { libc::clock_gettime(clock, &mut time) };

@@ -9,6 +9,7 @@ mod command;
 mod files;
 mod ieee;
 mod matmul;
+mod openmp;
 mod process;
 mod random;
 mod scan;

@@ -100,6 +100,7 @@ pub fn module_source(name: &str) -> Option<&'static str> {
         "ieee_features" => include_str!("modules/ieee_features.f90"),
         "iso_c_binding" => include_str!("modules/iso_c_binding.f90"),
         "iso_fortran_env" => include_str!("modules/iso_fortran_env.f90"),
+        "omp_lib" => include_str!("modules/omp_lib.f90"),
         "openacc" => {
             concat!("module openacc\n", include_str!("../../../acc-runtime/include/openacc_lib.h"), "end module\n")
         }
