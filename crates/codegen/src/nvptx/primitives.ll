@@ -51,6 +51,18 @@ define linkonce_odr i32 @oxf_gpu_shuffle(i32 %value, i32 %lane) alwaysinline con
   ret i32 %read
 }
 
+define linkonce_odr i64 @oxf_gpu_shuffle_wide(i64 %value, i32 %lane) alwaysinline convergent {
+  %halves = bitcast i64 %value to <2 x i32>
+  %low = extractelement <2 x i32> %halves, i32 0
+  %high = extractelement <2 x i32> %halves, i32 1
+  %read_low = call i32 @oxf_gpu_shuffle(i32 %low, i32 %lane)
+  %read_high = call i32 @oxf_gpu_shuffle(i32 %high, i32 %lane)
+  %half = insertelement <2 x i32> poison, i32 %read_low, i32 0
+  %both = insertelement <2 x i32> %half, i32 %read_high, i32 1
+  %read = bitcast <2 x i32> %both to i64
+  ret i64 %read
+}
+
 define linkonce_odr void @oxf_gpu_fence() alwaysinline {
   call void @llvm.nvvm.membar.sys()
   ret void

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{Ordering::SeqCst, fence};
 
 use corosensei::stack::{DefaultStack, Stack, StackPointer};
-use corosensei::{Coroutine, CoroutineResult, Yielder};
+use corosensei::{Coroutine, Yielder};
 
 use super::fault;
 use crate::gpu::image::Kernel;
@@ -45,22 +45,33 @@ enum Point {
     End,
 }
 
-/// A point, and for a shuffle the value that the thread offers and the lane that it reads.
-type Arrival = (Point, i32, i32);
-type Fiber = Coroutine<i32, Arrival, (), Staggered>;
+type Fiber = Coroutine<(), (), (), Staggered>;
 
 /// The simulated thread that a thread of the host is running.
 struct Running {
     launch: Cell<Option<Launch>>,
     block: Cell<[u32; 3]>,
     thread: Cell<u32>,
+    /// By lane: what each thread of the running warp has come to.
+    points: [Cell<Point>; WARP],
+    /// By lane: what each offers in the shuffle that it waits at, and what each offered in the last one.
+    offers: [Cell<i64>; WARP],
+    offered: [Cell<i64>; WARP],
     /// Null unless it is a fiber.
-    yielder: Cell<*const Yielder<i32, Arrival>>,
+    yielder: Cell<*const Yielder<(), ()>>,
 }
 
 thread_local! {
     static RUNNING: Running = const {
-        Running { launch: Cell::new(None), block: Cell::new([0; 3]), thread: Cell::new(0), yielder: Cell::new(ptr::null()) }
+        Running {
+            launch: Cell::new(None),
+            block: Cell::new([0; 3]),
+            thread: Cell::new(0),
+            points: [const { Cell::new(Point::End) }; WARP],
+            offers: [const { Cell::new(0) }; WARP],
+            offered: [const { Cell::new(0) }; WARP],
+            yielder: Cell::new(ptr::null()),
+        }
     };
 }
 
@@ -181,41 +192,40 @@ impl Team {
     /// Runs a warp until it needs the rest of its block.
     fn run_warp(&mut self, warp: usize, running: &Running, is_falling: bool) -> Point {
         let fibers = &mut self.fibers[warp * WARP..][..WARP];
-        let mut answers = [0; WARP];
-        let mut arrivals = [(Point::End, 0, 0); WARP];
         loop {
             for lane in ordered(WARP, is_falling) {
                 running.thread.set((warp * WARP + lane) as u32);
-                arrivals[lane] = match fibers[lane].resume(answers[lane]) {
-                    CoroutineResult::Yield(arrival) => arrival,
-                    CoroutineResult::Return(()) => (Point::End, 0, 0),
-                };
+                running.points[lane].set(Point::End);
+                fibers[lane].resume(());
             }
-            let point = arrivals[0].0;
-            if arrivals.iter().any(|arrival| arrival.0 != point) {
+            let point = running.points[0].get();
+            if running.points.iter().any(|other| other.get() != point) {
                 fault::stop("a divergent barrier: the threads of a warp do not all come to the same one");
             }
             match point {
                 Point::BlockBarrier(_) | Point::End => return point,
                 Point::WarpBarrier(_) => {}
-                // The hardware too reads only the low bits of the lane.
-                Point::Shuffle => answers = arrivals.map(|(_, _, lane)| arrivals[lane as usize % WARP].1),
+                Point::Shuffle => running.offered.iter().zip(&running.offers).for_each(|(old, new)| old.set(new.get())),
             }
         }
     }
 }
 
-#[inline]
-fn arrive(arrival: Arrival) -> i32 {
-    RUNNING.with(|running| {
+impl Running {
+    fn lane(&self) -> usize {
+        self.thread.get() as usize % WARP
+    }
+
+    #[inline]
+    fn wait_at(&self, point: Point) {
         // SAFETY: a fiber's yielder lasts as long as the fiber, and this is that of the running one.
-        let Some(yielder) = (unsafe { running.yielder.get().as_ref() }) else {
+        let Some(yielder) = (unsafe { self.yielder.get().as_ref() }) else {
             fault::stop("a kernel that is marked as having no barrier has come to one")
         };
-        let answer = yielder.suspend(arrival);
-        running.yielder.set(yielder);
-        answer
-    })
+        self.points[self.lane()].set(point);
+        yielder.suspend(());
+        self.yielder.set(yielder);
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -240,17 +250,27 @@ extern "C" fn oxf_gpu_blocks(dimension: u32) -> u32 {
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_gpu_sync_block(id: i32) {
-    arrive((Point::BlockBarrier(id), 0, 0));
+    RUNNING.with(|running| running.wait_at(Point::BlockBarrier(id)));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_gpu_sync_warp(id: i32) {
-    arrive((Point::WarpBarrier(id), 0, 0));
+    RUNNING.with(|running| running.wait_at(Point::WarpBarrier(id)));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_gpu_shuffle(value: i32, lane: i32) -> i32 {
-    arrive((Point::Shuffle, value, lane))
+    oxf_gpu_shuffle_wide(value.into(), lane) as i32
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_gpu_shuffle_wide(value: i64, lane: i32) -> i64 {
+    RUNNING.with(|running| {
+        running.offers[running.lane()].set(value);
+        running.wait_at(Point::Shuffle);
+        // The hardware too reads only the low bits of the lane.
+        running.offered[lane as usize % WARP].get()
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -10,7 +10,8 @@ use super::{Ids, Team};
 use crate::launch::{call_value, fix};
 
 const BARRIERS: [&str; 2] = ["oxf_gpu_sync_block", "oxf_gpu_sync_warp"];
-const SHUFFLE: &str = "oxf_gpu_shuffle";
+/// For 32 bits and for 64. The second is two of the first on a GPU, but costs the simulator no more than one.
+const SHUFFLES: [&str; 2] = ["oxf_gpu_shuffle", "oxf_gpu_shuffle_wide"];
 
 fn calls(stmt: &Stmt, names: &[&str]) -> bool {
     matches!(stmt, Stmt::Call(call) if matches!(&call.callee, Expr::Symbol(name) if names.contains(&name.as_str())))
@@ -21,7 +22,7 @@ pub fn is_barrier(stmt: &Stmt) -> bool {
 }
 
 pub fn waits(stmt: &Stmt) -> bool {
-    is_barrier(stmt) || calls(stmt, &[SHUFFLE])
+    is_barrier(stmt) || calls(stmt, &SHUFFLES)
 }
 
 /// From two sets of values, one for each variable of a state, gives the combined ones.
@@ -113,21 +114,21 @@ fn absorb(module: &mut Module, state: &[VarId], theirs: Vec<Expr>, combine: Comb
     out.extend(state.iter().zip(combined).map(|(&var, value)| Stmt::Store(var.into(), value)));
 }
 
-/// The value that `lane` of the warp has. The hardware moves 32 bits at a time.
+/// The value that `lane` of the warp has.
 fn shuffle(module: &mut Module, value: Expr, lane: &Expr, out: &mut Block) -> Expr {
     let ty = value.ty();
     if ty.is_complex() {
         let parts = [Op::RealPart, Op::ImaginaryPart].map(|part| shuffle(module, value.clone().unary(part), lane, out));
         return Expr::op(Op::Complex, parts.into());
     }
-    if ty == Type::I32 {
-        return call_value(module, SHUFFLE, vec![value, lane.clone()], ty, out);
+    if matches!(ty, Type::I32 | Type::I64) {
+        return call_value(module, SHUFFLES[usize::from(ty == Type::I64)], vec![value, lane.clone()], ty, out);
     }
     let (bits, cast) = (Type::integer(ty.size().max(4) as u8), if ty.is_real() { Op::Bitcast } else { Op::Convert });
     let whole = value.cast(cast, bits);
-    let words = (0..bits.size() / 4).map(|word| {
-        let shift = Expr::int(bits, 32 * i128::from(word));
-        let part = whole.clone().binary(Op::ShiftRight, shift.clone()).convert(Type::I32);
+    let words = (0..bits.size().div_ceil(8)).map(|word| {
+        let shift = Expr::int(bits, 64 * i128::from(word));
+        let part = whole.clone().binary(Op::ShiftRight, shift.clone()).convert(bits.min(Type::I64));
         shuffle(module, part, lane, out).cast(Op::ZeroExtend, bits).binary(Op::ShiftLeft, shift)
     });
     words.reduce(|low, high| low | high).expect("a value has a word").cast(cast, ty)
