@@ -9,7 +9,7 @@ use std::ops::Range;
 use oxfort_runtime::foreign;
 
 use crate::api::queues::resolve;
-use crate::device::{self, ASYNC_SYNC, Address, Context, Device, Direction, Queue};
+use crate::device::{self, Address, Context, Device, Direction, Queue};
 use crate::present::{Counter, Fault, PresentTable};
 use crate::profile;
 
@@ -295,17 +295,20 @@ unsafe fn perform(directive: *mut Directive, waits: bool, act: impl FnOnce(&mut 
     let context = *directive.context.get_or_insert_with(device::current);
     let queue = resolve(directive.queue as Queue);
     directive.queue = queue.into();
-    let Some(mut table) = context.table() else { return };
+    if context.device.shares_memory() {
+        return;
+    }
     // SAFETY: the caller's promise.
     unsafe { profile::oxf_acc_begin(directive.site) };
+    let mut table = context.table().expect("the device has a memory of its own");
     let done = act(&mut Actions { table: &mut table, device: context.device, kind: directive.kind, queue }, items);
     drop(table);
     if let Err((fault, name)) = done {
         // SAFETY: the caller's promise.
         profile::fail(format_args!("'{}': {fault}", unsafe { CStr::from_ptr(name) }.to_string_lossy()));
     }
-    if waits && queue == ASYNC_SYNC {
-        context.device.wait(Some(queue), ASYNC_SYNC);
+    if waits {
+        context.device.conclude(queue);
     }
     profile::oxf_acc_end();
 }

@@ -45,8 +45,15 @@ thread_local! {
     static OPEN: RefCell<Vec<(Site, Instant)>> = const { RefCell::new(Vec::new()) };
     /// The bytes that the outermost of them has moved.
     static MOVED: Cell<usize> = const { Cell::new(0) };
-    /// The directive that this thread began last, until one ends.
-    static SITE: Cell<*const c_char> = const { Cell::new(std::ptr::null()) };
+    /// How many directives this thread is in, and the one that it began last.
+    static SITE: Cell<(u32, *const c_char)> = const { Cell::new((0, std::ptr::null())) };
+}
+
+/// Runs directives that are not those of the current place, without losing that.
+pub fn aside(action: impl FnOnce()) {
+    let outer = SITE.get();
+    action();
+    SITE.set(outer);
 }
 
 /// Reports a run-time error at `site`, and ends the program.
@@ -57,9 +64,9 @@ pub fn fail_at(site: &CStr, message: impl Display) -> ! {
 /// Reports a run-time error, at the directive that this thread is in if there is one, and ends the program.
 pub fn fail(message: impl Display) -> ! {
     match SITE.get() {
-        site if site.is_null() => error::fail(message),
+        (0, _) => error::fail(message),
         // SAFETY: the promise of the caller of `oxf_acc_begin`.
-        site => fail_at(unsafe { CStr::from_ptr(site) }, message),
+        (_, site) => fail_at(unsafe { CStr::from_ptr(site) }, message),
     }
 }
 
@@ -77,7 +84,7 @@ pub fn count_transfer(bytes: usize) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn oxf_acc_begin(site: *const c_char) {
     let is_profiled = PROFILE.is_some();
-    SITE.set(site);
+    SITE.set((SITE.get().0 + 1, site));
     if is_profiled {
         // SAFETY: the caller's promise.
         OPEN.with_borrow_mut(|open| open.push((unsafe { CStr::from_ptr(site) }, Instant::now())));
@@ -87,7 +94,7 @@ pub unsafe extern "C" fn oxf_acc_begin(site: *const c_char) {
 /// Marks the end of the compute region that began last.
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_acc_end() {
-    SITE.set(std::ptr::null());
+    SITE.with(|open| open.update(|(depth, site)| (depth - 1, site)));
     if let Some(profile) = &*PROFILE
         && let Some((site, start)) = OPEN.with_borrow_mut(|open| open.pop().filter(|_| open.is_empty()))
     {

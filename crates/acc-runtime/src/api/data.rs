@@ -36,6 +36,7 @@ pub unsafe fn perform(routine: &str, action: Action, range: Range<Address>, queu
             Action::Update(direction) => table.update(range, direction, queue).map(|()| 0),
         }
     });
+    device::current().device.conclude(queue);
     entered.unwrap_or(start)
 }
 
@@ -125,8 +126,10 @@ macro_rules! copy_routines {
             if bytes > 0 && (to == 0 || from == 0) {
                 error::fail(concat!(stringify!($name), ": an address is null"));
             }
+            let (device, queue) = (device::current().device, resolve(queue));
             // SAFETY: the caller's promise.
-            unsafe { device::current().device.copy(to, from, bytes, Direction::$direction, resolve(queue)) }
+            unsafe { device.copy(to, from, bytes, Direction::$direction, queue) };
+            device.conclude(queue);
         }
     )*};
 }
@@ -165,7 +168,8 @@ pub unsafe extern "C" fn acc_memcpy_d2d_async(
         (context, there.unwrap_or_else(|fault| error::fail(format_args!("acc_memcpy_d2d: {fault}"))))
     });
     // SAFETY: the caller's promise. All GPUs have one address space.
-    unsafe { source.device.copy(to, from, bytes, Direction::WithinDevice, resolve(queue)) }
+    unsafe { source.device.copy(to, from, bytes, Direction::WithinDevice, resolve(queue)) };
+    source.device.conclude(resolve(queue));
 }
 
 macro_rules! pointer_routines {
@@ -183,6 +187,7 @@ macro_rules! pointer_routines {
                 // SAFETY: the caller's promise.
                 unsafe { $body }
             }
+            device::current().device.conclude(resolve(queue));
         }
     )*};
 }

@@ -47,8 +47,8 @@ pub enum Direction {
     WithinDevice,
 }
 
-/// Something that runs compute regions. The operations of one queue take effect in the order of their calls, and those
-/// of [`ASYNC_SYNC`] before the call returns.
+/// Something that runs compute regions. The operations of one queue take effect in the order of their calls. Even
+/// those of [`ASYNC_SYNC`] may outlast their calls, so that a directive waits just once, with [`Device::conclude`].
 pub trait Device: Sync {
     /// Its `acc_device_t`.
     fn kind(&self) -> i32;
@@ -58,12 +58,12 @@ pub trait Device: Sync {
 
     fn properties(&self) -> Properties;
 
-    /// The program has chosen it by number, and may now expect the vendor's libraries to use it too.
+    /// The program has chosen it by number, and may now expect the vendor's libraries to use it.
     fn activate(&self) {}
 
     fn allocate(&self, bytes: usize) -> Option<Address>;
 
-    /// Memory that only `queue`, and what waits for it, is to use. It may be some that the queue has yet to finish with.
+    /// Memory that only `queue`, and what waits for it, is to use. The queue's earlier work may still need it.
     fn allocate_for(&self, bytes: usize, _queue: Queue) -> Option<Address> {
         self.allocate(bytes)
     }
@@ -76,14 +76,22 @@ pub trait Device: Sync {
     /// Both addresses have `bytes` bytes in the memories that `direction` says, until the copy is done.
     unsafe fn copy(&self, to: Address, from: Address, bytes: usize, direction: Direction, queue: Queue);
 
-    /// Copies to the device the values that `bytes` has now. An asynchronous [`Device::copy`] reads the host's memory later.
+    /// Copies to the device the values that `bytes` has now, whereas [`Device::copy`] may read them later.
     ///
     /// # Safety
     /// `to` has room for them, until the copy is done.
     unsafe fn write(&self, to: Address, bytes: &[u8], queue: Queue) {
         self.wait(Some(queue), ASYNC_SYNC);
         // SAFETY: the caller's promise, and the copy is over before `bytes` is gone.
-        unsafe { self.copy(to, bytes.as_ptr().expose_provenance(), bytes.len(), Direction::ToDevice, ASYNC_SYNC) }
+        unsafe { self.copy(to, bytes.as_ptr().expose_provenance(), bytes.len(), Direction::ToDevice, ASYNC_SYNC) };
+        self.conclude(ASYNC_SYNC);
+    }
+
+    /// Ends a directive or a routine of the API that worked on `queue`.
+    fn conclude(&self, queue: Queue) {
+        if queue == ASYNC_SYNC {
+            self.wait(Some(queue), ASYNC_SYNC);
+        }
     }
 
     /// Whether `queue`, or with none every queue, has no work left.

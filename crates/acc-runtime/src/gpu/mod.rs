@@ -18,7 +18,7 @@ use oxfort_runtime::foreign;
 
 use crate::api::queues::resolve;
 use crate::device::{self, Accelerators, Address, Context, Device, Queue};
-use crate::profile::{fail, fail_at};
+use crate::profile::{aside, fail, fail_at};
 
 const WARP: usize = 32;
 /// The limits of every GPU from `sm_70` on.
@@ -101,7 +101,7 @@ impl Gpu {
         }
         let is_behind = self.entered.load(Acquire) != image::count() || self.chunks.load(Acquire) != managed::count();
         if is_behind && !IS_LOADING.replace(true) {
-            self.load(context);
+            aside(|| self.load(context));
             IS_LOADING.set(false);
         }
     }
@@ -132,6 +132,7 @@ impl Gpu {
         self.chunks.store(chunks, Release);
         drop(table);
         device::with_current(context, || new.iter().filter_map(|image| image.module_data).for_each(|run| run()));
+        self.backend.conclude(device::ASYNC_SYNC);
         self.entered.store(images.len(), Release);
     }
 
@@ -149,8 +150,8 @@ fn find() -> Accelerators {
     Accelerators { found, is_optional: all_have(flag::HOST_TOO) }
 }
 
-/// Each object with device code calls this when it is loaded. Nothing else refers to the back ends, so the linker leaves
-/// them out of other programs.
+/// Each object with device code calls this when it is loaded. Nothing else refers to the back ends, so the linker
+/// leaves them out of other programs.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_gpu_register(image: &'static Image) {
     image::register(image);

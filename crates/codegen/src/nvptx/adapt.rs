@@ -117,8 +117,8 @@ pub fn imports(code: &LlvmModule) -> Result<Vec<String>, String> {
     imports.map(check).collect()
 }
 
-/// Spells each name with the characters that PTX has: `.` is `$$`, and any other odd byte `$` and two hexadecimal digits.
-/// The run time does the same to find a kernel or a variable.
+/// Spells each name with the characters that PTX has: `.` is `$$`, and any other odd byte `$` and two hexadecimal
+/// digits. The run time does the same to find a kernel or a variable.
 pub fn names(code: &LlvmModule) {
     let spell = |byte: u8| match byte {
         b'.' => "$$".to_owned(),

@@ -52,8 +52,8 @@ fn constant(symbol: Symbol, linkage: Linkage, size: u64, pieces: Vec<Piece>) -> 
 /// Host code and its data, and the texts. A NUL ends each of those, and an empty one ends the list.
 ///
 /// Each symbol that the device's side exports gets a namesake on the host, and the texts are followed by the addresses
-/// of the namesakes that they import. So the host's linker finds the archive members that device code needs, and reports
-/// what nothing defines.
+/// of the namesakes that they import. So the host's linker finds the archive members that device code needs, and
+/// reports what nothing defines.
 pub fn host(module: &Module, texts: &[Ptx]) -> Module {
     let mut host = without_code(module);
     host.functions.extend(module.functions.iter().filter(|function| function.side == Side::Host).cloned());

@@ -15,6 +15,7 @@ contains
     !$acc parallel loop
     do i = 1, 4
       tally(i) = tally(i) + 1
+      if (tally(i) < 0) stop 11
     end do
   end subroutine
 end module

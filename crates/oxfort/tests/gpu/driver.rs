@@ -43,7 +43,7 @@ fn lines<'a>(trace: &'a str, start: &str) -> Vec<&'a str> {
 
 fn follows_the_rules(toolkit: &Path) {
     let program = Program::new(toolkit, &["-acc=gpu"]);
-    for case in ["large", "module", "stream"] {
+    for case in ["large", "module", "api", "stream"] {
         assert!(succeed(&mut program.case(case)).ends_with("done on 5\n"));
     }
     let trace = succeed(&mut program.case("queues"));
@@ -67,6 +67,7 @@ fn reports_errors(toolkit: &Path) {
     for call in [
         "cuDevicePrimaryCtxRetain",
         "cuMemHostAlloc",
+        "cuMemHostGetDevicePointer_v2",
         "cuLinkCreate_v2",
         "cuLinkAddData_v2",
         "cuModuleLoadDataEx",
@@ -79,6 +80,7 @@ fn reports_errors(toolkit: &Path) {
         "cuMemcpyDtoHAsync_v2",
         "cuEventCreate",
         "cuEventRecord",
+        "cuEventQuery",
         "cuEventSynchronize",
         "cuStreamSynchronize",
     ] {

@@ -55,10 +55,18 @@ program increments
     call add(b, acc_async_sync)
     !$acc exit data copyout(b)
     if (any(b /= [3, 4])) error stop 7
+  case ('api')
+    a = [1, 2]
+    call acc_copyin(a)
+    call add(a, 1)
+    call acc_wait(1)
+    call acc_copyout(a)
+    if (any(a /= [2, 3])) error stop 12
   case ('stream')
     a = [1]
     call acc_set_cuda_stream(5, acc_get_cuda_stream(4))
-    if (acc_get_cuda_stream(5) /= acc_get_cuda_stream(4) .or. acc_get_cuda_stream(4) == acc_get_cuda_stream(3)) error stop 8
+    if (acc_get_cuda_stream(5) /= acc_get_cuda_stream(4)) error stop 8
+    if (acc_get_cuda_stream(4) == acc_get_cuda_stream(3)) error stop 8
     !$acc enter data copyin(a)
     call add(a, 4)
     !$acc update self(a) async(5)

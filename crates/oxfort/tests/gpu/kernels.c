@@ -5,12 +5,29 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct { void *host; int64_t bytes; const char *symbol; void *simulated; } Variable;
-typedef struct { int64_t version, flags; const char *ptx; Variable *variables; int64_t count; void (*data)(void); } Image;
-typedef struct { const char *symbol, *site; void (*code)(int *const *); int64_t synchronises; void *cache; } Kernel;
+typedef struct {
+    void *host;
+    int64_t bytes;
+    const char *symbol;
+    void *simulated;
+} Variable;
+typedef struct {
+    int64_t version, flags;
+    const char *ptx;
+    Variable *variables;
+    int64_t count;
+    void (*data)(void);
+} Image;
+typedef struct {
+    const char *symbol, *site;
+    void (*code)(int *const *);
+    int64_t synchronises;
+    void *cache;
+} Kernel;
 
 void oxf_gpu_register(const Image *);
-void oxf_gpu_launch(Kernel *, const void *frame, int64_t bytes, int64_t x, int64_t y, int64_t z, int threads, int queue);
+void oxf_gpu_launch(Kernel *, const void *frame, int64_t bytes, int64_t x, int64_t y, int64_t z, int threads,
+                    int queue);
 int oxf_gpu_thread(void), oxf_gpu_threads(void), oxf_gpu_block(int), oxf_gpu_blocks(int), oxf_gpu_shuffle(int, int);
 void oxf_gpu_sync_block(int), oxf_gpu_sync_warp(int);
 
@@ -30,7 +47,9 @@ static void sum(int *const *frame) {
 }
 
 static void warps_diverge(int *const *frame) { oxf_gpu_sync_block(oxf_gpu_thread() / 32); }
-static void lanes_diverge(int *const *frame) { if (oxf_gpu_thread() != 5) oxf_gpu_sync_warp(1); }
+static void lanes_diverge(int *const *frame) {
+    if (oxf_gpu_thread() != 5) oxf_gpu_sync_warp(1);
+}
 
 static int host_copy, device_copy = 7;
 

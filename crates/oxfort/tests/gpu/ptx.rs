@@ -79,9 +79,8 @@ fn links_on_the_host() {
 
 /// Compiles a region in which `x`, `y` and `n` are arrays, and `z` is complex.
 fn region(folder: &Path, body: &str) -> std::process::Command {
-    let text = format!(
-        "subroutine s(x, y, n)\nreal(8) :: x(9), y(9)\ninteger :: n(9)\ncomplex :: z\n!$acc parallel loop copy(z)\ndo i = 1, 9\n{body}\nend do\nend\n"
-    );
+    let start = "subroutine s(x, y, n)\nreal(8) :: x(9), y(9)\ninteger :: n(9)\ncomplex :: z";
+    let text = format!("{start}\n!$acc parallel loop copy(z)\ndo i = 1, 9\n{body}\nend do\nend\n");
     std::fs::write(folder.join("s.f90"), text).unwrap();
     let mut compile = oxfort(folder);
     compile.args(["-acc=gpu", "--emit=ptx", "s.f90"]).env("CUDA_HOME", folder);

@@ -5,7 +5,8 @@
    each block of device memory that its parameter points to, or in managed memory to just the first.
 
    STAND_IN_FAIL=NAME:N:STATUS fails the Nth call of a function and all later ones of it. STAND_IN_MEMORY,
-   STAND_IN_DEVICES, STAND_IN_SM and STAND_IN_VERSION describe the machine. Notable calls are listed on standard output. */
+   STAND_IN_DEVICES, STAND_IN_SM and STAND_IN_VERSION describe the machine. Notable calls are listed on standard output.
+ */
 #define _GNU_SOURCE
 #include <cuda.h>
 #include <stdint.h>
@@ -16,25 +17,71 @@
 
 #define MOST 4096
 #define FAR (1ull << 62)
-#define REQUIRE(condition) \
-    do if (!(condition)) { dprintf(2, "stand-in: %s: %s is false\n", __func__, #condition); _exit(99); } while (0)
-#define ENTER() \
-    do { CUresult status = injected(__func__); if (status) return status; } while (0)
-#define IN_CONTEXT() \
-    do { REQUIRE(current); ENTER(); } while (0)
+#define REQUIRE(condition)                                                                                             \
+    do                                                                                                                 \
+        if (!(condition)) {                                                                                            \
+            dprintf(2, "stand-in: %s: %s is false\n", __func__, #condition);                                           \
+            _exit(99);                                                                                                 \
+        }                                                                                                              \
+    while (0)
+#define ENTER()                                                                                                        \
+    do {                                                                                                               \
+        CUresult status = injected(__func__);                                                                          \
+        if (status) return status;                                                                                     \
+    } while (0)
+#define IN_CONTEXT()                                                                                                   \
+    do {                                                                                                               \
+        REQUIRE(current);                                                                                              \
+        ENTER();                                                                                                       \
+    } while (0)
 
 enum kind { CONTEXT = 1, STREAM, EVENT, MODULE, FUNCTION, LINKER };
 enum memory { FREED, DEVICE, PINNED, MANAGED };
 
-struct object { enum kind kind; CUcontext context; };
-struct work { CUstream after; long count; char *to, *from; size_t bytes; };
-struct CUctx_st { struct object is; int has_launched; };
-struct CUstream_st { struct object is; struct work *work; long issued, done; };
-struct CUevent_st { struct object is; CUstream stream; long count; };
-struct CUmod_st { struct object is; char *text; };
-struct CUfunc_st { struct object is; int bytes, threads; };
-struct CUlinkState_st { struct object is; char *text, *log; int is_complete; };
-static struct block { enum memory memory; CUdeviceptr address; size_t bytes; char *name; CUcontext context; } blocks[MOST];
+struct object {
+    enum kind kind;
+    CUcontext context;
+};
+struct work {
+    CUstream after;
+    long count;
+    char *to, *from;
+    size_t bytes;
+};
+struct CUctx_st {
+    struct object is;
+    int has_launched;
+};
+struct CUstream_st {
+    struct object is;
+    struct work *work;
+    long issued, done;
+};
+struct CUevent_st {
+    struct object is;
+    CUstream stream;
+    long count;
+};
+struct CUmod_st {
+    struct object is;
+    char *text;
+};
+struct CUfunc_st {
+    struct object is;
+    int bytes, threads;
+};
+struct CUlinkState_st {
+    struct object is;
+    char *text, *log;
+    int is_complete;
+};
+static struct block {
+    enum memory memory;
+    CUdeviceptr address;
+    size_t bytes;
+    char *name;
+    CUcontext context;
+} blocks[MOST];
 
 static struct object *objects[MOST];
 static int object_count, block_count, is_initialised;
@@ -61,21 +108,44 @@ static void *make(enum kind kind, size_t bytes) {
 
 static int is(enum kind kind, const void *handle) {
     for (int i = 0; i < object_count; i++)
-        if (objects[i] == handle) return objects[i]->kind == kind && (kind == CONTEXT || objects[i]->context == current);
+        if (objects[i] == handle)
+            return objects[i]->kind == kind && (kind == CONTEXT || objects[i]->context == current);
     return 0;
 }
 
 /* Devices */
 
-CUresult cuInit(unsigned flags) { REQUIRE(flags == 0); ENTER(); is_initialised = 1; return 0; }
-CUresult cuDriverGetVersion(int *version) { *version = setting("STAND_IN_VERSION", 12040); return 0; }
+CUresult cuInit(unsigned flags) {
+    REQUIRE(flags == 0);
+    ENTER();
+    is_initialised = 1;
+    return 0;
+}
+CUresult cuDriverGetVersion(int *version) {
+    *version = setting("STAND_IN_VERSION", 12040);
+    return 0;
+}
 CUresult cuGetErrorName(CUresult status, const char **text) { return asprintf((char **)text, "ERROR_%d", status) < 0; }
-CUresult cuGetErrorString(CUresult status, const char **text) { (void)status; *text = "injected"; return 0; }
+CUresult cuGetErrorString(CUresult status, const char **text) {
+    (void)status;
+    *text = "injected";
+    return 0;
+}
 
-static int devices(void) { REQUIRE(is_initialised); return setting("STAND_IN_DEVICES", 1); }
+static int devices(void) {
+    REQUIRE(is_initialised);
+    return setting("STAND_IN_DEVICES", 1);
+}
 static int is_device(CUdevice device) { return device >= 100 && device < 100 + devices(); }
-CUresult cuDeviceGetCount(int *count) { *count = devices(); return 0; }
-CUresult cuDeviceGet(CUdevice *device, int ordinal) { *device = 100 + ordinal; REQUIRE(is_device(*device)); return 0; }
+CUresult cuDeviceGetCount(int *count) {
+    *count = devices();
+    return 0;
+}
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+    *device = 100 + ordinal;
+    REQUIRE(is_device(*device));
+    return 0;
+}
 
 CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
     REQUIRE(is_device(device));
@@ -99,7 +169,11 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     return 0;
 }
 
-CUresult cuCtxSetCurrent(CUcontext context) { REQUIRE(is(CONTEXT, context)); current = context; return 0; }
+CUresult cuCtxSetCurrent(CUcontext context) {
+    REQUIRE(is(CONTEXT, context));
+    current = context;
+    return 0;
+}
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
     IN_CONTEXT();
@@ -115,7 +189,8 @@ static void run(CUstream stream, long count) {
         struct work work = stream->work[stream->done++];
         if (work.after) run(work.after, work.count);
         else if (work.from) memmove(work.to, work.from, work.bytes);
-        else for (size_t i = 0; i < work.bytes / sizeof(int); i++) ((unsigned *)work.to)[i]++;
+        else
+            for (size_t i = 0; i < work.bytes / sizeof(int); i++) ((unsigned *)work.to)[i]++;
     }
 }
 
@@ -133,7 +208,12 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     return 0;
 }
 
-CUresult cuStreamSynchronize(CUstream stream) { IN_CONTEXT(); REQUIRE(is(STREAM, stream)); run(stream, stream->issued); return 0; }
+CUresult cuStreamSynchronize(CUstream stream) {
+    IN_CONTEXT();
+    REQUIRE(is(STREAM, stream));
+    run(stream, stream->issued);
+    return 0;
+}
 
 /* Each question brings one more piece of work to its end. */
 CUresult cuStreamQuery(CUstream stream) {
@@ -160,7 +240,12 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 static int is_recorded(CUevent event) { return is(EVENT, event) && event->stream; }
-CUresult cuEventSynchronize(CUevent event) { IN_CONTEXT(); REQUIRE(is_recorded(event)); run(event->stream, event->count); return 0; }
+CUresult cuEventSynchronize(CUevent event) {
+    IN_CONTEXT();
+    REQUIRE(is_recorded(event));
+    run(event->stream, event->count);
+    return 0;
+}
 
 CUresult cuEventQuery(CUevent event) {
     IN_CONTEXT();
@@ -189,7 +274,9 @@ static CUdeviceptr allocate(enum memory memory, size_t bytes, const char *name) 
 
 static struct block *find(CUdeviceptr address, size_t bytes) {
     for (struct block *block = blocks; block < blocks + block_count; block++)
-        if (block->memory && address - block->address < block->bytes && address - block->address + bytes <= block->bytes) return block;
+        if (block->memory && address - block->address < block->bytes &&
+            address - block->address + bytes <= block->bytes)
+            return block;
     return NULL;
 }
 
@@ -197,7 +284,12 @@ static int lies_in(enum memory memory, CUdeviceptr address, size_t bytes) {
     return find(address, bytes) && find(address, bytes)->memory == memory;
 }
 
-CUresult cuMemGetInfo(size_t *free, size_t *total) { IN_CONTEXT(); *total = capacity(); *free = *total - used; return 0; }
+CUresult cuMemGetInfo(size_t *free, size_t *total) {
+    IN_CONTEXT();
+    *total = capacity();
+    *free = *total - used;
+    return 0;
+}
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
     IN_CONTEXT();
@@ -287,7 +379,8 @@ static const char *definition(const char *text, const char *directive, const cha
     for (const char *at = text; (at = strstr(at + 1, name));) {
         const char *line = (const char *)memrchr(text, '\n', at - text) + 1;
         int is_visible = !strncmp(line, ".visible", 8) || !strncmp(line, ".weak", 5) || !strncmp(line, ".common", 7);
-        if (is_visible && at[-1] == ' ' && strchr("([; ", at[strlen(name)]) && memmem(line, at - line, directive, strlen(directive)))
+        if (is_visible && at[-1] == ' ' && strchr("([; ", at[strlen(name)]) &&
+            memmem(line, at - line, directive, strlen(directive)))
             return line;
     }
     return NULL;
@@ -301,8 +394,8 @@ CUresult cuLinkCreate(unsigned count, CUjit_option *options, void **values, CUli
     return 0;
 }
 
-CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_t bytes, const char *name, unsigned count,
-                       CUjit_option *options, void **values) {
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_t bytes, const char *name,
+                       unsigned count, CUjit_option *options, void **values) {
     IN_CONTEXT();
     REQUIRE(is(LINKER, state) && !state->is_complete && type == CU_JIT_INPUT_PTX && bytes == strlen(data) + 1 && *name);
     error_log(count, options, values);
@@ -342,7 +435,8 @@ CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module,
     const char *line = definition(module->text, ".global", name);
     if (!line) return CUDA_ERROR_NOT_FOUND;
     struct block *block = blocks;
-    while (block < blocks + block_count && !(block->name && !strcmp(block->name, name) && block->context == current)) block++;
+    while (block < blocks + block_count && !(block->name && !strcmp(block->name, name) && block->context == current))
+        block++;
     if (block == blocks + block_count) allocate(DEVICE, atol(strchr(line, '[') + 1), name);
     *address = block->address;
     if (bytes) *bytes = block->bytes;
@@ -357,12 +451,13 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     dprintf(1, "function\n");
     *function = make(FUNCTION, sizeof **function);
     /* The pattern also checks that there is just one parameter. */
-    REQUIRE(sscanf(line, "%*[^(]( .param .align %*d .b8 %*[^[][%d] ) .maxntid %d", &(*function)->bytes, &(*function)->threads) == 2);
+    REQUIRE(sscanf(line, "%*[^(]( .param .align %*d .b8 %*[^[][%d] ) .maxntid %d", &(*function)->bytes,
+                   &(*function)->threads) == 2);
     return 0;
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned across, unsigned down, unsigned deep, unsigned x, unsigned y, unsigned z,
-                        unsigned shared, CUstream stream, void **parameters, void **extra) {
+CUresult cuLaunchKernel(CUfunction function, unsigned across, unsigned down, unsigned deep, unsigned x, unsigned y,
+                        unsigned z, unsigned shared, CUstream stream, void **parameters, void **extra) {
     IN_CONTEXT();
     REQUIRE(is(FUNCTION, function) && is(STREAM, stream) && parameters && !extra && shared == 0);
     REQUIRE(across > 0 && down > 0 && deep > 0 && x > 0 && y == 1 && z == 1 && x <= (unsigned)function->threads);

@@ -50,6 +50,8 @@ pub struct Error {
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
+type Symbol = ptr::NonNull<c_void>;
+
 macro_rules! functions {
     ($($name:ident = $symbol:literal($($argument:ident: $ty:ty),*);)*) => {
         pub struct Driver {
@@ -62,12 +64,12 @@ macro_rules! functions {
                 let find = |name: &str| {
                     // SAFETY: the library is open, and a NUL ends the name.
                     let address = unsafe { libc::dlsym(library, format!("{name}\0").as_ptr().cast()) };
-                    ptr::NonNull::new(address).ok_or_else(|| format!("the CUDA driver has no `{name}`"))
+                    Symbol::new(address).ok_or_else(|| format!("the CUDA driver has no `{name}`"))
                 };
                 Ok(Driver {
                     // SAFETY: the function has this type in `cuda.h`.
                     $($name: unsafe {
-                        std::mem::transmute::<ptr::NonNull<c_void>, unsafe extern "C" fn($($ty),*) -> Status>(find($symbol)?)
+                        std::mem::transmute::<Symbol, unsafe extern "C" fn($($ty),*) -> Status>(find($symbol)?)
                     },)*
                 })
             }

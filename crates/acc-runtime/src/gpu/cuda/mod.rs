@@ -103,12 +103,6 @@ impl Cuda {
             })
         })
     }
-
-    fn finish_if_synchronous(&self, queue: Queue) {
-        if queue == ASYNC_SYNC {
-            self.wait(Some(queue), ASYNC_SYNC);
-        }
-    }
 }
 
 impl Device for Cuda {
@@ -149,7 +143,6 @@ impl Device for Cuda {
         if bytes > 0 {
             // SAFETY: the caller's promise.
             self.with(|session| unsafe { session.copy(to, from, bytes, direction, queue) });
-            self.finish_if_synchronous(queue);
         }
     }
 
@@ -159,7 +152,6 @@ impl Device for Cuda {
             // SAFETY: the caller's promise.
             unsafe { session.staging.upload(to, bytes.as_ptr().expose_provenance(), bytes.len(), stream) }
         });
-        self.finish_if_synchronous(queue);
     }
 
     fn is_idle(&self, queue: Option<Queue>) -> bool {
@@ -235,7 +227,7 @@ impl Backend for Cuda {
 
     fn share_stream(&self, queue: Queue, replacement: Option<usize>) -> Option<usize> {
         Some(self.with(|session| {
-            // The program may wait for the stream by itself from now on, and would not get what is still to be delivered.
+            // From now on the program may wait for the stream by itself, which would deliver nothing.
             session.staging.settle(0, usize::MAX)?;
             session.streams.share(queue, replacement)
         }))

@@ -6,7 +6,7 @@ use std::ptr::with_exposed_provenance_mut;
 use super::code::Code;
 use super::driver::{self, Driver, Handle, Result, Status, answer, unless};
 use super::pool::Pool;
-use super::staging::Staging;
+use super::staging::{PIECE_BYTES, Staging};
 use super::streams::Streams;
 use crate::device::{ASYNC_SYNC, Address, Direction, Queue};
 use crate::gpu::log;
@@ -91,8 +91,10 @@ impl Session {
                 Direction::ToHost if !self.is_reachable(to)? => {
                     self.staging.download(to, from, bytes, stream)?;
                     // The program may wait for a stream that it knows without telling us.
-                    let is_awaited = queue == ASYNC_SYNC || self.streams.is_shared(queue);
-                    if is_awaited { self.staging.settle(to, bytes) } else { Ok(()) }
+                    let is_known = self.streams.is_shared(queue);
+                    // Emptying the pieces as they come is faster than waiting for all of them first.
+                    let is_large = queue == ASYNC_SYNC && bytes > PIECE_BYTES;
+                    if is_known || is_large { self.staging.settle(to, bytes) } else { Ok(()) }
                 }
                 _ => self.driver.copy_any(to, from, bytes, stream),
             }

@@ -1,7 +1,7 @@
 //! Copies between the program's memory and the device, through a ring of pinned memory.
 //!
-//! The device can reach only pinned memory by itself. A large copy goes in pieces, so that the host fills or empties one
-//! while the device moves another. A piece on its way to the host is delivered when the program waits for it.
+//! The device can reach only pinned memory by itself. A large copy goes in pieces, so that the host fills or empties
+//! one while the device moves another. A piece on its way to the host is delivered when the program waits for it.
 
 use std::collections::VecDeque;
 use std::ptr::{self, with_exposed_provenance, with_exposed_provenance_mut};
@@ -11,7 +11,7 @@ use super::streams::new_event;
 use crate::device::Address;
 
 const RING_BYTES: usize = 32 << 20;
-const PIECE_BYTES: usize = 2 << 20;
+pub const PIECE_BYTES: usize = 2 << 20;
 /// Each copy looks at all the pieces that are under way.
 const MOST_PIECES: usize = 512;
 const CACHE_LINE: usize = 64;

@@ -1,7 +1,7 @@
 //! The simulated GPU's memory.
 //!
-//! A device address is the real one less 2^47. That lies in the system's half of the address space, so the host faults on
-//! it. Device code adds 2^47 before each access, which makes a host address non-canonical, so it faults on that.
+//! A device address is the real one less 2^47. That lies in the system's half of the address space, so the host faults
+//! on it. Device code adds 2^47 before each access, which makes a host address non-canonical, so it faults on that.
 
 use std::collections::BTreeMap;
 use std::ptr;
