@@ -80,11 +80,13 @@ fn reports_errors(toolkit: &Path) {
         "cuMemcpyDtoHAsync_v2",
         "cuEventCreate",
         "cuEventRecord",
-        "cuEventQuery",
-        "cuEventSynchronize",
-        "cuStreamSynchronize",
     ] {
         let message = at(&format!("{} failed: injected (ERROR_999)", call.trim_end_matches("_v2")));
+        assert_fails(program.case("").env("STAND_IN_FAIL", format!("{call}:1:999")), &message);
+    }
+    // The first wait is that of the module's `declare`.
+    for call in ["cuEventQuery", "cuEventSynchronize", "cuStreamSynchronize"] {
+        let message = format!("counters.f90:5: run-time error: {call} failed");
         assert_fails(program.case("").env("STAND_IN_FAIL", format!("{call}:1:999")), &message);
     }
     assert_fails(program.case("").env("STAND_IN_FAIL", "cuLinkComplete:1:218"), "(ERROR_218)\n    a line of the log");
