@@ -47,7 +47,8 @@ fn follows_the_rules(toolkit: &Path) {
         assert!(succeed(&mut program.case(case)).ends_with("done on 5\n"));
     }
     let trace = succeed(&mut program.case("queues"));
-    assert_eq!(lines(&trace, "launch"), ["launch 3 1 1 of 64"; 601]);
+    assert_eq!(lines(&trace, "launch"), ["launch 3 1 1 of 640"; 601]);
+    assert_eq!(lines(&trace, "registers"), ["registers 96"], "a routine fits in the threads of its caller");
     assert_eq!(lines(&trace, "function").len(), 1);
     assert_eq!(lines(&trace, "allocate"), ["allocate 4096"; 2], "each queue reuses its own block");
 

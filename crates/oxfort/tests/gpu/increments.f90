@@ -81,7 +81,7 @@ program increments
 contains
   subroutine add(x, queue)
     integer :: x(:), queue, j
-    !$acc parallel loop copy(x) async(queue) num_gangs(3) vector_length(64)
+    !$acc parallel loop copy(x) async(queue) num_gangs(3) vector_length(640)
     do j = 1, size(x)
       x(j) = next(x(j))
     end do

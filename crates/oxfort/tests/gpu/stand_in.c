@@ -362,7 +362,9 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream st
 
 static char *error_log(unsigned count, CUjit_option *options, void **values) {
     if (count == 0) return NULL;
-    REQUIRE(count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER && options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    REQUIRE(count == 3 && options[0] == CU_JIT_ERROR_LOG_BUFFER && options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    REQUIRE(options[2] == CU_JIT_MAX_REGISTERS);
+    dprintf(1, "registers %zu\n", (size_t)values[2]);
     memset(values[0], 0, (uintptr_t)values[1]);
     return values[0];
 }

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::driver::{self, Driver, Handle, Result, Status, answer, unless};
 use crate::device::Address;
-use crate::gpu::LOG;
 use crate::gpu::image::{Image, Kernel};
+use crate::gpu::{LOG, WARP};
 use crate::profile::fail;
 
 const LOG_BYTES: usize = 16 << 10;
@@ -37,6 +37,23 @@ fn spelling(symbol: &CStr) -> CString {
 fn target(ptx: &CStr) -> u32 {
     let digits = ptx.to_str().ok().and_then(|text| text.lines().find_map(|line| line.strip_prefix(".target sm_")));
     digits.and_then(|digits| digits.trim().parse().ok()).unwrap_or(0)
+}
+
+/// The registers that a routine may use. It is compiled without knowledge of its callers, and the link fails if it
+/// takes more than the threads of one of them have. Kernels ignore this limit, for they state their own bounds.
+fn registers_for_routines(texts: &[&CStr]) -> usize {
+    const FOR_A_BLOCK: usize = 65536;
+    const FOR_A_THREAD: usize = 255;
+    let is_routine_call = |line: &str| line.trim_start().starts_with("call") && line.contains("$$device");
+    let threads_of_caller = |kernel: &str| {
+        let mut lines = kernel.lines().take_while(|&line| line != "}");
+        let threads: usize = lines.find_map(|line| line.strip_prefix(".maxntid "))?.parse().ok()?;
+        lines.any(is_routine_call).then_some(threads)
+    };
+    let kernels = texts.iter().filter_map(|text| text.to_str().ok()).flat_map(|text| text.split(".entry ").skip(1));
+    let threads = kernels.filter_map(threads_of_caller).max().unwrap_or(1);
+    // Warps get their registers four at a time, and a thread eight at a time.
+    (FOR_A_BLOCK / threads.next_multiple_of(4 * WARP) / 8 * 8).min(FOR_A_THREAD)
 }
 
 /// A number of bytes from the environment.
@@ -100,15 +117,16 @@ impl Code {
 
     fn compile(&self, texts: &[&CStr], log: &mut [u8]) -> Result<Handle> {
         let driver = self.driver;
-        let mut options = [driver::JIT_ERROR_LOG_BUFFER, driver::JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-        let mut values = [log.as_mut_ptr().expose_provenance(), log.len()];
-        let (options, values) = (options.as_mut_ptr(), values.as_mut_ptr());
+        let mut options =
+            [driver::JIT_ERROR_LOG_BUFFER, driver::JIT_ERROR_LOG_BUFFER_SIZE_BYTES, driver::JIT_MAX_REGISTERS];
+        let mut values = [log.as_mut_ptr().expose_provenance(), log.len(), registers_for_routines(texts)];
+        let (count, options, values) = (options.len() as u32, options.as_mut_ptr(), values.as_mut_ptr());
         // SAFETY: the options and the log outlive the linker's state, and that the image which it makes.
         unsafe {
             if let [only] = texts {
-                return answer(|module| driver.load_module(module, only.as_ptr(), 2, options, values));
+                return answer(|module| driver.load_module(module, only.as_ptr(), count, options, values));
             }
-            let state = answer(|state| driver.link_create(2, options, values, state))?;
+            let state = answer(|state| driver.link_create(count, options, values, state))?;
             for text in texts {
                 let (bytes, name) = (text.count_bytes() + 1, c"device code".as_ptr());
                 driver.link_add(

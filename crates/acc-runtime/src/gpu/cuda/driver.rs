@@ -33,6 +33,7 @@ pub const EVENT_DISABLE_TIMING: c_uint = 2;
 pub const JIT_ERROR_LOG_BUFFER: c_int = 5;
 pub const JIT_ERROR_LOG_BUFFER_SIZE_BYTES: c_int = 6;
 pub const JIT_INPUT_PTX: c_int = 1;
+pub const JIT_MAX_REGISTERS: c_int = 0;
 pub const LIMIT_STACK_SIZE: c_int = 0;
 pub const LIMIT_MALLOC_HEAP_SIZE: c_int = 2;
 pub const MEM_ATTACH_GLOBAL: c_uint = 1;
