@@ -1,19 +1,23 @@
 //! The run-time library as device code has it. Output, STOP and errors become records in a log that the host replays,
 //! so they come out just as the host's own would.
 
+use std::collections::BTreeSet;
+
 use oxfort_io_common::device_log::{self, HEADER_WORDS, Request};
 use oxfort_io_common::{Specifier, Statement};
 use oxfort_ir::visit::rewrite;
 use oxfort_ir::{
-    Arg, Atomic, Block, Builder, Call, Expr, Function, Global, Linkage, Module, Op, Order, Param, Place, Returned,
-    Side, Space, Stmt, Symbol, Type, VarId,
+    Arg, Atomic, Block, Builder, Call, Expr, Function, Global, Linkage, Module, Param, Place, Returned, Side, Space,
+    Stmt, Symbol, Type, VarId,
 };
 use rustc_hash::FxHashMap;
+
+use super::routines::on_device;
+use super::strings;
 
 pub const LOG: &str = "oxf_gpu_log.device";
 const SEND: &str = "oxf_send.device";
 const ALLOCATE: &str = "oxf_allocate_or_stop.device";
-const COMPARE: &str = "oxf_compare_string.device";
 /// `acc_device_not_host` and `acc_device_nvidia`.
 const OWN_TYPES: [i32; 2] = [4, 5];
 /// What lowering calls in the C library, which libdevice has too.
@@ -60,11 +64,9 @@ pub fn check(name: &str, args: &[Arg]) -> Result<(), &'static str> {
         }
         "oxf_io_begin" | "oxf_io_integer" | "oxf_io_address" | "oxf_io_items" | "oxf_io_end" => Ok(()),
         _ if name.starts_with("oxf_io_") => Err("internal, namelist or defined input/output"),
-        "oxf_stop_text" | "oxf_stop_code" | "oxf_runtime_error" | "oxf_runtime_error_values" | "oxf_compare_string" => {
-            Ok(())
-        }
+        "oxf_stop_text" | "oxf_stop_code" | "oxf_runtime_error" | "oxf_runtime_error_values" => Ok(()),
         "oxf_allocate" | "oxf_allocate_or_stop" | "malloc" | "free" | "acc_on_device" | "oxf_abort" => Ok(()),
-        _ if name.starts_with("oxf_gpu_") || is_mathematics(name) => Ok(()),
+        _ if name.starts_with("oxf_gpu_") || is_mathematics(name) || strings::find(name).is_some() => Ok(()),
         _ if name.starts_with("acc_") => Err("this routine of the OpenACC API"),
         "realloc" => Err("an array constructor whose size is not known beforehand"),
         _ => Err("this intrinsic procedure"),
@@ -89,8 +91,8 @@ pub fn link(module: &mut Module) {
     if needed.contains(&ALLOCATE) {
         define_allocate(&mut ir);
     }
-    if needed.contains(&COMPARE) {
-        define_compare(&mut ir);
+    for (name, definition) in BTreeSet::from_iter(&needed).into_iter().filter_map(|name| strings::find(name)) {
+        definition(&mut ir, &on_device(name));
     }
     if needed.contains(&SEND) || needed.contains(&ALLOCATE) {
         define_send(&mut ir);
@@ -150,6 +152,10 @@ impl Replacer<'_> {
                 vec![place, send(Request::Error, values, self.text(message)), trap()]
             }
             ("oxf_abort", _) => return self.out.push(trap()),
+            _ if let Some((name, _)) = strings::find(&name) => {
+                self.needed.push(name);
+                return self.out.push(Stmt::Call(Box::new(Call { callee: Expr::Symbol(on_device(name)), ..call })));
+            }
             ("acc_on_device", [kind]) => {
                 let is_own =
                     OWN_TYPES.iter().fold(Expr::bool(false), |any, &own| any | kind.clone().equals(Expr::i32(own)));
@@ -162,7 +168,6 @@ impl Replacer<'_> {
                     "oxf_allocate" | "malloc" => "oxf_gpu_allocate",
                     "free" => "oxf_gpu_free",
                     "oxf_allocate_or_stop" => ALLOCATE,
-                    "oxf_compare_string" => COMPARE,
                     _ => return self.out.push(Stmt::Call(Box::new(call))),
                 };
                 self.needed.push(own);
@@ -179,7 +184,7 @@ impl Replacer<'_> {
 }
 
 /// Defines a function of scalars. `fill` gives the variable that holds its result.
-fn define<const N: usize>(
+pub fn define<const N: usize>(
     ir: &mut Builder,
     name: &str,
     types: [Type; N],
@@ -210,21 +215,6 @@ fn define_allocate(ir: &mut Builder) {
             ir.extend(vec![send(Request::Error, &[bytes], message), trap()]);
         });
         address.as_var()
-    });
-}
-
-fn define_compare(ir: &mut Builder) {
-    define(ir, COMPARE, [Type::Ptr, Type::I64, Type::Ptr, Type::I64], |ir, [a, a_length, b, b_length]| {
-        let order = ir.mutable(Expr::i32(0));
-        ir.count(a_length.clone().max(b_length.clone()), Order::Sequential, |ir, position| {
-            let [a, b] = [(a, a_length), (b, b_length)].map(|(text, length)| {
-                let code =
-                    text.deref().nth(position.clone(), Expr::i64(1)).load(Type::I8).cast(Op::ZeroExtend, Type::I32);
-                position.clone().lt(length).select(code, Expr::i32(b' '.into()))
-            });
-            ir.when(ir.get(order).equals(Expr::i32(0)), |ir| ir.store(order, a - b));
-        });
-        Some(order)
     });
 }
 

@@ -14,6 +14,7 @@ mod library;
 mod mapping;
 mod routines;
 mod simulate;
+mod strings;
 mod team;
 
 use oxfort_ir::acc::{Compute, ComputeKind};

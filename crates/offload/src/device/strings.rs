@@ -1,0 +1,84 @@
+//! The run-time library's functions on default characters, as device code has them.
+
+use oxfort_ir::{Builder, Expr, Op, Order, Type, VarId};
+
+use super::library::define;
+
+/// Defines a function under the given name.
+type Definition = fn(&mut Builder, &str);
+
+const FUNCTIONS: [(&str, Definition); 5] = [
+    ("oxf_compare_string", compare),
+    ("oxf_len_trim", len_trim),
+    ("oxf_index", index),
+    ("oxf_scan", |ir, name| membership(ir, name, true)),
+    ("oxf_verify", |ir, name| membership(ir, name, false)),
+];
+
+/// The table's own spelling of a function's name on the host, and its definition.
+pub fn find(name: &str) -> Option<(&'static str, Definition)> {
+    FUNCTIONS.into_iter().find(|(known, _)| *known == name)
+}
+
+/// `position` counts from 0.
+fn code(text: &Expr, position: Expr) -> Expr {
+    text.clone().deref().nth(position, Expr::i64(1)).load(Type::I8).cast(Op::ZeroExtend, Type::I32)
+}
+
+fn blank() -> Expr {
+    Expr::i32(b' '.into())
+}
+
+fn compare(ir: &mut Builder, name: &str) {
+    define(ir, name, [Type::Ptr, Type::I64, Type::Ptr, Type::I64], |ir, [a, a_length, b, b_length]| {
+        let order = ir.mutable(Expr::i32(0));
+        ir.count(a_length.clone().max(b_length.clone()), Order::Sequential, |ir, position| {
+            let [a, b] = [(a, a_length), (b, b_length)]
+                .map(|(text, length)| position.clone().lt(length).select(code(&text, position.clone()), blank()));
+            ir.when(ir.get(order).equals(Expr::i32(0)), |ir| ir.store(order, a - b));
+        });
+        Some(order)
+    });
+}
+
+/// The first of `count` positions that passes `test`, or if `back` the last, counted from 1; or 0.
+fn search(ir: &mut Builder, count: Expr, back: Expr, test: impl FnOnce(&mut Builder, Expr) -> Expr) -> VarId {
+    let found = ir.mutable(Expr::i64(0));
+    ir.count(count, Order::Sequential, |ir, position| {
+        let passes = test(ir, position.clone());
+        let is_wanted = back.convert(Type::Bool) | ir.get(found).equals(Expr::i64(0));
+        ir.when(passes & is_wanted, |ir| ir.store(found, position + Expr::i64(1)));
+    });
+    found
+}
+
+fn any(ir: &mut Builder, count: Expr, test: impl FnOnce(Expr) -> Expr) -> Expr {
+    let found = search(ir, count, Expr::bool(true), |_, position| test(position));
+    ir.get(found).differs(Expr::i64(0))
+}
+
+fn len_trim(ir: &mut Builder, name: &str) {
+    define(ir, name, [Type::Ptr, Type::I64], |ir, [text, length]| {
+        Some(search(ir, length, Expr::bool(true), |_, position| code(&text, position).differs(blank())))
+    });
+}
+
+/// Two strings with their lengths, and BACK.
+const SEARCH: [Type; 5] = [Type::Ptr, Type::I64, Type::Ptr, Type::I64, Type::I32];
+
+fn index(ir: &mut Builder, name: &str) {
+    define(ir, name, SEARCH, |ir, [text, length, pattern, pattern_length, back]| {
+        Some(search(ir, length - pattern_length.clone() + Expr::i64(1), back, |ir, start| {
+            !any(ir, pattern_length, |offset| code(&text, start + offset.clone()).differs(code(&pattern, offset)))
+        }))
+    });
+}
+
+/// SCAN looks for a character that is in the set, and VERIFY for one that is not.
+fn membership(ir: &mut Builder, name: &str, is_member: bool) {
+    define(ir, name, SEARCH, |ir, [text, length, set, set_length, back]| {
+        Some(search(ir, length, back, |ir, position| {
+            any(ir, set_length, |member| code(&text, position).equals(code(&set, member))).equals(Expr::bool(is_member))
+        }))
+    });
+}
