@@ -211,7 +211,13 @@ impl Actions<'_> {
                 clause if clause.counts() => {}
                 _ => return Ok(()),
             }
-            if pointer != 0 && self.table.attach(pointer..pointer + item.pointer_bytes, item.delta, self.queue) {
+            // The specification attaches no component that a clause does not list. Others do, but only to a new parent.
+            let is_implied = matches!(clause, Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent);
+            let is_allowed = !is_implied || self.device.watcher().is_none_or(|watcher| watcher.is_new(pointer));
+            if pointer != 0
+                && is_allowed
+                && self.table.attach(pointer..pointer + item.pointer_bytes, item.delta, self.queue)
+            {
                 item.pointer = pointer;
             }
         }
@@ -301,11 +307,17 @@ unsafe fn perform(directive: *mut Directive, waits: bool, act: impl FnOnce(&mut 
     // SAFETY: the caller's promise.
     unsafe { profile::oxf_acc_begin(directive.site) };
     let mut table = context.table().expect("the device has a memory of its own");
+    let watcher = context.device.watcher();
+    // SAFETY: the caller's promise.
+    let name_of = |name| unsafe { CStr::from_ptr(name) };
+    if let Some(watcher) = watcher {
+        watcher.directive(&mut items.iter().filter(|it| !it.name.is_null()).map(|it| (it.range(), name_of(it.name))));
+    }
     let done = act(&mut Actions { table: &mut table, device: context.device, kind: directive.kind, queue }, items);
     drop(table);
     if let Err((fault, name)) = done {
-        // SAFETY: the caller's promise.
-        profile::fail(format_args!("'{}': {fault}", unsafe { CStr::from_ptr(name) }.to_string_lossy()));
+        watcher.into_iter().for_each(|watcher| watcher.fault(name_of(name), &fault));
+        profile::fail(format_args!("'{}': {fault}", name_of(name).to_string_lossy()));
     }
     if waits {
         context.device.conclude(queue);
@@ -346,5 +358,5 @@ pub unsafe extern "C" fn oxf_acc_look_up(directive: *mut Directive) {
 /// Whether the current device has memory of its own.
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_acc_is_offloading() -> i32 {
-    device::current().gpu.is_some().into()
+    (!device::current().device.shares_memory()).into()
 }

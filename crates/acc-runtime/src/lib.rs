@@ -1,6 +1,7 @@
 //! The OpenACC run-time library.
 
 pub mod api;
+mod check;
 mod cores;
 pub mod device;
 pub mod directive;

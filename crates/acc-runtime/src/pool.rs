@@ -136,6 +136,11 @@ fn serve(slots: &[Slot], number: usize) {
     }
 }
 
+/// From now on each launch runs its gangs in turn, on the calling thread.
+pub fn withhold() {
+    IS_BUSY.store(true, Relaxed);
+}
+
 /// Runs all of a job's gangs. While another launch has the pool, the calling thread runs them alone.
 pub fn run(job: Job) {
     let gangs = job.gangs();

@@ -2,14 +2,17 @@
 
 use oxfort_ir::acc::Compute;
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Block, Expr, Location, Loop, Module, Op, Place, Returned, Stmt, Type};
+use oxfort_ir::{
+    Block, Content, Expr, Global, Linkage, Location, Loop, Module, Op, Piece, Place, Returned, Space, Stmt, Symbol,
+    Type,
+};
 use oxfort_passes::analysis::scalars::VarSet;
 
 use crate::nest;
 
 /// The name of a region in profiles.
 pub fn site(module: &mut Module, at: &Location) -> Expr {
-    module.constant(format!("{}:{}\0", at.file, at.line).as_bytes(), 1)
+    c_string(module, &format!("{}:{}", at.file, at.line))
 }
 
 /// Runs `body` as one entry of the profile.
@@ -86,4 +89,24 @@ pub fn hoist_definitions(region: &mut Compute, is_known: impl Fn(&Expr) -> bool)
         moves
     });
     hoisted.collect()
+}
+
+/// Defines a private table. Each word is a number, a null address or a symbol.
+pub fn table(module: &mut Module, words: Vec<Expr>) -> Expr {
+    let symbol: Symbol = format!(".table.{}", module.globals.len()).into();
+    let size = 8 * words.len() as u64;
+    let piece = |(word, offset): (Expr, u64)| {
+        let content = match word {
+            Expr::Symbol(symbol) => Content::Address(symbol, 0),
+            number => Content::Bytes((number.as_int().unwrap_or(0) as i64).to_le_bytes().into()),
+        };
+        Piece { offset: 8 * offset, repeat: 1, content }
+    };
+    let (pieces, linkage, space) = (words.into_iter().zip(0..).map(piece).collect(), Linkage::Private, Space::Host);
+    module.globals.push(Global { symbol: symbol.clone(), linkage, space, constant: false, size, align: 8, pieces });
+    Expr::Symbol(symbol)
+}
+
+pub fn c_string(module: &mut Module, text: &str) -> Expr {
+    module.constant(format!("{text}\0").as_bytes(), 1)
 }

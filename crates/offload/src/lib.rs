@@ -3,6 +3,7 @@
 //! The first steps serve every target, and make explicit in the IR what the program leaves implicit: private copies,
 //! how each loop runs, its reductions, and which scalars a region shares. A back end then outlines the kernels.
 
+mod check;
 mod device;
 mod launch;
 mod multicore;
@@ -15,6 +16,7 @@ mod tile;
 
 use oxfort_ir::visit::any_stmt;
 use oxfort_ir::{Module, Stage, Stmt};
+use oxfort_passes::analysis::scalars::VarSet;
 use oxfort_source::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +32,8 @@ pub enum Device {
     Gpu,
     /// The GPU's kernels, run by the host.
     Simulated,
+    /// It finds the bugs that only show on a GPU.
+    Checking,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +50,12 @@ pub struct Options {
     pub infer_reductions: bool,
 }
 
+impl Options {
+    fn is_checked(&self) -> bool {
+        self.device == Some(Device::Checking)
+    }
+}
+
 /// Takes a module from the scalar stage to the outlined one. After an error, the module is of no use.
 pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
@@ -57,14 +67,18 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
         _ => matches!(stmt, Stmt::Compute(_) | Stmt::Data(_)),
     };
     let has_openacc = module.functions.iter().any(|function| any_stmt(&function.body, &mut is_openacc));
+    let mut unset = VarSet::new();
     if has_openacc {
-        privatise::all(module);
+        unset = privatise::all(module);
         regions::resolve(module, options, &mut diagnostics);
     }
-    let image = options.device.map(|device| device::outline(module, device, options.target, &mut diagnostics));
+    let checks = options.is_checked().then(|| check::prepare(module, unset));
+    let gpu = options.device.filter(|_| checks.is_none());
+    let image = gpu.map(|device| device::outline(module, device, options.target, &mut diagnostics));
     if has_openacc {
-        multicore::outline(module, options.target);
+        multicore::outline(module, if checks.is_some() { Target::Multicore } else { options.target });
     }
+    checks.into_iter().for_each(|checks| checks.instrument(module));
     oxfort_passes::to_outlined(module, options.optimise);
     image.into_iter().for_each(|image| image.finish(module, options.managed));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);

@@ -9,13 +9,15 @@ use oxfort_passes::analysis::scalars::{self, VarSet};
 
 use crate::nest;
 
-pub fn all(module: &mut Module) {
+/// Gives the copies that the program leaves without a value, and that it may read.
+pub fn all(module: &mut Module) -> VarSet {
+    let mut unset = VarSet::new();
     module.change_bodies(|module, _, mut body| {
         rewrite(&mut body, &mut |mut stmt, out| {
             match &mut stmt {
                 Stmt::Compute(region) => {
                     let privates = std::mem::take(&mut region.privates);
-                    declare(module, &privates, &mut region.body);
+                    declare(module, &privates, &mut region.body, &mut unset);
                 }
                 Stmt::Loop(counted) => {
                     let Some(directive) = &mut counted.directive else { return out.push(stmt) };
@@ -23,12 +25,12 @@ pub fn all(module: &mut Module) {
                     if directive.mode == LoopMode::Seq && !privates.is_empty() {
                         // Its iterations run in order, so one may use what another left.
                         let mut body = vec![stmt];
-                        declare(module, &privates, &mut body);
+                        declare(module, &privates, &mut body, &mut unset);
                         return out.push(Stmt::Scope { body, cleanup: Block::new() });
                     }
                     let depth = directive.depth;
                     let body = iteration(counted, depth, &mut privates);
-                    declare(module, &privates, body);
+                    declare(module, &privates, body, &mut unset);
                 }
                 _ => {}
             }
@@ -36,6 +38,7 @@ pub fn all(module: &mut Module) {
         });
         body
     });
+    unset
 }
 
 /// The body of the innermost associated loop. The loops' indices, which are private anyway, leave `privates`.
@@ -47,7 +50,7 @@ fn iteration<'a>(counted: &'a mut Loop, depth: u32, privates: &mut Vec<Private>)
     &mut counted.body
 }
 
-fn declare(module: &mut Module, privates: &[Private], body: &mut Block) {
+fn declare(module: &mut Module, privates: &[Private], body: &mut Block, unset: &mut VarSet) {
     if privates.is_empty() {
         return;
     }
@@ -64,12 +67,14 @@ fn declare(module: &mut Module, privates: &[Private], body: &mut Block) {
                 start.push(Stmt::Declare(copy));
                 if exposed.contains(&original) {
                     start.push(Stmt::Store(copy.into(), module.get(original)));
+                    unset.extend((!private.initialised).then_some(copy));
                 }
                 redirect(body, &private.place, copy);
             }
             (None, Some(owns)) => cleanup.extend(allocatable(module, private, owns, body, &mut start)),
             (None, None) => {
                 let copy = storage(module, private, &mut start);
+                unset.extend((!private.initialised).then_some(copy));
                 redirect(body, &private.place, copy);
             }
         }

@@ -102,6 +102,7 @@ impl Scheduler<'_> {
             // What is carried now is a gang's own running value, or a bug: either way the iterations must keep their order.
             let keeps_order = carried.iter().any(|var| usage[var].assigned && !inferred.iter().any(|it| it.0 == *var));
             let is_vector = directive.vector;
+            let keeps_order = keeps_order && !(self.options.is_checked() && (is_vector || directive.worker));
             directive.vector = !keeps_order && (is_vector || !self.reuses_own_storage(counted, before));
             directive.worker &= !keeps_order;
             if enclosing.in_vector {
@@ -157,20 +158,21 @@ impl Scheduler<'_> {
         let names_it = |inner: &LoopDirective| inner.reductions.iter().any(|it| it.storage.place == Place::Var(var));
         let name = &self.cx.vars[var].name;
         let is_implied = self.setting == Setting::Kernels || directive.mode == LoopMode::Auto || name.is_empty();
-        if is_implied || self.options.infer_reductions || nest::any_directive(body, names_it) {
+        let is_forgiven = !self.options.is_checked();
+        if is_implied || self.options.infer_reductions || (is_forgiven && nest::any_directive(body, names_it)) {
             return true;
         }
         let is_shared = self.shared.contains(&var);
         // A gang's own total, in a loop that only gangs share, is a common way to write a reduction by hand.
         let is_by_hand = self.own.contains(&var) && !directive.vector && !directive.worker;
-        if !is_by_hand && reported.insert(var) {
+        if !is_by_hand && is_forgiven && reported.insert(var) {
             let outcome =
                 if is_shared { "on a GPU its updates race" } else { "each gang, worker or lane may update a copy" };
             let warning = format!("`{name}` accumulates in a parallel loop, but is in no `reduction` clause");
             let warning = Diagnostic::warning(directive.at.span, warning).with_note(outcome);
             self.diagnostics.push(warning.with_help(format!("add a `reduction` clause for `{name}` to this loop")));
         }
-        is_shared
+        is_shared && is_forgiven
     }
 
     fn assign_gang(&self, directive: &mut LoopDirective, counted: &Loop, enclosing: &Enclosing) {

@@ -3,12 +3,13 @@
 mod choice;
 mod host;
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use choice::{Accelerators, FIND_ACCELERATORS, current, host, make_current, of_kind, select, with_current};
 
 use crate::gpu::Gpu;
-use crate::present::PresentTable;
+use crate::present::{Fault, PresentTable};
 
 /// An address in the host's memory or in a device's.
 pub type Address = usize;
@@ -99,6 +100,26 @@ pub trait Device: Sync {
 
     /// Makes `waiter` wait for `queue`, or with none for every queue. [`ASYNC_SYNC`] stands for the calling thread.
     fn wait(&self, queue: Option<Queue>, waiter: Queue);
+
+    fn watcher(&self) -> Option<&dyn Watcher> {
+        None
+    }
+}
+
+/// A device that holds programs to the specification, and so must know what the present table does.
+pub trait Watcher {
+    /// A directive with these variables is about to act.
+    fn directive(&self, items: &mut dyn Iterator<Item = (Range<Address>, &'static std::ffi::CStr)>);
+
+    fn mapped(&self, host: Range<Address>, device: Address);
+
+    /// A mapping ends although its device memory stays.
+    fn unmapped(&self, host: Address);
+
+    /// Whether the last directive made the mapping that holds this address.
+    fn is_new(&self, host: Address) -> bool;
+
+    fn fault(&self, name: &std::ffi::CStr, fault: &Fault) -> !;
 }
 
 /// A device, with the data that is present on it.

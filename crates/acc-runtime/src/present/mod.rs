@@ -123,6 +123,7 @@ impl PresentTable {
     }
 
     fn insert(&mut self, host: Range<Address>, device: Address, is_borrowed: bool) -> &mut Mapping {
+        self.device.watcher().into_iter().for_each(|watcher| watcher.mapped(host.clone(), device));
         let mapping = Mapping { host, device, counts: [0; 2], is_borrowed, attachments: BTreeMap::new() };
         self.mappings.entry(mapping.host.start).or_insert(mapping)
     }
@@ -244,9 +245,13 @@ impl PresentTable {
     /// See the type.
     pub unsafe fn update(&mut self, range: Range<Address>, direction: Direction, queue: Queue) -> Result {
         if !range.is_empty() {
-            let device = self.device;
+            let (device, mapping) = (self.device, self.find(&range)?);
+            // Other implementations overwrite attached pointers here, so a portable program cannot rely on them.
+            if device.watcher().is_some() && matches!(direction, Direction::ToDevice) {
+                mapping.attachments.retain(|pointer, _| !range.contains(pointer));
+            }
             // SAFETY: the caller's promise.
-            unsafe { self.find(&range)?.copy(device, range, direction, queue) };
+            unsafe { mapping.copy(device, range, direction, queue) };
         }
         Ok(())
     }
@@ -272,8 +277,17 @@ impl PresentTable {
         if !self.mappings.get(&host).is_some_and(is_free) {
             return Err(Fault::InvalidArgument);
         }
-        self.mappings.remove(&host);
+        self.discard(host);
         Ok(())
+    }
+
+    /// Ends the mapping that starts at `host`, whatever refers to it.
+    pub fn discard(&mut self, host: Address) {
+        match self.mappings.remove(&host) {
+            // SAFETY: the memory is the table's own, and no mapping is left to reach it.
+            Some(mapping) if !mapping.is_borrowed => unsafe { self.device.free(mapping.device, ASYNC_SYNC) },
+            _ => self.device.watcher().into_iter().for_each(|watcher| watcher.unmapped(host)),
+        }
     }
 
     /// Points the device's copy of a pointer or a descriptor, if it has one, at a target that lies `delta` bytes from

@@ -4,13 +4,11 @@ use std::hash::{Hash, Hasher};
 
 use oxfort_ir::acc::MODULE_DATA;
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{
-    Content, Expr, Function, Global, Linkage, Location, Module, Piece, Returned, Side, Space, Stmt, Symbol,
-};
+use oxfort_ir::{Expr, Function, Linkage, Location, Module, Returned, Side, Stmt, Symbol};
 
 use super::routines::on_device;
 use super::{library, simulate};
-use crate::launch::site;
+use crate::launch::{c_string, site, table};
 use crate::{Device, Target};
 
 const VERSION: u64 = 1;
@@ -26,26 +24,6 @@ pub struct Image {
     target: Target,
     /// The host's globals that have copies on the device, with their sizes.
     pub(super) variables: Vec<(Symbol, u64)>,
-}
-
-/// Defines a private table. Each word is a number, a null address or a symbol.
-fn table(module: &mut Module, words: Vec<Expr>) -> Expr {
-    let symbol: Symbol = format!(".table.{}", module.globals.len()).into();
-    let size = 8 * words.len() as u64;
-    let piece = |(word, offset): (Expr, u64)| {
-        let content = match word {
-            Expr::Symbol(symbol) => Content::Address(symbol, 0),
-            number => Content::Bytes((number.as_int().unwrap_or(0) as i64).to_le_bytes().into()),
-        };
-        Piece { offset: 8 * offset, repeat: 1, content }
-    };
-    let (pieces, linkage, space) = (words.into_iter().zip(0..).map(piece).collect(), Linkage::Private, Space::Host);
-    module.globals.push(Global { symbol: symbol.clone(), linkage, space, constant: false, size, align: 8, pieces });
-    Expr::Symbol(symbol)
-}
-
-fn c_string(module: &mut Module, text: &str) -> Expr {
-    module.constant(format!("{text}\0").as_bytes(), 1)
 }
 
 impl Image {

@@ -4,7 +4,7 @@
 //! for when its condition is false or the host is the current device.
 
 mod capture;
-mod data;
+pub mod data;
 mod geometry;
 mod image;
 mod kernels;
@@ -26,6 +26,7 @@ use oxfort_source::Diagnostic;
 
 pub use self::image::Image;
 use self::launch::Launcher;
+pub use self::library::is_host_shortcut;
 use self::mapping::Mapping;
 use crate::launch::{call_value, profiled};
 use crate::{Device, Target};
@@ -41,7 +42,7 @@ pub fn outline(module: &mut Module, device: Device, target: Target, diagnostics:
         let mut launcher = Launcher { facts: &facts, ties: &ties, host, image: &mut image, diagnostics };
         // A device runs routines as they are written, so those keep their bodies until they have been copied.
         if module.functions[host].routine.is_none() {
-            offload(module, &mut launcher, &mut body);
+            offload(module, &mut body, &mut |module, region| on_device(module, &mut launcher, region));
         }
         body
     });
@@ -49,10 +50,11 @@ pub fn outline(module: &mut Module, device: Device, target: Target, diagnostics:
     image
 }
 
-fn offload(module: &mut Module, launcher: &mut Launcher, block: &mut Block) {
+/// Turns data directives into calls, and gives each region the version that `on_device` makes beside the host's.
+pub fn offload(module: &mut Module, block: &mut Block, on_device: &mut impl FnMut(&mut Module, Compute) -> Block) {
     for mut stmt in std::mem::take(block) {
         if !matches!(stmt, Stmt::Compute(_)) {
-            stmt.blocks_mut().for_each(|inner| offload(module, launcher, inner));
+            stmt.blocks_mut().for_each(|inner| offload(module, inner, on_device));
         }
         match stmt {
             Stmt::Data(data) => data::directive(module, *data, block),
@@ -62,7 +64,7 @@ fn offload(module: &mut Module, launcher: &mut Launcher, block: &mut Block) {
                 };
                 let is_current = call_value(module, "oxf_acc_is_offloading", Vec::new(), Type::I32, block);
                 let condition = region.condition.clone().unwrap_or(Expr::bool(true)) & is_current.convert(Type::Bool);
-                let then = on_device(module, launcher, *copy);
+                let then = on_device(module, *copy);
                 block.push(Stmt::If { condition, then, otherwise: vec![stmt] });
             }
             other => block.push(other),

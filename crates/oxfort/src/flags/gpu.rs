@@ -11,13 +11,14 @@ pub fn targets(settings: &mut Settings, value: &str) -> Result<(), String> {
         ("multicore", (Some(Target::Multicore), None)),
         ("host", (Some(Target::Host), None)),
         ("gpu", (None, Some(Device::Gpu))),
+        ("check", (None, Some(Device::Checking))),
         ("gpu-sim", (None, Some(Device::Simulated))),
     ];
     let (mut target, mut device) = (None, None);
     for word in value.split(',') {
         match choose(word, &choices)? {
             (Some(_), _) if target.is_some() => return Err("name only one of `multicore` and `host`".to_owned()),
-            (_, Some(_)) if device.is_some() => return Err("name only one of `gpu` and `gpu-sim`".to_owned()),
+            (_, Some(_)) if device.is_some() => return Err("name only one of `gpu`, `gpu-sim` and `check`".to_owned()),
             chosen => (target, device) = (target.or(chosen.0), device.or(chosen.1)),
         }
     }

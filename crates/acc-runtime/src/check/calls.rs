@@ -1,0 +1,191 @@
+//! What instrumented code calls. Every site is a constant of the program's, and every address is one that it is about to
+//! use, or that holds the bytes it says.
+
+use std::ffi::c_int;
+use std::sync::Once;
+
+use oxfort_runtime::foreign;
+
+use super::rows::Row;
+use super::shadow::{Block, Kind, state};
+use super::site::Site;
+use super::{Checking, report, with};
+use crate::device::{self, Accelerators, Address, Context, Queue, kind};
+
+/// Each instrumented object calls this when it is loaded.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_start() {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        let find = || Accelerators { found: Ok(vec![Context::new(&Checking, None)]), is_optional: false };
+        if device::FIND_ACCELERATORS.set(find).is_err() {
+            oxfort_runtime::error::fail("the program mixes objects compiled with -acc=check and for a GPU");
+        }
+        crate::pool::withhold();
+        // SAFETY: `conclude` takes no arguments and does not unwind.
+        unsafe { libc::atexit(conclude) };
+    });
+}
+
+extern "C" fn conclude() {
+    if with(|checker| checker.reports.conclude()) {
+        // SAFETY: neither has a precondition. Fortran's units have been flushed already.
+        unsafe {
+            libc::fflush(std::ptr::null_mut());
+            libc::_exit(report::STATUS);
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_access(site: &'static Site, address: Address, i: i64, j: i64, k: i64, l: i64) -> Address {
+    with(|checker| checker.access(site, address, site.bytes, [i, j, k, l]))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_bytes(site: &'static Site, address: Address, bytes: isize) -> Address {
+    if bytes <= 0 { address } else { with(|checker| checker.access(site, address, bytes as usize, [0; 4])) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn oxf_check_follow(site: &'static Site, holder: Address) -> Address {
+    // SAFETY: the compiler passes a pointer's address.
+    with(|checker| unsafe { checker.follow(site, holder) })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn oxf_check_rows(rows: *mut Row, length: usize, iterations: usize) -> c_int {
+    // SAFETY: the compiler passes a table of that length.
+    with(|checker| checker.rows(unsafe { foreign::slice_mut(rows, length) }, iterations)).into()
+}
+
+/// A directive, or a call that may be of the OpenACC API, comes next.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_at(site: &'static Site) {
+    with(|checker| {
+        checker.at = Some(site);
+        checker.transfers.items.clear();
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_begin(queue: Queue) {
+    /// The frames of this call are gone by the time that the kernel's take their place.
+    const OWN_FRAMES: usize = 256;
+    let stack = (&raw const queue).addr() + OWN_FRAMES;
+    with(|checker| {
+        if checker.order.rewinds() {
+            for block in checker.memory.all() {
+                block.written.iter_mut().chain(&mut block.read).for_each(|time| *time = 0);
+                (block.born, block.reading) = Default::default();
+            }
+        }
+        checker.order.begin(queue);
+        checker.region = Some(stack);
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_end() {
+    with(|checker| {
+        checker.order.end();
+        checker.region = None;
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_on_device(kind: c_int) -> c_int {
+    match with(|checker| checker.region) {
+        Some(_) => matches!(kind, kind::NOT_HOST | kind::NVIDIA).into(),
+        None => crate::api::devices::acc_on_device(kind),
+    }
+}
+
+/// A parallel loop, or a region's gangs, starts. On the host that means nothing.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_enter(site: &'static Site, has_lanes: c_int) {
+    with(|checker| {
+        let number = checker.number(site) as u16;
+        checker.order.enter(has_lanes != 0, number);
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_reduce(address: Address, bytes: usize) {
+    with(|checker| {
+        checker.order.levels.last_mut().into_iter().for_each(|it| it.reduced.push(address..address + bytes))
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_next() {
+    with(|checker| checker.order.next_iteration());
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_leave() {
+    with(|checker| checker.order.leave());
+}
+
+/// Storage begins that is the device's own if a region is running. `watch` is 0 to leave it unchecked, 1 if it has a
+/// value, and 2 if not.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int) {
+    with(|checker| {
+        if checker.region.is_none() || bytes == 0 {
+            return;
+        }
+        checker.memory.forget_remains(address..address + bytes);
+        if watch == 0 {
+            return checker.memory.scratch.push(address..address + bytes);
+        }
+        let block = Block::new(Kind::Private, address, bytes, if watch == 2 { state::DEVICE_UNSET } else { 0 });
+        checker.memory.insert(address, block);
+    });
+}
+
+/// Storage ends, by going out of scope or by being freed.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_release(site: &'static Site, address: Address, bytes: usize) {
+    let mapped = with(|checker| {
+        checker.memory.scratch.retain(|range| range.start != address);
+        checker.memory.forget_remains(address..address + bytes);
+        let mapped = checker.memory.overlapping(address..address + bytes);
+        for &(_, number) in &mapped {
+            let block = checker.memory.block(number);
+            checker.reports.released(site, block.name.clone(), block.origin);
+        }
+        mapped
+    });
+    if !mapped.is_empty() {
+        let mut table = device::of_kind(kind::NVIDIA)[0].table().expect("the device has a memory of its own");
+        mapped.into_iter().for_each(|(host, _)| table.discard(host));
+        with(|checker| checker.memory.forget_remains(address..address + bytes));
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn oxf_check_free(site: &'static Site, address: Address) {
+    // SAFETY: the compiler passes what it is about to free.
+    let bytes = unsafe { libc::malloc_usable_size(std::ptr::with_exposed_provenance_mut(address)) };
+    oxf_check_release(site, address, bytes);
+}
+
+/// A region has set its `copy` of the scalar at `original`, last at `site`.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn oxf_check_bypassed(site: &'static Site, original: Address, copy: Address) {
+    // SAFETY: the compiler passes two scalars of the site's size.
+    let [old, new] = [original, copy].map(|address| unsafe { super::bytes_at(address, site.bytes) });
+    with(|checker| {
+        checker.memory.forget_remains(original..original + site.bytes);
+        if old != new && checker.memory.overlapping(original..original + site.bytes).is_empty() {
+            let mut block = Block {
+                host: original,
+                seen: old.to_vec(),
+                ..Block::new(Kind::Bypassed, 0, site.bytes, state::HOST_LOST)
+            };
+            block.writers.fill(checker.number(site) as u16);
+            checker.memory.insert(original, block);
+        }
+    });
+}

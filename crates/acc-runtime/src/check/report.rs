@@ -1,0 +1,352 @@
+//! What the checker says, and when the program ends, its verdict.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::CStr;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::site::{Site, Subscripts, flag};
+use crate::device::{ASYNC_SYNC, Queue};
+use crate::present::Fault;
+
+pub const STATUS: i32 = 1;
+
+pub struct Access {
+    pub site: &'static Site,
+    pub subscripts: Subscripts,
+    /// The name that the data was mapped under.
+    pub block: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hazard {
+    ReadAfterWrite,
+    WriteAfterRead,
+    WriteAfterWrite,
+}
+
+/// `writer` and `level` are the numbers of sites, or 0.
+pub enum Conflict {
+    Iterations {
+        hazard: Hazard,
+        writer: u16,
+        level: u16,
+    },
+    /// The earlier access's queue comes first.
+    Queues {
+        hazard: Hazard,
+        writer: u16,
+        queues: [Queue; 2],
+    },
+}
+
+pub enum Staleness {
+    NewerOnDevice,
+    NewerOnHost,
+    Lost { on_device: bool },
+    Firstprivate,
+    Unset,
+    UnsetPrivate,
+    CopiedUnset,
+}
+
+/// Says that the subscripts are not known.
+const NO_SUBSCRIPTS: Subscripts = [i64::MIN; 4];
+
+impl Access {
+    pub fn whole(self) -> Access {
+        Access { subscripts: NO_SUBSCRIPTS, ..self }
+    }
+
+    /// The name in the source, with the components that it was mapped under.
+    fn variable(&self) -> String {
+        let (name, mapped) = (self.site.name(), self.block.split('(').next().unwrap_or_default());
+        let is_fuller = name.is_empty() || mapped.strip_prefix(&*name).is_some_and(|rest| rest.starts_with('%'));
+        Some(if is_fuller { mapped } else { &name }).filter(|it| !it.is_empty()).unwrap_or("data").to_owned()
+    }
+
+    fn element(&self) -> String {
+        let rank = if self.subscripts == NO_SUBSCRIPTS { 0 } else { self.site.rank };
+        let mut subscripts: Vec<String> = self.subscripts.iter().take(rank).map(i64::to_string).collect();
+        subscripts.extend((rank > subscripts.len()).then(|| "...".to_owned()));
+        if rank == 0 { self.variable() } else { format!("{}({})", self.variable(), subscripts.join(",")) }
+    }
+}
+
+#[derive(Default)]
+struct Traffic {
+    transfers: u64,
+    bytes: usize,
+    unchanged: usize,
+}
+
+#[derive(Default)]
+pub struct Reports {
+    sites: Vec<&'static Site>,
+    /// The file, the line and the variable of each report.
+    made: BTreeSet<(String, usize, String)>,
+    /// The numbers of the sites that have had theirs.
+    settled: BTreeSet<usize>,
+    results: Vec<serde_json::Value>,
+    traffic: BTreeMap<(u16, String), Traffic>,
+}
+
+fn queue_name(queue: Queue) -> String {
+    if queue == ASYNC_SYNC { "no queue".into() } else { format!("queue {queue}") }
+}
+
+impl Reports {
+    #[cold]
+    pub fn enrol(&mut self, site: &'static Site) -> usize {
+        self.sites.push(site);
+        site.number.store(self.sites.len(), Relaxed);
+        self.sites.len()
+    }
+
+    /// Cells keep only the low bits of a number, so in a program with more sites than that they name none.
+    fn site(&self, number: u16) -> Option<&'static Site> {
+        self.sites.get(usize::from(number).checked_sub(1)?).copied().filter(|_| self.sites.len() <= u16::MAX.into())
+    }
+
+    fn note(&self, number: u16, text: &str) -> Option<String> {
+        self.site(number).map(|site| text.replace("{}", &site.place()))
+    }
+
+    pub fn knows(&self, site: &Site) -> bool {
+        self.settled.contains(&site.number.load(Relaxed))
+    }
+
+    fn error(
+        &mut self,
+        site: Option<&Site>,
+        (rule, variable): (&str, String),
+        message: String,
+        notes: &[Option<String>],
+        help: String,
+    ) {
+        let (file, line, column) = site.map_or(("program".into(), 0, 0), |site| (site.file(), site.line, site.column));
+        if !self.made.insert((file.to_string(), line, variable)) {
+            return;
+        }
+        let rank = ["OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"].iter().find_map(|name| std::env::var(name).ok());
+        let notes = notes.iter().flatten().cloned().chain(rank.map(|rank| format!("on MPI rank {rank}")));
+        let details: String =
+            notes.map(|note| format!("   = note: {note}\n")).chain([format!("   = help: {help}\n")]).collect();
+        eprint!("{}", format!("{file}:{line}:{column}: error: {message}\n{details}"));
+        let region = serde_json::json!({"startLine": line.max(1), "startColumn": column.max(1)});
+        let location = serde_json::json!({"physicalLocation": {"artifactLocation": {"uri": file}, "region": region}});
+        let text = format!("{message}\n{details}");
+        self.results.push(
+            serde_json::json!({"ruleId": rule, "level": "error", "message": {"text": text}, "locations": [location]}),
+        );
+    }
+
+    /// Whether a site has yet to be reported. From now on it has.
+    fn is_new(&mut self, site: &Site) -> bool {
+        self.settled.insert(site.number.load(Relaxed))
+    }
+
+    pub fn stale(&mut self, access: &Access, staleness: Staleness, writer: u16, origin: u16) {
+        if !self.is_new(access.site) {
+            return;
+        }
+        let (element, name) = (access.element(), access.variable());
+        let (rule, message, notes, help) = match staleness {
+            Staleness::NewerOnDevice => (
+                "stale-data",
+                format!("the host reads `{element}`, but its newer value is on the device"),
+                [self.note(writer, "written on the device at {}"), None],
+                format!("add `!$acc update self({name})` before this line"),
+            ),
+            Staleness::NewerOnHost => (
+                "stale-data",
+                format!("the device reads `{element}`, but its newer value is on the host"),
+                [self.note(writer, "written on the host at {}"), self.note(origin, "on the device since {}")],
+                format!("add `!$acc update device({name})` before the region, for all that the host has changed"),
+            ),
+            Staleness::Lost { on_device } => (
+                "stale-data",
+                format!(
+                    "the {} reads `{element}`, but its newer value has been discarded",
+                    if on_device { "device" } else { "host" }
+                ),
+                [self.note(writer, "that value was written at {}"), self.note(origin, "see the data directive at {}")],
+                format!(
+                    "copy `{name}` from the side that wrote it, with `copy`, `copyout` or `update`, before it is deleted or overwritten"
+                ),
+            ),
+            Staleness::Firstprivate => (
+                "lost-write",
+                format!("the host reads `{element}`, but a region set only its own copy"),
+                [self.note(writer, "set at {}; a scalar that no clause names is `firstprivate`"), None],
+                format!("add `copy({name})` or a `reduction` clause to the region"),
+            ),
+            Staleness::Unset => (
+                "undefined-data",
+                format!("the device reads `{element}`, which has no value there"),
+                [self.note(origin, "it was mapped without being copied at {}"), None],
+                format!("map `{name}` with `copy` or `copyin`, or set it on the device first"),
+            ),
+            Staleness::UnsetPrivate => (
+                "undefined-data",
+                format!("the private copy of `{element}` is read before it is set"),
+                [None, None],
+                format!("set `{name}` first, or make it `firstprivate`"),
+            ),
+            Staleness::CopiedUnset => (
+                "undefined-data",
+                format!("the host reads `{element}`, which was copied from the device with no value"),
+                [self.note(origin, "see the data directive at {}"), None],
+                format!("use `copy({name})`, as the device does not set all of it"),
+            ),
+        };
+        self.error(Some(access.site), (rule, name), message, &notes, help);
+    }
+
+    pub fn race(&mut self, access: &Access, conflict: &Conflict) {
+        if !self.is_new(access.site) && !access.site.name().is_empty() {
+            return;
+        }
+        match *conflict {
+            Conflict::Iterations { hazard, writer, level } => self.race_in_region(access, hazard, writer, level),
+            Conflict::Queues { hazard, writer, queues } => {
+                let (name, [earlier, later]) = (access.variable(), queues.map(queue_name));
+                let (now, then) = match hazard {
+                    Hazard::ReadAfterWrite => ("read", "writing"),
+                    Hazard::WriteAfterRead => ("written", "reading"),
+                    Hazard::WriteAfterWrite => ("written", "writing"),
+                };
+                let message = format!("`{}` is {now} here while {earlier} may still be {then} it", access.element());
+                let notes = [self.note(writer, "the other access is at {}"), Some(format!("this one is on {later}"))];
+                let help = format!(
+                    "add `!$acc wait({0})` before this, or put it on the same queue with `async({0})`",
+                    queues[0]
+                );
+                self.error(Some(access.site), ("queue-race", name), message, &notes, help);
+            }
+        }
+    }
+
+    /// The report stands at the write.
+    fn race_in_region(&mut self, access: &Access, hazard: Hazard, writer: u16, level: u16) {
+        let earlier = self.site(writer).filter(|it| !access.site.has(flag::WRITES) && !it.name().is_empty());
+        let write =
+            Access { site: earlier.unwrap_or(access.site), subscripts: access.subscripts, block: access.block.clone() };
+        let (element, name) = (access.element(), write.variable());
+        let who = self.site(level).map_or("iterations".into(), Site::name);
+        let (what, help) = match (write.site.has(flag::UPDATES), write.site.has(flag::SCALAR), hazard) {
+            (true, true, _) => {
+                ("update", format!("add a `reduction` clause for `{name}`, or make the update `atomic`"))
+            }
+            (true, false, Hazard::ReadAfterWrite)
+                if access.site.line == write.site.line && access.site.has(flag::UPDATES) =>
+            {
+                ("update", format!("put `!$acc atomic` before the update, or add a `reduction` clause for `{name}`"))
+            }
+            (_, _, Hazard::WriteAfterWrite) => {
+                ("write", format!("if `{name}` is a work array, add `private({name})` to the loop"))
+            }
+            _ => ("write and read", "they depend on each other: make the loop `seq`, or write to another array".into()),
+        };
+        let subject = if earlier.is_some_and(|it| it.name() != access.site.name()) { name.clone() } else { element };
+        let message = format!("two {who} that may run at the same time {what} `{subject}`");
+        let other = match earlier {
+            Some(_) => Some(format!("it is read at {}", access.site.place())),
+            None => self.note(writer, "the other write is at {}"),
+        };
+        let notes = [other, self.note(level, "they belong to the construct at {}")];
+        self.error(Some(write.site), ("race", name), message, &notes, help);
+    }
+
+    /// `mapped` is what the device has of the same variable, with the site that mapped it.
+    pub fn unmapped(&mut self, access: &Access, mapped: Option<(String, u16)>) {
+        if !self.is_new(access.site) {
+            return;
+        }
+        let (element, name) = (access.element(), access.variable());
+        let note = mapped
+            .as_ref()
+            .and_then(|(part, origin)| self.note(*origin, &format!("only `{part}` was mapped, at {{}}")));
+        let message = format!("the device uses `{element}`, which is not in its memory");
+        self.error(
+            Some(access.site),
+            ("mapping", name.clone()),
+            message,
+            &[note],
+            format!("map all of `{name}` that the region uses"),
+        );
+    }
+
+    pub fn detached(&mut self, access: &Access) {
+        if self.is_new(access.site) {
+            let name = access.variable();
+            let message =
+                format!("the device follows a pointer or allocatable in `{name}` that still holds the host's address");
+            let note = "a component is attached when it is mapped while its parent is present, and `update device` of the parent undoes that";
+            let help = format!("map the component after `{name}`, or `attach` it");
+            self.error(Some(access.site), ("mapping", name), message, &[Some(note.into())], help);
+        }
+    }
+
+    pub fn released(&mut self, site: &'static Site, block: String, origin: u16) {
+        let name = Access { site, subscripts: NO_SUBSCRIPTS, block }.variable();
+        let message = format!("the host's memory of `{name}` goes away while it is still mapped");
+        let (note, help) =
+            (self.note(origin, "it was mapped at {}"), format!("add `!$acc exit data delete({name})` before this"));
+        self.error(Some(site), ("mapping", name), message, &[note], help);
+    }
+
+    pub fn mapping_fault(&mut self, site: Option<&Site>, name: &CStr, fault: &Fault) {
+        let name = name.to_string_lossy().into_owned();
+        let help = match fault {
+            Fault::PartlyPresent => "map all of it in the first place, or delete the part first",
+            _ => "map it first, with `data` or `enter data`",
+        };
+        self.error(site, ("mapping", name.clone()), format!("`{name}`: {fault}"), &[], help.into());
+    }
+
+    pub fn count_transfer(&mut self, site: u16, name: Option<String>, bytes: usize, is_unchanged: bool) {
+        let traffic = self.traffic.entry((site, name.unwrap_or_default())).or_default();
+        traffic.transfers += 1;
+        traffic.bytes += bytes;
+        traffic.unchanged += if is_unchanged { bytes } else { 0 };
+    }
+
+    fn advise(&self) {
+        /// A directive that moves a variable more often than this is in a loop.
+        const OFTEN: u64 = 8;
+        let wasted = |it: &Traffic| if it.transfers > OFTEN { it.bytes } else { it.unchanged };
+        let mut rows: Vec<_> = self.traffic.iter().filter(|(_, traffic)| wasted(traffic) > 0).collect();
+        rows.sort_by_key(|(_, traffic)| Reverse(wasted(traffic)));
+        for ((site, name), Traffic { transfers, bytes, unchanged }) in rows {
+            let Some(site) = self.site(*site) else { continue };
+            let help = if *transfers > OFTEN {
+                "keep it on the device with a data construct around the loop"
+            } else {
+                "leave the transfer out"
+            };
+            eprintln!(
+                "{}:{}: remark: `{name}` is moved {transfers} times, {bytes} bytes in all, of which {unchanged} change nothing\n   = help: {help}",
+                site.place(),
+                site.column
+            );
+        }
+    }
+
+    /// Tells whether there were errors.
+    pub fn conclude(&mut self) -> bool {
+        let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty() && value != "0");
+        if setting("OXFORT_ACC_ADVICE").is_some() {
+            self.advise();
+        }
+        if let Some(path) = setting("OXFORT_ACC_SARIF") {
+            let run = serde_json::json!({"tool": {"driver": {"name": "oxfort -acc=check"}}, "results": self.results});
+            if let Err(why) = std::fs::write(&path, serde_json::json!({"version": "2.1.0", "runs": [run]}).to_string())
+            {
+                eprintln!("OXFORT_ACC_SARIF: cannot write {path:?}: {why}");
+                return true;
+            }
+        }
+        !self.results.is_empty()
+    }
+}

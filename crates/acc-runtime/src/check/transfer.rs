@@ -1,0 +1,289 @@
+//! What directives and the API do to the shadow state: mappings, transfers and deletions.
+
+use std::ffi::CStr;
+use std::ops::Range;
+
+use super::Checker;
+use super::order::{Order, Time};
+use super::report::{Access, Conflict, Hazard};
+use super::shadow::{Block, Kind, is_poison, state};
+use super::site::{Site, Subscripts, flag};
+use crate::device::{ASYNC_SYNC, Address, Direction, Queue};
+
+/// A queued transfer, which may use the host's memory until the host has waited for it.
+struct Transfer {
+    host: Range<Address>,
+    writes: bool,
+    queue: Queue,
+    time: Time,
+    site: u16,
+}
+
+#[derive(Default)]
+pub struct Transfers {
+    /// When the last directive began, and its variables.
+    pub directive: Time,
+    pub items: Vec<(Range<Address>, &'static CStr)>,
+    under_way: Vec<Transfer>,
+}
+
+impl Transfers {
+    #[inline]
+    pub fn is_under_way(&self) -> bool {
+        !self.under_way.is_empty()
+    }
+
+    pub fn forget_finished(&mut self, order: &Order) {
+        self.under_way.retain(|transfer| order.is_pending(transfer.queue, transfer.time));
+    }
+
+    fn name_of(&self, host: &Range<Address>) -> Option<String> {
+        let item = self.items.iter().find(|(range, _)| overlap(range, host))?;
+        Some(item.1.to_string_lossy().into_owned())
+    }
+}
+
+fn overlap(a: &Range<Address>, b: &Range<Address>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+fn hazard(was_write: bool, writes: bool) -> Hazard {
+    match (was_write, writes) {
+        (true, true) => Hazard::WriteAfterWrite,
+        (true, false) => Hazard::ReadAfterWrite,
+        (false, _) => Hazard::WriteAfterRead,
+    }
+}
+
+impl Checker {
+    fn here(&mut self) -> u16 {
+        self.at.map_or(0, |site| self.number(site) as u16)
+    }
+
+    /// The host touches `range` while transfers may be running.
+    #[inline(never)]
+    pub fn meet_transfers(&mut self, site: &'static Site, range: Range<Address>, block: String) {
+        let writes = site.has(flag::WRITES);
+        if let Some(it) = self.transfers.under_way.iter().find(|it| overlap(&it.host, &range) && (writes || it.writes))
+        {
+            let conflict =
+                Conflict::Queues { hazard: hazard(it.writes, writes), writer: it.site, queues: [it.queue, ASYNC_SYNC] };
+            self.reports.race(&Access { site, subscripts: Subscripts::default(), block }.whole(), &conflict);
+        }
+    }
+
+    pub fn map(&mut self, host: Range<Address>, device: Address) {
+        let (remains, origin) = (self.memory.forget_remains(host.clone()), self.here());
+        let number = match self.memory.search(device).block.filter(|&it| self.memory.block(it).host == 0) {
+            Some(whole)
+                if self.memory.block(whole).device == device && self.memory.block(whole).bytes == host.len() =>
+            {
+                whole
+            }
+            // `acc_map_data` takes any part of the program's own device memory, which it has had no need to name.
+            _ => self.memory.insert(host.start, Block::new(Kind::Device, device, host.len(), 0)),
+        };
+        self.memory.link(host.start, number);
+        let block = self.memory.block(number);
+        (block.host, block.born, block.origin) = (host.start, self.order.now, origin);
+        block.name = self.transfers.name_of(&host).unwrap_or_default();
+        block.seen = block.on_host(0..block.bytes).to_vec();
+        for old in remains.iter().filter(|old| old.kind != Kind::Private) {
+            for cell in (0..old.states.len()).filter(|&cell| old.states[cell] & state::BAD_ON_HOST != 0) {
+                let (bytes, start) = (old.bytes_of(cell), old.host + old.bytes_of(cell).start);
+                if host.start <= start && start + bytes.len() <= host.end && old.is_as_seen(bytes.clone()) {
+                    let cells = block.cells(start - host.start, bytes.len());
+                    block.states[cells.clone()]
+                        .iter_mut()
+                        .for_each(|flags| *flags |= old.states[cell] & state::BAD_ON_HOST);
+                    block.writers[cells].fill(old.writers[cell]);
+                }
+            }
+        }
+    }
+
+    /// The host's side of a mapping ends. What only the device had is lost to it.
+    pub fn unmap(&mut self, host: Address) {
+        let origin = self.here();
+        let Some(number) = self.memory.search(host).block else { return };
+        let block = self.memory.block(number);
+        let states: Vec<u8> = (0..block.states.len())
+            .map(|cell| match block.states[cell] & state::BAD_ON_HOST {
+                state::DEVICE_NEWER => {
+                    if block.sides_differ(block.bytes_of(cell)) {
+                        state::HOST_LOST
+                    } else {
+                        0
+                    }
+                }
+                flags => flags,
+            })
+            .collect();
+        let remains = states.iter().any(|&flags| flags != 0).then(|| Block {
+            host,
+            origin,
+            states,
+            shift: block.shift,
+            bytes: block.bytes,
+            name: block.name.clone(),
+            seen: std::mem::take(&mut block.seen),
+            writers: block.writers.clone(),
+            ..Block::new(Kind::Remains, 0, 0, 0)
+        });
+        (block.host, block.seen) = (0, Vec::new());
+        let device = block.device;
+        if self.memory.search(device).block == Some(number) {
+            self.memory.unlink(host);
+        } else {
+            self.memory.remove(host, number);
+        }
+        remains.into_iter().for_each(|remains| _ = self.memory.insert(host, remains));
+    }
+
+    pub fn free(&mut self, device: Address, queue: Queue) {
+        let Some(number) = self.memory.search(device).block else { return };
+        self.order.begin(queue);
+        let bytes = self.memory.block(number).bytes;
+        self.meet_queues(number, 0..bytes, true);
+        self.order.end();
+        let host = self.memory.block(number).host;
+        if host != 0 {
+            self.unmap(host);
+        }
+        self.memory.remove(device, number);
+        self.memory.allocated -= bytes;
+        // SAFETY: it came from `malloc`, and no block leads to it any more.
+        unsafe { libc::free(std::ptr::with_exposed_provenance_mut(device)) };
+    }
+
+    /// A transfer or a deletion touches a block's device memory.
+    fn meet_queues(&mut self, block: usize, range: Range<usize>, writes: bool) {
+        let (here, block, order) = (self.here(), self.memory.block(block), &self.order);
+        let cells = block.cells(range.start, range.len());
+        let meets = |cell: usize| {
+            let with_write = order.unordered_queue(block.written[cell]).map(|queue| (queue, true));
+            let (queue, was_write) = with_write
+                .or_else(|| order.unordered_queue(block.read[cell]).filter(|_| writes).map(|it| (it, false)))?;
+            let writer = if was_write { block.writers[cell] } else { 0 };
+            Some(Conflict::Queues { hazard: hazard(was_write, writes), writer, queues: [queue, order.queue] })
+        };
+        if let Some(site) = self.at.filter(|_| !order.doubtful.is_empty())
+            && let Some(conflict) = cells.clone().find_map(meets)
+        {
+            let name = self
+                .transfers
+                .name_of(&(block.host + range.start..block.host + range.end))
+                .unwrap_or(block.name.clone());
+            self.reports.race(&Access { site, subscripts: Subscripts::default(), block: name }, &conflict);
+        }
+        if writes {
+            block.written[cells.clone()].fill(order.now);
+            for cell in cells.filter(|&cell| block.states[cell] & (state::DEVICE_LOST | state::HOST_LOST) == 0) {
+                block.writers[cell] = here;
+            }
+        } else {
+            block.read[cells].iter_mut().filter(|time| !order.is_unordered(**time)).for_each(|time| *time = order.now);
+        }
+    }
+
+    /// The block that holds a device address and the range in it. A mapped one goes before the allocation that it is in.
+    fn locate(&mut self, device: Address, host: Option<Address>, bytes: usize) -> Option<(usize, Range<usize>)> {
+        let candidates = [host, Some(device)]
+            .into_iter()
+            .flatten()
+            .filter_map(|it| self.memory.search(it).block)
+            .collect::<Vec<_>>();
+        candidates.into_iter().find_map(|number| {
+            let block = self.memory.block(number);
+            let offset = device.checked_sub(block.device).filter(|offset| offset + bytes <= block.bytes)?;
+            (block.kind == Kind::Device && bytes > 0).then_some((number, offset..offset + bytes))
+        })
+    }
+
+    /// # Safety
+    /// As for `Device::copy`.
+    pub unsafe fn copy(&mut self, to: Address, from: Address, bytes: usize, direction: Direction, queue: Queue) {
+        self.order.begin(queue);
+        let (device, host) = match direction {
+            Direction::ToHost => (from, Some(to)),
+            Direction::ToDevice => (to, Some(from)),
+            Direction::WithinDevice => (to, None),
+        };
+        let (to_host, site) = (matches!(direction, Direction::ToHost), self.here());
+        // SAFETY: the caller's promise.
+        let is_idle = unsafe { super::bytes_at(to, bytes) == super::bytes_at(from, bytes) };
+        self.reports.count_transfer(
+            site,
+            self.transfers.name_of(&host.map_or(0..0, |it| it..it + bytes)),
+            bytes,
+            is_idle,
+        );
+        let found = self.locate(device, host, bytes);
+        let mut is_between_twins = false;
+        if let Some((number, range)) = found.clone() {
+            let block = self.memory.block(number);
+            is_between_twins = block.host != 0 && host == Some(block.host + range.start);
+            for cell in block.cells(range.start, range.len()) {
+                block.states[cell] = match (is_between_twins, to_host) {
+                    (true, _) => after_update(block, cell, to_host),
+                    (false, true) => block.states[cell],
+                    (false, false) => state::DEVICE_NEWER,
+                };
+            }
+            self.meet_queues(number, range, !to_host);
+        }
+        // SAFETY: the caller's promise.
+        unsafe {
+            std::ptr::copy(
+                std::ptr::with_exposed_provenance::<u8>(from),
+                std::ptr::with_exposed_provenance_mut(to),
+                bytes,
+            )
+        };
+        if let Some((number, range)) = found.filter(|_| is_between_twins || !to_host) {
+            self.memory.block(number).see(range);
+        }
+        if let Some(host) = host.filter(|_| queue != ASYNC_SYNC) {
+            let transfer = Transfer { host: host..host + bytes, writes: to_host, queue, time: self.order.now, site };
+            self.transfers.under_way.retain(|it| (&it.host, it.writes, it.queue) != (&transfer.host, to_host, queue));
+            self.transfers.under_way.push(transfer);
+        }
+        self.order.end();
+    }
+
+    /// Gives device memory values that the host does not have: an attached pointer, or zeros.
+    ///
+    /// # Safety
+    /// As for `Device::write`.
+    pub unsafe fn set(&mut self, to: Address, bytes: &[u8]) {
+        // SAFETY: the caller's promise.
+        unsafe { std::ptr::copy(bytes.as_ptr(), std::ptr::with_exposed_provenance_mut(to), bytes.len()) };
+        if let Some((number, range)) = self.locate(to, None, bytes.len()) {
+            let block = self.memory.block(number);
+            let cells = block.cells(range.start, range.len());
+            block.states[cells].fill(0);
+            block.see(range);
+        }
+    }
+}
+
+/// The state of a cell once one side's value has replaced the other's.
+fn after_update(block: &Block, cell: usize, to_host: bool) -> u8 {
+    const LOST: u8 = state::DEVICE_LOST | state::HOST_LOST;
+    const UNSET: u8 = state::DEVICE_UNSET | state::HOST_UNSET;
+    let (flags, bytes) = (block.states[cell], block.bytes_of(cell));
+    if flags == 0 && (!to_host || block.is_as_seen(bytes.clone())) {
+        return 0;
+    }
+    let host_changed = flags & state::HOST_NEWER != 0 || !block.is_as_seen(bytes.clone());
+    match to_host {
+        true if flags & state::DEVICE_UNSET != 0 && is_poison(block.on_device(bytes.clone())) => UNSET,
+        true if flags & state::DEVICE_LOST != 0 => LOST,
+        true if host_changed && flags & state::DEVICE_UNSET == 0 && block.sides_differ(bytes.clone()) => LOST,
+        false if host_changed => 0,
+        false if flags & state::HOST_UNSET != 0 => UNSET,
+        false if flags & state::HOST_LOST != 0 => LOST,
+        false if flags & state::DEVICE_NEWER != 0 && block.sides_differ(bytes) => LOST,
+        _ => 0,
+    }
+}
