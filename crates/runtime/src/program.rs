@@ -23,6 +23,21 @@ pub unsafe extern "C" fn oxf_program_start(argc: c_int, argv: *const *const c_ch
     // SAFETY: `argv` holds `argc` strings that a NUL ends.
     let read = || unsafe { foreign::slice(argv, argc as usize).iter().map(|&a| CStr::from_ptr(a).to_bytes().to_vec()) };
     ARGUMENTS.get_or_init(|| read().collect());
+    widen_stack();
+}
+
+/// Small temporaries live in the frames, which are therefore several times the size of gfortran's. So that recursion
+/// can go as deep, the usual limit is raised, within the 128 MiB that Linux keeps free. One that the user chose stays.
+fn widen_stack() {
+    const USUAL: libc::rlim_t = 8 << 20;
+    const WIDE: libc::rlim_t = 96 << 20;
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointers are to a live local.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0 && limit.rlim_cur == USUAL {
+            libc::setrlimit(libc::RLIMIT_STACK, &libc::rlimit { rlim_cur: WIDE.min(limit.rlim_max), ..limit });
+        }
+    }
 }
 
 /// The END statement of the main program.

@@ -31,7 +31,7 @@ program line_ends
   character, parameter :: cr = achar(13), lf = achar(10)
   character(8) :: lines(4), line
   type(word) :: w
-  integer :: unit
+  integer :: unit, count, status
 
   open (newunit=unit, file='ends.txt', access='stream')
   write (unit) 'one'//cr//'two'//cr//lf//cr//lf//'four'//lf
@@ -40,8 +40,8 @@ program line_ends
   read (unit, '(a)') lines
   if (any(lines /= [character(4) :: 'one', 'two', '', 'four'])) error stop 1
   backspace (unit); backspace (unit); backspace (unit)
-  read (unit, '(dt)') w
-  if (len(w%text) /= 3 .or. w%text /= 'two') error stop 2
+  read (unit, '(dt)', advance='no', size=count) w
+  if (count /= 3 .or. len(w%text) /= 3 .or. w%text /= 'two') error stop 2
 
   rewind (unit)
   write (unit, '(i2, $)') 1, 2, 3
@@ -49,4 +49,9 @@ program line_ends
   read (unit, '(a)') line
   if (line /= ' 1 2 3') error stop 3
   close (unit, status='delete')
+
+  endfile (20)
+  rewind (20)
+  read (20, iostat=status) count
+  if (.not. is_iostat_end(status)) error stop 4
 end program

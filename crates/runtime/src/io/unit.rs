@@ -26,6 +26,8 @@ pub struct Unit {
     /// The number of the next record under direct access.
     pub next_record: u64,
     pub after_endfile: bool,
+    /// The characters that data edit descriptors have read, in child statements too.
+    pub characters_read: usize,
     /// How many data transfer statements are under way.
     pub transfers: u32,
     /// How many asynchronous transfers have been given an identifier.
@@ -56,6 +58,8 @@ pub struct Connection {
     pub name: Option<PathBuf>,
     pub access: Access,
     pub unformatted: bool,
+    /// ENDFILE connected the unit, which leaves the form to the first data transfer.
+    pub is_form_open: bool,
     pub readable: bool,
     pub writable: bool,
     pub record_length: Option<u64>,

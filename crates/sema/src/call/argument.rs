@@ -80,7 +80,8 @@ fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
         Type::Assumed => Err(needs("an argument of assumed type")),
         Type::Null => Err(needs("`null()` without a mold")),
         Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),
-        Type::Hollerith => Ok(Arg::Reference(expr::without_hollerith(value))),
+        // The callee reads whole words.
+        Type::Hollerith => Ok(Arg::Reference(hollerith(value, Type::Integer(8)))),
         Type::Procedure(id) => match check::procedure_fits(&cx.program, id, &value, id) {
             Ok(()) => Ok(Arg::Expr(value)),
             Err(why) => fail!(span, "{} cannot be an argument: {why}", check::name_of(&cx.program, &value)),

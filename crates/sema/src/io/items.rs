@@ -123,8 +123,9 @@ fn add_components(
 /// The group that `source` names, if it does.
 pub fn group(cx: &mut Cx, source: Option<&ast::Expr>) -> Result<Option<(ast::Ident, Vec<NamelistItem>)>> {
     let Some(name) = source.and_then(ast::Expr::as_ident) else { return Ok(None) };
-    Ok(match names::lookup(cx, &name)?.map(|symbol| &cx.program[symbol].kind) {
-        Some(SymbolKind::Namelist(items)) => Some((name, items.clone())),
+    Ok(match names::lookup(cx, &name)?.map(|symbol| (&cx.program[symbol].name, &cx.program[symbol].kind)) {
+        // As in gfortran, a file has the group's own name, whatever USE renames it to.
+        Some((own, SymbolKind::Namelist(items))) => Some((ast::Ident { name: own.clone(), ..name }, items.clone())),
         _ => None,
     })
 }

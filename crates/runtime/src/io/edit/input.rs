@@ -80,7 +80,7 @@ fn field(unit: &mut Unit, state: &mut State, width: usize, is_numeric: bool) -> 
     let count = separator.unwrap_or(present.len());
     let is_short = separator.is_none() && count < width;
     record.position += separator.map_or(width, |separator| separator + 1);
-    state.size += count;
+    unit.characters_read += count;
     if is_short && (state.modes.no_pad || !state.advancing) {
         if count == 0 && unit.current == (Current::Reading { terminated: false }) {
             return unit.hit_end();

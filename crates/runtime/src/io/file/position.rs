@@ -20,7 +20,10 @@ pub fn execute(specifiers: &Specifiers) -> Result {
     let unit = &mut *locked.borrow_mut();
     if !unit.is_connected() {
         match statement {
-            Statement::Endfile => open::open_implicitly(unit, false)?,
+            Statement::Endfile => {
+                open::open_implicitly(unit, false)?;
+                unit.connection.is_form_open = true;
+            }
             Statement::Backspace => return Code::BadUnit.fail("Unattached unit"),
             Statement::Flush => return Code::FlushUnconnected.fail("Specified UNIT in FLUSH is not connected"),
             _ => return wait(unit, specifiers),

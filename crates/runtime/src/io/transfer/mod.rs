@@ -28,8 +28,8 @@ pub struct State {
     pub modes: Modes,
     /// The number of the current list item, from 1.
     pub item: u64,
-    /// The characters that data edit descriptors have read.
-    pub size: usize,
+    /// How many characters the unit had read before this statement.
+    counted: usize,
 }
 
 /// What one statement leaves for the next, to save allocating and parsing again.
@@ -220,7 +220,7 @@ impl Transfer {
             // Whoever is at the other end of a pipe or a terminal may be waiting for this.
             outcome = outcome.and(channel.flush().map_err(Into::into));
         }
-        specifiers.set_integer(Specifier::Size, state.size as i64);
+        specifiers.set_integer(Specifier::Size, (unit.characters_read - state.counted) as i64);
         drop(borrowed);
         if let Handle::Internal(unit) = self.unit {
             resources.internal = Some(unit);

@@ -60,9 +60,10 @@ impl Transfer {
         }
         unit.record.left_limit = unit.record.position;
         unit.transfers += 1;
+        let counted = unit.characters_read;
         drop(borrowed);
         resources.scanner.reset();
-        Ok(Self { unit: handle, state: State { reading, advancing, modes, item: 0, size: 0 }, style })
+        Ok(Self { unit: handle, state: State { reading, advancing, modes, item: 0, counted }, style })
     }
 }
 
@@ -71,6 +72,9 @@ fn external(number: i32, is_unformatted: bool) -> Result<(Handle, Modes)> {
     let mut unit = locked.borrow_mut();
     if !unit.is_connected() {
         open::open_implicitly(&mut unit, is_unformatted)?;
+    }
+    if std::mem::take(&mut unit.connection.is_form_open) {
+        unit.connection.unformatted = is_unformatted;
     }
     let modes = unit.modes;
     drop(unit);
