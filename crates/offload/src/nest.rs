@@ -75,6 +75,17 @@ impl Axis {
         (self.first.clone() + iteration * self.step.clone()).convert(self.ty)
     }
 
+    /// The same for an iteration that is run. Where that is sure to be small and the sum not to wrap, saying so shows
+    /// that neighbours such as `i - 1` and `i + 1` lie a constant apart.
+    pub fn within(&self, iteration: Expr) -> Expr {
+        match (self.first.as_int(), self.step.as_int()) {
+            (Some(first @ 0..), Some(1)) if self.ty == Type::I32 => {
+                (iteration & Expr::i64(i32::MAX.into())).convert(self.ty) + Expr::int(self.ty, first)
+            }
+            _ => self.at(iteration),
+        }
+    }
+
     /// Limits a loop over this axis to the iterations from `start` up to `end`.
     pub fn narrow(&self, counted: &mut Loop, start: Expr, end: Expr) {
         (counted.first, counted.last) = (self.at(start), self.at(end - Expr::i64(1)));

@@ -81,7 +81,10 @@ impl Code {
     }
 
     pub fn load(&mut self, images: &[&Image], memory: usize) -> Result {
-        let texts: Vec<_> = images.iter().filter_map(|image| self.choose(image)).collect();
+        let mut texts: Vec<_> = images.iter().filter_map(|image| self.choose(image)).collect();
+        // An archive's member may be in both a shared library and the program. The host takes one of them too.
+        texts.sort_unstable();
+        texts.dedup();
         for symbol in images.iter().flat_map(|image| image.variables()).map(|variable| variable.symbol.get()) {
             if symbol != LOG && self.variable(symbol)?.is_some() {
                 fail(format_args!(

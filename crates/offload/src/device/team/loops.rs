@@ -68,7 +68,7 @@ impl Teams<'_> {
         let mut rest = self.module.get(counter);
         for (position, axis) in axes.iter().enumerate().rev() {
             let iteration = if position == 0 { rest.clone() } else { rest.clone() % axis.trips.clone() };
-            start.push(Stmt::Let(axis.index, axis.at(iteration)));
+            start.push(Stmt::Let(axis.index, axis.within(iteration)));
             rest = if position > 0 { fix(self.module, rest / axis.trips.clone(), &mut start) } else { rest };
         }
 
@@ -110,7 +110,9 @@ impl Teams<'_> {
             _ => (Expr::i64(0), Expr::i64(1)),
         };
         let (gang, gangs) = directive.gang.map_or((Expr::i64(0), Expr::i64(1)), |dim| ids.gang(dim));
-        let in_one_piece = self.in_order.then(|| (total.clone() + gangs.clone() - Expr::i64(1)) / gangs.clone());
+        // Whole rounds of the team, so that each warp's accesses start where a line of the cache does.
+        let round = gangs.clone() * size.clone();
+        let in_one_piece = self.in_order.then(|| (total.clone() + round.clone() - Expr::i64(1)) / round * size.clone());
         let Some(chunk) = directive.chunk.clone().or(in_one_piece).filter(|_| directive.gang.is_some()) else {
             return strided(self.module, counter, [gang * size.clone() + rank, total, gangs * size], body, out);
         };
