@@ -14,10 +14,11 @@ const SIGNALS: [(c_int, &str); 4] = [
     (libc::SIGFPE, "SIGFPE: an erroneous arithmetic operation"),
     (libc::SIGILL, "SIGILL: an illegal instruction"),
 ];
-/// The main thread's handler has a stack of its own, so that it can run after an overflow.
 const STACK_BYTES: usize = 1 << 20;
 /// A handler that waits for a lock that the crashed code held is ended after this long.
 const PATIENCE_SECONDS: u32 = 10;
+
+const SHOWN_FRAMES: usize = 40;
 
 static ENABLED: AtomicBool = AtomicBool::new(false);
 
@@ -50,7 +51,8 @@ fn show(frames: &[Frame]) -> String {
         };
         format!("  in {name}{}\n", frame.place.as_ref().map(|place| format!(" at {place}")).unwrap_or_default())
     };
-    frames.iter().map(line).collect()
+    let rest = frames.len().checked_sub(SHOWN_FRAMES + 1).map(|more| format!("  and in {} more calls\n", more + 1));
+    frames.iter().take(SHOWN_FRAMES).map(line).chain(rest).collect()
 }
 
 /// The calls that led to an error, if their lines are known.
@@ -72,17 +74,25 @@ extern "C" fn crashed(signal: c_int) {
     unsafe { libc::raise(signal) };
 }
 
-/// Called by `main`, unless the program was compiled with `-fno-backtrace`.
-#[unsafe(no_mangle)]
-pub extern "C" fn oxf_enable_backtraces() {
-    ENABLED.store(true, Ordering::Relaxed);
+/// Lets signal handlers run on this thread even after its stack has overflowed.
+pub fn give_handlers_a_stack() {
     let (access, sharing) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-    // SAFETY: the stack is never unmapped, zeros are a valid `sigaction`, and the handler has the form that it states.
+    // SAFETY: the mapping is new, and is never removed.
     unsafe {
         let stack = libc::mmap(ptr::null_mut(), STACK_BYTES, access, sharing, -1, 0);
         if stack != libc::MAP_FAILED {
             libc::sigaltstack(&libc::stack_t { ss_sp: stack, ss_flags: 0, ss_size: STACK_BYTES }, ptr::null_mut());
         }
+    }
+}
+
+/// Called by `main`, unless the program was compiled with `-fno-backtrace`.
+#[unsafe(no_mangle)]
+pub extern "C" fn oxf_enable_backtraces() {
+    ENABLED.store(true, Ordering::Relaxed);
+    give_handlers_a_stack();
+    // SAFETY: zeros are a valid `sigaction`, and the handler has the form that it states.
+    unsafe {
         for (signal, _) in SIGNALS {
             let mut action: libc::sigaction = mem::zeroed();
             libc::sigaction(signal, ptr::null(), &mut action);

@@ -11,8 +11,6 @@ use crate::profile;
 
 /// A non-canonical address gives the second if the instruction takes it for one on the stack.
 const SIGNALS: [c_int; 2] = [libc::SIGSEGV, libc::SIGBUS];
-/// Enough to replay the log and to flush the units.
-const SIGNAL_STACK_BYTES: usize = 1 << 18;
 
 static EARLIER: OnceLock<[libc::sigaction; 2]> = OnceLock::new();
 
@@ -49,11 +47,7 @@ pub fn prepare_thread() {
         static IS_PREPARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
     }
     if !IS_PREPARED.replace(true) {
-        let ss_sp = Box::leak(Box::<[u8]>::new_uninit_slice(SIGNAL_STACK_BYTES)).as_mut_ptr().cast();
-        // SAFETY: the memory is never freed.
-        unsafe {
-            libc::sigaltstack(&libc::stack_t { ss_sp, ss_flags: 0, ss_size: SIGNAL_STACK_BYTES }, ptr::null_mut())
-        };
+        oxfort_runtime::backtrace::give_handlers_a_stack();
     }
 }
 
