@@ -6,6 +6,7 @@ mod check;
 mod clauses;
 mod compute;
 mod control;
+mod crossing;
 mod data;
 mod declare;
 mod items;
@@ -46,7 +47,13 @@ fn executable(cx: &mut Cx, directive: &ast::AccDirective, body: &[ast::Stmt], sp
         AccKind::Atomic => AccStmt::Atomic(atomic::construct(cx, &clauses.active, body)?),
         AccKind::Cache => AccStmt::Cache(data::cache(cx, directive)),
         AccKind::Init | AccKind::Shutdown | AccKind::Set => AccStmt::Control(control::directive(cx, &clauses)),
-        _ if kind.compute().is_some() => AccStmt::Compute(Box::new(compute::construct(cx, &clauses, body, span)?)),
+        _ if kind.compute().is_some() => {
+            let mut region = compute::construct(cx, &clauses, body, span)?;
+            if cx.options.acc_lenient {
+                crossing::confine_to_one_gang(cx, &mut region);
+            }
+            AccStmt::Compute(Box::new(region))
+        }
         _ => AccStmt::Data(data::directive(cx, &clauses, body)),
     };
     Ok(StmtKind::Acc(Box::new(statement)))
