@@ -57,8 +57,12 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         _ => FastMathFlags::empty(),
     };
     // Vector functions are a little less accurate, which code for an accelerator must expect anyway.
-    let may_vectorize =
-        options.level > 0 && (function.routine.is_some() || options.fast_math) && !unit.processor.is_gpu;
+    // A GPU's own are accurate to about 1 ulp, so the simulated one does without.
+    let may_vectorize = options.level > 0
+        && !options.scalar_math
+        && (function.routine.is_some() || options.fast_math)
+        && function.side == Side::Host
+        && !unit.processor.is_gpu;
     let name = unit.module.descriptions.functions.get(&function.symbol).unwrap_or(&function.symbol);
     let mut b = Body {
         unit,

@@ -41,6 +41,8 @@ pub struct Options {
     /// Changes to the processor's features, such as `+avx2`.
     pub features: Vec<String>,
     pub fast_math: bool,
+    /// The vector versions of the C library's functions, which are a little less accurate, are not used.
+    pub scalar_math: bool,
     /// A product and a sum may become one fused operation.
     pub contract: bool,
     /// Write line tables, and the descriptions of variables.

@@ -198,6 +198,7 @@ impl Job<'_> {
             cpu: settings.cpu.clone(),
             features: settings.features.clone(),
             fast_math: settings.fast_math,
+            scalar_math: settings.scalar_math,
             contract: !settings.no_contraction,
             debug: settings.debug,
             gpu: (settings.device == Some(Device::Gpu)).then(|| oxfort_codegen::Gpu {

@@ -104,6 +104,7 @@ pub struct Settings {
     pub cpu: Option<String>,
     pub features: Vec<String>,
     pub fast_math: bool,
+    pub scalar_math: bool,
     pub no_contraction: bool,
     pub debug: bool,
 

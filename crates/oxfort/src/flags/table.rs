@@ -241,6 +241,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         text(&["-march=<cpu>"], "use this processor's instructions; `native` is this machine's", architecture).also_c(),
         text(&["-m<feature>"], "use an instruction set (-mavx2, -mfma), or do not (-mno-avx512f)", feature).also_c(),
         switch(&["-ffast-math"], "let arithmetic be reordered, and assume finite values", |s| s.fast_math = true),
+        switch(&["-fveclib=none"], "use no vector versions of exp, sin and their kin, which are less accurate", |s| s.scalar_math = true),
         switch(&["-fno-fast-math"], "undo -ffast-math", |s| s.fast_math = false),
         text(&["-ffp-contract=<mode>"], "fuse multiplies and adds (`fast`, the default, or `on`) or not (`off`)",
             |s, value| choose(value, &[("fast", false), ("on", false), ("off", true)]).map(|no| s.no_contraction = no)),

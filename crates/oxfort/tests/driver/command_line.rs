@@ -96,6 +96,7 @@ fn vector_mathematics_is_for_compute_regions() {
     let folder = Folder::with(&[("s.f90", text)]);
     assert!(folder.build("-O2 -march=x86-64-v3 -fopenacc -S s.f90 -o -").contains("_ZGVdN8v_expf"));
     assert!(!folder.build("-O2 -march=x86-64-v3 -S s.f90 -o -").contains("_ZGV"));
+    assert!(!folder.build("-O2 -march=x86-64-v3 -fopenacc -fveclib=none -S s.f90 -o -").contains("_ZGV"));
 }
 
 const REGIONS: (&str, &str) = (
