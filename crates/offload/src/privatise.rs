@@ -71,7 +71,7 @@ fn declare(module: &mut Module, privates: &[Private], body: &mut Block, unset: &
                 }
                 redirect(body, &private.place, copy);
             }
-            (None, Some(owns)) => cleanup.extend(allocatable(module, private, owns, body, &mut start)),
+            (None, Some(owns)) => cleanup.extend(allocatable(module, private, owns, body, &mut start, unset)),
             (None, None) => {
                 let copy = storage(module, private, &mut start);
                 unset.extend((!private.initialised).then_some(copy));
@@ -201,7 +201,14 @@ impl Visit for HolderUse<'_> {
 }
 
 /// Gives the clean-up. Where the allocation status cannot change, only the data needs a copy.
-fn allocatable(module: &mut Module, private: &Private, owns: &Expr, body: &mut Block, out: &mut Block) -> Block {
+fn allocatable(
+    module: &mut Module,
+    private: &Private,
+    owns: &Expr,
+    body: &mut Block,
+    out: &mut Block,
+    unset: &mut VarSet,
+) -> Block {
     let mut uses = HolderUse { holder: &private.place, data: None, may_change: false };
     uses.block(body);
     let original = private.place.clone().field(0).load(Type::Ptr);
@@ -210,6 +217,7 @@ fn allocatable(module: &mut Module, private: &Private, owns: &Expr, body: &mut B
         let bytes = is_allocated.select(owns.clone(), Expr::i64(0));
         let data = Private { place, offset: Expr::i64(0), bytes, owns: None, initialised: private.initialised };
         let copy = storage(module, &data, out);
+        unset.extend((!private.initialised).then_some(copy));
         redirect(body, &data.place, copy);
         return Block::new();
     }

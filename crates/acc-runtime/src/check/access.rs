@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Checker;
 use super::order::Time;
-use super::report::{Access, Conflict, Hazard, Staleness};
+use super::report::{Access, Conflict, Hazard, Party, Staleness};
 use super::shadow::{Block, Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::Address;
@@ -60,6 +60,10 @@ impl Checker {
         };
         let offset = address - stretch.range.start;
         if self.region.is_none() {
+            let found = self.memory.block(block);
+            if found.kind == Kind::Device && found.host != stretch.range.start {
+                self.reports.device_address(&Access { site, subscripts, block: String::new() });
+            }
             self.on_host(site, block, address, offset..offset + bytes, subscripts);
             return address;
         }
@@ -189,7 +193,10 @@ impl Checker {
         let is_unset = flags & state::DEVICE_UNSET != 0;
         let may_be_unset = !site.has(flag::OPAQUE);
         let staleness = match () {
-            () if is_unset && block.kind == Kind::Private => may_be_unset.then_some(Staleness::UnsetPrivate),
+            () if is_unset && block.kind == Kind::Private => {
+                let is_untouched = site.has(flag::SCALAR) || is_poison(block.on_device(bytes.clone()));
+                (may_be_unset && is_untouched).then_some(Staleness::UnsetPrivate)
+            }
             () if is_unset && is_poison(block.on_device(bytes.clone())) => may_be_unset.then_some(Staleness::Unset),
             () if flags & state::DEVICE_LOST != 0 => Some(Staleness::Lost { on_device: true }),
             () if !is_unset && block.sides_differ(bytes.clone()) => Some(Staleness::NewerOnHost),
@@ -225,7 +232,8 @@ impl Checker {
                 return order.unordered_queue(time).map(|queue| Conflict::Queues {
                     hazard,
                     writer,
-                    queues: [queue, order.queue],
+                    queue,
+                    later: Party::Queue(order.queue),
                 });
             };
             let is_exempt = (block.kind == Kind::Private && !level.has_lanes)
@@ -234,7 +242,8 @@ impl Checker {
                     .reduced
                     .iter()
                     .any(|reduced| [block.host, block.device].iter().any(|it| reduced.contains(&(it + range.start))));
-            (!is_exempt).then_some(Conflict::Iterations { hazard, writer, level: level.site })
+            let (rivals, level) = order.rivals(level, time);
+            (!is_exempt).then_some(Conflict::InRegion { hazard, writer, rivals, level })
         };
         let are_atomic = site.has(flag::ATOMIC) && block.states[cell] & state::ATOMIC != 0;
         let with_write = (!are_atomic).then(|| conflict(block.written[cell], true)).flatten();

@@ -7,7 +7,7 @@ use std::sync::Once;
 use oxfort_runtime::foreign;
 
 use super::rows::Row;
-use super::shadow::{Block, Kind, state};
+use super::shadow::{Block, Kind, POISON, state};
 use super::site::Site;
 use super::{Checking, report, with};
 use crate::device::{self, Accelerators, Address, Context, Queue, kind};
@@ -101,7 +101,25 @@ extern "C" fn oxf_check_on_device(kind: c_int) -> c_int {
     }
 }
 
-/// A parallel loop, or a region's gangs, starts. On the host that means nothing.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_device_pointer(site: &'static Site, address: Address) {
+    with(|checker| {
+        let is_host = |block: &&mut Block| block.kind == Kind::Device && address.wrapping_sub(block.host) < block.bytes;
+        if checker.memory.find(address).filter(is_host).is_some() {
+            checker.reports.host_address(site);
+        }
+    });
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_gangs(site: &'static Site) {
+    with(|checker| {
+        let number = checker.number(site) as u16;
+        checker.order.enter_gangs(number);
+    });
+}
+
+/// A parallel loop starts. On the host that means nothing.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_enter(site: &'static Site, has_lanes: c_int) {
     with(|checker| {
@@ -127,19 +145,31 @@ extern "C" fn oxf_check_leave() {
     with(|checker| checker.order.leave());
 }
 
-/// Storage begins that is the device's own if a region is running. `watch` is 0 to leave it unchecked, 1 if it has a
-/// value, and 2 if not.
+/// How new storage is checked. With 1, it has a value.
+mod watch {
+    pub const NOT: i32 = 0;
+    /// It keeps the original's value, so that the program can go on after a report.
+    pub const UNSET_SCALAR: i32 = 2;
+    pub const UNSET: i32 = 3;
+}
+
+/// Storage begins that is the device's own if a region is running.
 #[unsafe(no_mangle)]
-extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int) {
+unsafe extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int) {
     with(|checker| {
         if checker.region.is_none() || bytes == 0 {
             return;
         }
         checker.memory.forget_remains(address..address + bytes);
-        if watch == 0 {
+        if watch == watch::NOT {
             return checker.memory.scratch.push(address..address + bytes);
         }
-        let block = Block::new(Kind::Private, address, bytes, if watch == 2 { state::DEVICE_UNSET } else { 0 });
+        if watch == watch::UNSET {
+            // SAFETY: the compiler passes storage that has just begun.
+            unsafe { std::ptr::with_exposed_provenance_mut::<u8>(address).write_bytes(POISON, bytes) };
+        }
+        let flags = if watch >= watch::UNSET_SCALAR { state::DEVICE_UNSET } else { 0 };
+        let block = Block::new(Kind::Private, address, bytes, flags);
         checker.memory.insert(address, block);
     });
 }

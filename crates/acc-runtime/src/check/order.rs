@@ -23,6 +23,15 @@ pub struct Level {
     pub reduced: Vec<Range<Address>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rivals {
+    Iterations,
+    /// Both outside any loop.
+    RedundantGangs,
+    /// Gangs in different parts of a region.
+    GangsApart,
+}
+
 #[derive(Clone)]
 pub struct Operation {
     pub span: Range<Time>,
@@ -33,6 +42,8 @@ pub struct Operation {
 pub struct Order {
     pub now: Time,
     pub levels: Vec<Level>,
+    /// If the first level is a region's gangs: the outermost loops that they have finished, each with its site.
+    gang_loops: Option<Vec<(Range<Time>, u16)>>,
     /// When the operation that is running began, and its queue.
     pub began: Time,
     pub queue: Queue,
@@ -120,6 +131,11 @@ impl Order {
         self.update();
     }
 
+    pub fn enter_gangs(&mut self, site: u16) {
+        self.enter(false, site);
+        self.gang_loops = Some(Vec::new());
+    }
+
     #[inline]
     pub fn next_iteration(&mut self) {
         self.advance();
@@ -130,8 +146,13 @@ impl Order {
     }
 
     pub fn leave(&mut self) {
-        self.levels.pop();
+        let left = self.levels.pop();
         self.advance();
+        match (&mut self.gang_loops, left, self.levels.len()) {
+            (loops, _, 0) => *loops = None,
+            (Some(loops), Some(left), 1) => loops.push((left.earlier.start..self.now, left.site)),
+            _ => {}
+        }
         self.update();
     }
 
@@ -145,6 +166,19 @@ impl Order {
     #[inline]
     pub fn level_of(&self, time: Time) -> Option<&Level> {
         self.levels.iter().find(|level| level.earlier.contains(&time))
+    }
+
+    /// Who made the present access and that at `time`, which `level` leaves unordered; and their construct's site.
+    pub fn rivals(&self, level: &Level, time: Time) -> (Rivals, u16) {
+        let Some(loops) = self.gang_loops.as_ref().filter(|_| self.levels[0].earlier.contains(&time)) else {
+            return (Rivals::Iterations, level.site);
+        };
+        let then = loops.get(loops.partition_point(|(span, _)| span.end <= time)).filter(|it| it.0.contains(&time));
+        match (then.map(|it| it.1), self.levels.get(1).map(|it| it.site)) {
+            (None, None) => (Rivals::RedundantGangs, level.site),
+            (Some(then), Some(now)) if then == now => (Rivals::Iterations, now),
+            _ => (Rivals::GangsApart, level.site),
+        }
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::CStr;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::order::Rivals;
 use super::site::{Site, Subscripts, flag};
 use crate::device::{ASYNC_SYNC, Queue};
 use crate::present::Fault;
@@ -25,18 +26,28 @@ pub enum Hazard {
     WriteAfterWrite,
 }
 
+/// What meets the work of a queue.
+#[derive(Clone, Copy)]
+pub enum Party {
+    Host,
+    Queue(Queue),
+    Deletion,
+}
+
 /// `writer` and `level` are the numbers of sites, or 0.
 pub enum Conflict {
-    Iterations {
+    InRegion {
         hazard: Hazard,
         writer: u16,
+        rivals: Rivals,
         level: u16,
     },
-    /// The earlier access's queue comes first.
+    /// `queue` is the earlier access's.
     Queues {
         hazard: Hazard,
         writer: u16,
-        queues: [Queue; 2],
+        queue: Queue,
+        later: Party,
     },
 }
 
@@ -89,10 +100,6 @@ pub struct Reports {
     settled: BTreeSet<usize>,
     results: Vec<serde_json::Value>,
     traffic: BTreeMap<(u16, String), Traffic>,
-}
-
-fn queue_name(queue: Queue) -> String {
-    if queue == ASYNC_SYNC { "no queue".into() } else { format!("queue {queue}") }
 }
 
 impl Reports {
@@ -208,54 +215,93 @@ impl Reports {
             return;
         }
         match *conflict {
-            Conflict::Iterations { hazard, writer, level } => self.race_in_region(access, hazard, writer, level),
-            Conflict::Queues { hazard, writer, queues } => {
-                let (name, [earlier, later]) = (access.variable(), queues.map(queue_name));
-                let (now, then) = match hazard {
-                    Hazard::ReadAfterWrite => ("read", "writing"),
-                    Hazard::WriteAfterRead => ("written", "reading"),
-                    Hazard::WriteAfterWrite => ("written", "writing"),
-                };
-                let message = format!("`{}` is {now} here while {earlier} may still be {then} it", access.element());
-                let notes = [self.note(writer, "the other access is at {}"), Some(format!("this one is on {later}"))];
-                let help = format!(
-                    "add `!$acc wait({0})` before this, or put it on the same queue with `async({0})`",
-                    queues[0]
-                );
-                self.error(Some(access.site), ("queue-race", name), message, &notes, help);
+            Conflict::InRegion { hazard, writer, rivals, level } => {
+                self.race_in_region(access, hazard, writer, rivals, level)
+            }
+            Conflict::Queues { hazard, writer, queue, later } => {
+                self.race_with_queue(access, hazard, writer, queue, later)
             }
         }
     }
 
+    fn race_with_queue(&mut self, access: &Access, hazard: Hazard, writer: u16, queue: Queue, later: Party) {
+        let now = match (later, hazard) {
+            (Party::Deletion, _) => "deleted from the device",
+            (_, Hazard::ReadAfterWrite) => "read",
+            _ => "written",
+        };
+        let then = if hazard == Hazard::WriteAfterRead { "reading" } else { "writing" };
+        let message = format!("`{}` is {now} here while queue {queue} may still be {then} it", access.element());
+        let wait = format!("add `!$acc wait({queue})` before this");
+        let (note, help) = match later {
+            Party::Host | Party::Deletion => (None, wait),
+            Party::Queue(ASYNC_SYNC) => (None, format!("{wait}, or queue it with `async({queue})`")),
+            Party::Queue(own) => (
+                Some(format!("this one is on queue {own}")),
+                format!("give it a `wait({queue})` clause, or put it on the same queue with `async({queue})`"),
+            ),
+        };
+        let notes = [self.note(writer, "the other access is at {}"), note];
+        self.error(Some(access.site), ("queue-race", access.variable()), message, &notes, help);
+    }
+
     /// The report stands at the write.
-    fn race_in_region(&mut self, access: &Access, hazard: Hazard, writer: u16, level: u16) {
+    fn race_in_region(&mut self, access: &Access, hazard: Hazard, writer: u16, rivals: Rivals, level: u16) {
         let earlier = self.site(writer).filter(|it| !access.site.has(flag::WRITES) && !it.name().is_empty());
         let write =
             Access { site: earlier.unwrap_or(access.site), subscripts: access.subscripts, block: access.block.clone() };
         let (element, name) = (access.element(), write.variable());
-        let who = self.site(level).map_or("iterations".into(), Site::name);
-        let (what, help) = match (write.site.has(flag::UPDATES), write.site.has(flag::SCALAR), hazard) {
-            (true, true, _) => {
-                ("update", format!("add a `reduction` clause for `{name}`, or make the update `atomic`"))
-            }
-            (true, false, Hazard::ReadAfterWrite)
-                if access.site.line == write.site.line && access.site.has(flag::UPDATES) =>
-            {
-                ("update", format!("put `!$acc atomic` before the update, or add a `reduction` clause for `{name}`"))
-            }
-            (_, _, Hazard::WriteAfterWrite) => {
-                ("write", format!("if `{name}` is a work array, add `private({name})` to the loop"))
-            }
-            _ => ("write and read", "they depend on each other: make the loop `seq`, or write to another array".into()),
+        let is_update = write.site.has(flag::UPDATES)
+            && (write.site.has(flag::SCALAR)
+                || (hazard == Hazard::ReadAfterWrite
+                    && access.site.line == write.site.line
+                    && access.site.has(flag::UPDATES)));
+        let what = match hazard {
+            _ if is_update => "update",
+            Hazard::WriteAfterWrite => "write",
+            _ => "write and read",
         };
+        let help = match rivals {
+            Rivals::RedundantGangs => {
+                format!(
+                    "every gang runs what is outside a gang loop: move it to a `serial` region, or make `{name}` `private`"
+                )
+            }
+            Rivals::GangsApart => "gangs do not wait for each other between loops: split the region in two".into(),
+            _ if is_update && write.site.has(flag::SCALAR) => {
+                format!("add a `reduction` clause for `{name}`, or make the update `atomic`")
+            }
+            _ if is_update => format!("put `!$acc atomic` before the update, or add a `reduction` clause for `{name}`"),
+            _ if hazard == Hazard::WriteAfterWrite => {
+                format!("if `{name}` is a work array, add `private({name})` to the loop")
+            }
+            _ => "they depend on each other: make the loop `seq`, or write to another array".into(),
+        };
+        let who = if rivals == Rivals::Iterations { "iterations" } else { "gangs" };
         let subject = if earlier.is_some_and(|it| it.name() != access.site.name()) { name.clone() } else { element };
         let message = format!("two {who} that may run at the same time {what} `{subject}`");
         let other = match earlier {
-            Some(_) => Some(format!("it is read at {}", access.site.place())),
+            Some(_) => Some(format!("it is read at {}", access.site.place())).filter(|_| !is_update),
             None => self.note(writer, "the other write is at {}"),
         };
         let notes = [other, self.note(level, "they belong to the construct at {}")];
         self.error(Some(write.site), ("race", name), message, &notes, help);
+    }
+
+    pub fn host_address(&mut self, site: &'static Site) {
+        let name = site.name().into_owned();
+        let message = format!("the device uses `{name}`, which is in a `deviceptr` clause but has a host address");
+        let help = "pass it from within `host_data use_device`, or use `present` instead of `deviceptr`";
+        self.error(Some(site), ("mapping", name), message, &[], help.into());
+    }
+
+    #[cold]
+    pub fn device_address(&mut self, access: &Access) {
+        if self.is_new(access.site) {
+            let message = format!("the host uses `{}`, which has a device address", access.element());
+            let help = "an address from `host_data` or `acc_malloc` is only for `deviceptr`, and for libraries that expect one";
+            self.error(Some(access.site), ("mapping", access.variable()), message, &[], help.into());
+        }
     }
 
     /// `mapped` is what the device has of the same variable, with the site that mapped it.
@@ -266,7 +312,7 @@ impl Reports {
         let (element, name) = (access.element(), access.variable());
         let note = mapped
             .as_ref()
-            .and_then(|(part, origin)| self.note(*origin, &format!("only `{part}` was mapped, at {{}}")));
+            .and_then(|(part, origin)| self.note(*origin, &format!("only a part of `{part}` was mapped, at {{}}")));
         let message = format!("the device uses `{element}`, which is not in its memory");
         self.error(
             Some(access.site),

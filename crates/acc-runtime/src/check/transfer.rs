@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Checker;
 use super::order::{Order, Time};
-use super::report::{Access, Conflict, Hazard};
+use super::report::{Access, Conflict, Hazard, Party};
 use super::shadow::{Block, Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::{ASYNC_SYNC, Address, Direction, Queue};
@@ -66,8 +66,12 @@ impl Checker {
         let writes = site.has(flag::WRITES);
         if let Some(it) = self.transfers.under_way.iter().find(|it| overlap(&it.host, &range) && (writes || it.writes))
         {
-            let conflict =
-                Conflict::Queues { hazard: hazard(it.writes, writes), writer: it.site, queues: [it.queue, ASYNC_SYNC] };
+            let conflict = Conflict::Queues {
+                hazard: hazard(it.writes, writes),
+                writer: it.site,
+                queue: it.queue,
+                later: Party::Host,
+            };
             self.reports.race(&Access { site, subscripts: Subscripts::default(), block }.whole(), &conflict);
         }
     }
@@ -144,7 +148,7 @@ impl Checker {
         let Some(number) = self.memory.search(device).block else { return };
         self.order.begin(queue);
         let bytes = self.memory.block(number).bytes;
-        self.meet_queues(number, 0..bytes, true);
+        self.meet_queues(number, 0..bytes, true, Party::Deletion);
         self.order.end();
         let host = self.memory.block(number).host;
         if host != 0 {
@@ -157,15 +161,15 @@ impl Checker {
     }
 
     /// A transfer or a deletion touches a block's device memory.
-    fn meet_queues(&mut self, block: usize, range: Range<usize>, writes: bool) {
-        let (here, block, order) = (self.here(), self.memory.block(block), &self.order);
+    fn meet_queues(&mut self, block: usize, range: Range<usize>, writes: bool, later: Party) {
+        let (block, order) = (self.memory.block(block), &self.order);
         let cells = block.cells(range.start, range.len());
         let meets = |cell: usize| {
             let with_write = order.unordered_queue(block.written[cell]).map(|queue| (queue, true));
             let (queue, was_write) = with_write
                 .or_else(|| order.unordered_queue(block.read[cell]).filter(|_| writes).map(|it| (it, false)))?;
             let writer = if was_write { block.writers[cell] } else { 0 };
-            Some(Conflict::Queues { hazard: hazard(was_write, writes), writer, queues: [queue, order.queue] })
+            Some(Conflict::Queues { hazard: hazard(was_write, writes), writer, queue, later })
         };
         if let Some(site) = self.at.filter(|_| !order.doubtful.is_empty())
             && let Some(conflict) = cells.clone().find_map(meets)
@@ -176,6 +180,11 @@ impl Checker {
                 .unwrap_or(block.name.clone());
             self.reports.race(&Access { site, subscripts: Subscripts::default(), block: name }, &conflict);
         }
+    }
+
+    fn note_transfer(&mut self, block: usize, range: Range<usize>, writes: bool) {
+        let (here, block, order) = (self.here(), self.memory.block(block), &self.order);
+        let cells = block.cells(range.start, range.len());
         if writes {
             block.written[cells.clone()].fill(order.now);
             for cell in cells.filter(|&cell| block.states[cell] & (state::DEVICE_LOST | state::HOST_LOST) == 0) {
@@ -230,7 +239,8 @@ impl Checker {
                     (false, false) => state::DEVICE_NEWER,
                 };
             }
-            self.meet_queues(number, range, !to_host);
+            self.meet_queues(number, range.clone(), !to_host, Party::Queue(queue));
+            self.note_transfer(number, range, !to_host);
         }
         // SAFETY: the caller's promise.
         unsafe {

@@ -8,6 +8,7 @@ use oxfort_passes::analysis::scalars::VarSet;
 use rustc_hash::FxHashMap;
 
 use super::call;
+use super::lifetimes::Watch;
 use super::rows::{self, Unchanged};
 use super::sites::{Description, Sites, flag};
 use crate::device::is_host_shortcut;
@@ -292,7 +293,7 @@ impl Accesses<'_> {
                 out.push(Stmt::Declare(result));
                 if matches!(name.as_str(), "oxf_allocate" | "oxf_allocate_or_stop") {
                     let size = if let Arg::Value(size) = &made.args[0] { size.clone() } else { Expr::i64(0) };
-                    after.push(call("own", vec![self.module.get(result), size, Expr::i32(0)]));
+                    after.push(call("own", vec![self.module.get(result), size, Expr::i32(Watch::Not as i32)]));
                 }
                 self.store(&std::mem::replace(place, result.into()), &self.module.get(result), &mut after);
             }

@@ -9,6 +9,15 @@ use oxfort_passes::analysis::scalars::VarSet;
 
 use super::{Checks, call};
 
+/// The library's `Watch`.
+#[derive(Clone, Copy)]
+pub enum Watch {
+    Not,
+    Set,
+    UnsetScalar,
+    Unset,
+}
+
 /// The variables that a directive or a callee could map, or that internal procedures reach.
 pub fn addressed(module: &Module) -> VarSet {
     let mut vars = VarSet::new();
@@ -59,7 +68,7 @@ impl Marker<'_> {
             let is_fallback = |next: &Stmt| matches!(next, Stmt::Store(Place::Var(it), _) if *it == var && self.checks.unset.contains(it));
             block.extend(rest.as_slice().first().is_some_and(is_fallback).then(|| rest.next()).flatten());
             let (address, bytes) = (Place::Var(var).address(), crate::launch::fix(self.module, bytes, block));
-            block.extend(watch.map(|watch| call("own", vec![address.clone(), bytes.clone(), Expr::i32(watch)])));
+            block.extend(watch.map(|watch| call("own", vec![address.clone(), bytes.clone(), Expr::i32(watch as i32)])));
             let name = self.module.vars[var].name.clone();
             let cleanup =
                 vec![call("release", vec![self.checks.sites.named(self.module, &self.last, &name), address, bytes])];
@@ -70,7 +79,7 @@ impl Marker<'_> {
     }
 
     /// For a declaration that the library must know of: the variable, its size, and how a region is to own it.
-    fn storage(&mut self, stmt: &Stmt) -> Option<(VarId, Expr, Option<i32>)> {
+    fn storage(&mut self, stmt: &Stmt) -> Option<(VarId, Expr, Option<Watch>)> {
         let (var, bytes, is_on_stack) = match stmt {
             Stmt::Declare(var) => (*var, Expr::size(self.module.vars[*var].layout()?.0), true),
             Stmt::Temporary(var, bytes) => (*var, bytes.clone(), false),
@@ -84,7 +93,12 @@ impl Marker<'_> {
         let (is_named, is_scalar) = (!entry.name.is_empty(), entry.scalar().is_some());
         let is_watched = self.checks.is_watched(var) || (self.level > Some(Level::Seq) && is_named && !is_scalar);
         if is_watched && !self.unchecked.contains(&var) {
-            return Some((var, bytes, Some(if self.checks.unset.contains(&var) { 2 } else { 1 })));
+            let watch = match (self.checks.unset.contains(&var), is_scalar) {
+                (false, _) => Watch::Set,
+                (true, true) => Watch::UnsetScalar,
+                (true, false) => Watch::Unset,
+            };
+            return Some((var, bytes, Some(watch)));
         }
         let may_be_mapped = is_named && self.level.is_none() && self.addressed.contains(&var);
         if !may_be_mapped {
@@ -92,7 +106,7 @@ impl Marker<'_> {
         }
         match is_on_stack {
             true => (may_be_mapped && self.ends).then_some((var, bytes, None)),
-            false => (self.ends || !is_named).then_some((var, bytes, Some(0))),
+            false => (self.ends || !is_named).then_some((var, bytes, Some(Watch::Not))),
         }
     }
 }

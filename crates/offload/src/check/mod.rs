@@ -59,7 +59,7 @@ pub fn prepare(module: &mut Module, unset: VarSet) -> Checks {
         if module.functions[position].routine.is_some() {
             regions.routine(module, &mut body);
         } else {
-            device::offload(module, &mut body, &mut |module, region| regions.region(module, region));
+            device::offload(module, &mut body, &mut |module, original, copy| regions.region(module, original, copy));
         }
         body
     });

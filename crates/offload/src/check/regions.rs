@@ -48,7 +48,19 @@ fn first_mention(block: &Block, var: VarId) -> Option<Location> {
     }
     let mut search = Search(var, None, false);
     search.block(block);
-    search.1
+    search.1.filter(|_| search.2)
+}
+
+/// Starts each of the launches in `kernels` with its place in the source, as it will be a function of its own.
+fn locate_launches(block: &mut Block, start: &Location) {
+    let mut at = start.clone();
+    for stmt in block {
+        match stmt {
+            Stmt::At(here) => at = here.clone(),
+            Stmt::Compute(launch) => launch.body.insert(0, Stmt::At(at.clone())),
+            _ => stmt.blocks_mut().for_each(|inner| locate_launches(inner, &at)),
+        }
+    }
 }
 
 impl Regions<'_> {
@@ -57,7 +69,10 @@ impl Regions<'_> {
         self.loops(module, body, true);
     }
 
-    pub fn region(&mut self, module: &mut Module, mut region: Compute) -> Block {
+    pub fn region(&mut self, module: &mut Module, original: &Compute, mut region: Compute) -> Block {
+        let twins = declared_in(&original.body).into_iter().zip(declared_in(&region.body));
+        let unset: Vec<_> = twins.filter(|(var, _)| self.checks.unset.contains(var)).map(|(_, twin)| twin).collect();
+        self.checks.unset.extend(unset);
         let (mut out, at) = (Block::new(), region.at.clone());
         let is_alone = regions::is_one_gang(&region) || partials::needs_one_gang(&region);
         let indices = indices(&region.body);
@@ -70,6 +85,7 @@ impl Regions<'_> {
             region.data.iter().filter(is_mapped).filter(|it| it.clause != DataClause::Snapshot).cloned().collect();
         out.extend([Stmt::At(at.clone()), self.checks.sites.announce(module, &at)]);
         let mapped = data::enter(module, &items, &region.queueing, &at, &mut out);
+        self.device_pointers(module, &region, &mut out);
         out.push(call("begin", vec![mapped.queue]));
 
         let scalar = |item: &DataItem| {
@@ -84,10 +100,11 @@ impl Regions<'_> {
             if let Some(dim) = launch::free_dimension(&region) {
                 region.num_gangs = (0..=dim).map(|it| Expr::i64(if it == dim { GANGS } else { 1 })).collect();
             }
-            out.push(call("enter", vec![self.checks.sites.named(module, &at, "gangs"), Expr::i32(0)]));
+            out.push(call("gangs", vec![self.checks.sites.named(module, &at, "")]));
             region.body.insert(0, call("next", Vec::new()));
             is_shared = true;
         }
+        locate_launches(&mut region.body, &at);
         region.body.insert(0, Stmt::At(at.clone()));
         region.condition = None;
         let mut whole = vec![Stmt::Compute(Box::new(region))];
@@ -108,6 +125,15 @@ impl Regions<'_> {
         out.extend([call("end", Vec::new()), self.checks.sites.announce(module, &at)]);
         out.extend(mapped.exit);
         out
+    }
+
+    /// The library would translate a mapped host address, which a GPU does not do for `deviceptr`.
+    fn device_pointers(&mut self, module: &mut Module, region: &Compute, out: &mut Block) {
+        for item in region.data.iter().filter(|item| item.clause == DataClause::DevicePtr) {
+            let Some(at) = item.place.root().and_then(|var| first_mention(&region.body, var)) else { continue };
+            let args = vec![self.checks.sites.named(module, &at, &item.name), item.place.clone().address()];
+            out.push(Stmt::when(item.exists.clone(), vec![call("device_pointer", args)]));
+        }
     }
 
     /// Reads the scalars that are `firstprivate` on the host, and notes where the region sets its copies of them.
@@ -229,10 +255,8 @@ impl Regions<'_> {
         Vars(|var| carries |= self.checks.watched.contains(&var) && self.checks.implied.contains(&var))
             .block(&counted.body);
         let has_lanes = directive.vector || directive.worker || carries;
-        let mut out = vec![call(
-            "enter",
-            vec![self.checks.sites.named(module, &directive.at, "iterations"), Expr::i32(has_lanes.into())],
-        )];
+        let mut out =
+            vec![call("enter", vec![self.checks.sites.named(module, &directive.at, ""), Expr::i32(has_lanes.into())])];
         for storage in directive.reductions.iter().map(|reduction| &reduction.storage) {
             let root = storage.place.root();
             let is_own = root.is_some_and(|var| own.contains(&var));

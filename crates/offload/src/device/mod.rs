@@ -42,7 +42,7 @@ pub fn outline(module: &mut Module, device: Device, target: Target, diagnostics:
         let mut launcher = Launcher { facts: &facts, ties: &ties, host, image: &mut image, diagnostics };
         // A device runs routines as they are written, so those keep their bodies until they have been copied.
         if module.functions[host].routine.is_none() {
-            offload(module, &mut body, &mut |module, region| on_device(module, &mut launcher, region));
+            offload(module, &mut body, &mut |module, _, region| on_device(module, &mut launcher, region));
         }
         body
     });
@@ -51,7 +51,12 @@ pub fn outline(module: &mut Module, device: Device, target: Target, diagnostics:
 }
 
 /// Turns data directives into calls, and gives each region the version that `on_device` makes beside the host's.
-pub fn offload(module: &mut Module, block: &mut Block, on_device: &mut impl FnMut(&mut Module, Compute) -> Block) {
+/// That gets the region, and a copy with variables of its own.
+pub fn offload(
+    module: &mut Module,
+    block: &mut Block,
+    on_device: &mut impl FnMut(&mut Module, &Compute, Compute) -> Block,
+) {
     for mut stmt in std::mem::take(block) {
         if !matches!(stmt, Stmt::Compute(_)) {
             stmt.blocks_mut().for_each(|inner| offload(module, inner, on_device));
@@ -64,7 +69,7 @@ pub fn offload(module: &mut Module, block: &mut Block, on_device: &mut impl FnMu
                 };
                 let is_current = call_value(module, "oxf_acc_is_offloading", Vec::new(), Type::I32, block);
                 let condition = region.condition.clone().unwrap_or(Expr::bool(true)) & is_current.convert(Type::Bool);
-                let then = on_device(module, *copy);
+                let then = on_device(module, region, *copy);
                 block.push(Stmt::If { condition, then, otherwise: vec![stmt] });
             }
             other => block.push(other),

@@ -2,7 +2,8 @@
 //!
 //! - `tests/run/**` and `cases/valid` must build and exit with 0, with and without optimisation, and if they are parallel
 //!   with 1, 2 and 7 threads. Where `NAME.out` exists, the output must equal it. Where `NAME.c` exists, it is linked in.
-//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU too.
+//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU too, and the latter on the checking device.
+//! - `cases/buggy` must get the reports that its `! BUG:` comments mark from `-acc=check`, and the corrected twins none.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
 //!
@@ -10,6 +11,7 @@
 //! `OXFORT_TEST_COMPILER` names another compiler, and `OXFORT_TEST_RUNNER` a command to run the programs under.
 
 mod diagnostics;
+mod planted;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -40,6 +42,12 @@ fn main() {
     }
     for (name, path) in ["tests/run/openacc", "cases/valid"].into_iter().flat_map(sources) {
         trials.push(Trial::test(format!("{name} on gpu-sim"), move || runs(&path, &["-acc=gpu-sim", "-O1"])));
+    }
+    for (name, path) in sources("cases/valid") {
+        trials.push(Trial::test(format!("{name} on check"), move || runs(&path, &["-acc=check", "-O1"])));
+    }
+    for (name, path) in sources("cases/buggy") {
+        trials.push(Trial::test(format!("{name} on check"), move || planted::check(&path)));
     }
     for (name, path) in sources("tests/errors") {
         trials.push(Trial::test(name, move || diagnostics::check(&path)));
@@ -77,7 +85,7 @@ fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let mut build = compiler(source, folder.path())?;
     succeed(build.args(companion).args(flags).args(["-o", "program"]))?;
     let is_parallel = build.get_args().any(|flag| flag == "-fopenacc" || flag == "-stdpar");
-    let is_parallel = is_parallel && !flags.contains(&"-acc=gpu-sim");
+    let is_parallel = is_parallel && !flags.iter().any(|flag| flag.starts_with("-acc="));
     let runner = std::env::var("OXFORT_TEST_RUNNER").unwrap_or_default();
     for threads in if is_parallel { &["1", "2", "7"][..] } else { &["1"] } {
         let mut program = Command::new("timeout");
