@@ -87,7 +87,9 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
         let ty = item.variable.ty;
         let traits = cx.program.traits(ty);
         let is_pointer = cx.program.is_pointer(&item.variable);
-        if is_pointer || !(ty.is_polymorphic() || traits.contains(Traits::ALLOCATABLE)) {
+        if let Some(symbol) = item.variable.as_symbol().filter(|&symbol| has_other_name(cx, symbol, body)) {
+            copies.deep.push(symbol);
+        } else if is_pointer || !(ty.is_polymorphic() || traits.contains(Traits::ALLOCATABLE)) {
             let initialised = with_value || traits.intersects(Traits::INITIALIZED | Traits::POINTER);
             for private in private(cx, item, initialised, sharing, body) {
                 match copies.privates.iter_mut().find(|other| other.place == private.place) {
@@ -114,6 +116,23 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
         }
     }
     copies
+}
+
+/// Whether `body` reaches the storage of an associate name by another name too. That one stays shared, whereas a copy
+/// of the bytes would serve both.
+fn has_other_name(cx: &Cx, symbol: SymbolId, body: &[Stmt]) -> bool {
+    if !matches!(cx.program[symbol].variable(), Some(tree::Variable { storage: tree::Storage::Associate, .. })) {
+        return false;
+    }
+    let root = |symbol| match &cx.bindings.get(&symbol)?.entity {
+        Entity::View(view) => view.at(&vec![Expr::i64(0); view.rank()]).place().root(),
+        Entity::Holder(holder) => holder.place.root(),
+        Entity::Number(..) => None,
+    };
+    let (own, mut found) = (root(symbol), false);
+    let is_alias = |other: SymbolId| other != symbol && own.is_some() && root(other) == own;
+    EachExpr(|expr: &tree::Expr| found = found || expr.base_symbol().is_some_and(is_alias)).stmts(body);
+    found
 }
 
 fn has_component(variable: &tree::Expr) -> bool {
