@@ -51,7 +51,7 @@ fn load(map: &mut SourceMap, input: &Input) -> std::io::Result<FileId> {
     map.add(Path::new("<stdin>"), text.into(), Span::NONE)
 }
 
-fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> oxfort_syntax::Options {
+pub fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> oxfort_syntax::Options {
     let mut options = settings.syntax.clone();
     options.form = settings.form.unwrap_or(form);
     options.preprocess = settings.preprocess.unwrap_or(preprocess);
@@ -63,7 +63,7 @@ fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> ox
     options
 }
 
-fn sema_options(settings: &Settings) -> oxfort_sema::Options {
+pub fn sema_options(settings: &Settings) -> oxfort_sema::Options {
     let given = &settings.sema;
     let kinds = Kinds {
         integer: given.promoted(Class::Integer, if settings.integer_8 { 8 } else { 4 }),

@@ -29,8 +29,7 @@ impl Language {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let preprocess = extension.starts_with('F') || extension == "fpp";
         match extension.to_ascii_lowercase().as_str() {
-            "f90" | "f95" | "f03" | "f08" | "f18" | "f23" => Language::Fortran { form: SourceForm::Free, preprocess },
-            "f" | "for" | "ftn" | "f77" | "fpp" => Language::Fortran { form: SourceForm::Fixed, preprocess },
+            other if let Some(form) = SourceForm::of_extension(other) => Language::Fortran { form, preprocess },
             "oxir" => Language::Ir,
             "c" | "i" | "cc" | "cpp" | "cxx" | "s" => Language::Foreign,
             _ if path == Path::new("-") => Language::Fortran { form: SourceForm::Free, preprocess: true },

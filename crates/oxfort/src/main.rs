@@ -16,6 +16,7 @@ mod run;
 mod settings;
 mod tree;
 mod workers;
+mod xref;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -46,6 +47,11 @@ fn command(arguments: &[OsString]) -> Outcome<ExitCode> {
     match arguments {
         [first, rest @ ..] if first == "run" => run::run(rest),
         [first, rest @ ..] if first == "check" => tree::check(rest).map(|()| ExitCode::SUCCESS),
+        [first, rest @ ..] if first == "xref" => Ok(xref::run(rest)),
+        // Editors add `--stdio`, which is the only way that the server speaks.
+        [first, rest @ ..] if first == "lsp" && rest.iter().all(|flag| flag == "--stdio") => {
+            xref::language_server().map(|()| ExitCode::SUCCESS)
+        }
         _ => jobs::execute(&flags::parse(arguments)?).map(|()| ExitCode::SUCCESS),
     }
 }

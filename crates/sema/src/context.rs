@@ -8,7 +8,7 @@ use typed_arena::Arena;
 
 use crate::intrinsics::{self, Intrinsic};
 use crate::modules::Modules;
-use crate::tree::{Program, Scope, ScopeId, ScopeKind, Symbol, SymbolId, SymbolKind, Type};
+use crate::tree::{Mention, Named, Program, Reference, Scope, ScopeId, ScopeKind, Symbol, SymbolId, SymbolKind, Type};
 use crate::{Error, ModuleSource, Options, Result, decl, expr, names, stmt, storage, unit};
 
 pub struct Cx<'a> {
@@ -69,6 +69,13 @@ impl<'a> Cx<'a> {
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = work(self);
         self.report(result)
+    }
+
+    /// Notes what the name at a place stands for, if that was asked for.
+    pub fn mention(&mut self, named: Named, mention: Mention, span: Span) {
+        if self.options.references {
+            self.program.references.push(Reference { named, mention, span });
+        }
     }
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {

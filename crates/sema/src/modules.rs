@@ -8,7 +8,7 @@ use oxfort_syntax::ast::{self, Access, Ident, ModuleNature};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::names::{self, Ordered, search};
-use crate::tree::{Module, Program, ScopeKind, Symbol, SymbolId, SymbolKind};
+use crate::tree::{Mention, Module, Named, Program, ScopeKind, Symbol, SymbolId, SymbolKind};
 use crate::{Cx, Options, Result, intrinsics};
 
 /// Where the modules that a file does not define come from.
@@ -133,6 +133,7 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
         Some(ModuleNature::NonIntrinsic) => &[ModuleKind::Compiled],
         None => &[ModuleKind::Compiled, ModuleKind::Intrinsic],
     };
+    cx.mention(Named::Module(ident.name.clone()), Mention::Used, ident.span);
     let module = load(cx, ident, kinds)?;
     ensure!(
         cx.program[cx.scope].name != ident.name,
@@ -159,6 +160,7 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
             continue;
         };
         names::record(cx, symbol, &remote);
+        names::record(cx, symbol, &local);
         let uses = &mut cx.table().uses;
         if item.local.is_some() {
             uses.modules[position].renamed.insert(remote.name);

@@ -24,6 +24,8 @@ pub struct Options {
     pub acc_nvidia: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,
+    /// Fills [`Program::visible`](crate::tree::Program::visible).
+    pub visible: bool,
 }
 
 /// What ends the linker's name of an external procedure or a COMMON block.

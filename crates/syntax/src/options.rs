@@ -13,6 +13,17 @@ pub enum SourceForm {
     Fixed,
 }
 
+impl SourceForm {
+    /// The form of a Fortran file that has this lower-case extension.
+    pub fn of_extension(extension: &str) -> Option<SourceForm> {
+        match extension {
+            "f90" | "f95" | "f03" | "f08" | "f18" | "f23" => Some(SourceForm::Free),
+            "f" | "for" | "ftn" | "f77" | "fpp" => Some(SourceForm::Fixed),
+            _ => None,
+        }
+    }
+}
+
 /// What a `D` in the first column of fixed form means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DebugLines {

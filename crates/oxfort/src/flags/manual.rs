@@ -3,10 +3,13 @@
 use super::table::SECTIONS;
 use super::{Value, spellings};
 
-const USAGE: [&str; 3] = [
+const USAGE: [&str; 6] = [
     "oxfort [FLAG]... FILE...",
     "oxfort run [FLAG]... FILE|FOLDER... [-- ARGUMENT...]",
     "oxfort check [FLAG]... [FILE|FOLDER]...",
+    "oxfort xref [--json] QUERY [FOLDER]",
+    "oxfort xref --serve[=[ADDRESS:]PORT] [FOLDER]",
+    "oxfort lsp",
 ];
 
 #[derive(Clone, Copy, Debug)]

@@ -8,3 +8,4 @@ mod device_data;
 mod folder;
 mod libraries;
 mod trees;
+mod xref;

@@ -4,7 +4,8 @@ use oxfort_source::Span;
 
 use super::{Actual, Specific, actual, conditional};
 use crate::tree::{
-    Arg, ArraySpec, Attrs, Call, CharLen, Expr, ExprKind, Intent, Object, Part, Shape, Symbol, Traits, Type,
+    Arg, ArraySpec, Attrs, Call, CharLen, Expr, ExprKind, Intent, Mention, Named, Object, Part, Shape, Symbol, Traits,
+    Type,
 };
 use crate::{Cx, Error, Result, check, expr};
 
@@ -26,7 +27,10 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
         .map_err(|mismatch| mismatch.diagnostic(&cx.program, interface, &name, span))?;
     let mut args = vec![Arg::Absent; interface.dummies.len()];
     let passed = passed.map(|(position, object)| (position, Actual::from(*object)));
-    for (position, Actual { value, span, .. }) in positions.into_iter().zip(actuals).chain(passed) {
+    for (position, Actual { keyword, value, span }) in positions.into_iter().zip(actuals).chain(passed) {
+        if let Some((keyword, dummy)) = keyword.zip(cx.program[id].dummies[position]) {
+            cx.mention(Named::Symbol(dummy), Mention::Used, keyword.span);
+        }
         args[position] = match (cx.program[id].dummies[position], value) {
             (None, label @ Arg::Label(_)) => label,
             (None, _) => fail!(span, "`{name}` takes an alternate return here, such as `*10`"),

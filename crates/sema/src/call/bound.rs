@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, Ident};
 
 use super::{Actual, Specific, actual, generic};
 use crate::expr::Member;
-use crate::tree::{Call, Callee, DerivedId, Dispatch, Expr, Program, Type};
+use crate::tree::{Call, Callee, DerivedId, Dispatch, Expr, Mention, Named, Program, Type};
 use crate::{Cx, Error, Result, decl, expr};
 
 /// `object%name(args)`.
@@ -62,9 +62,14 @@ fn specific(
     };
     let slot = if is_generic { generic::best(slots, fit) } else { slots.first().copied() };
     let slot = slot.ok_or_else(|| generic::no_specific(program, name, actuals, is_call))?;
-    let (name, interface) = (bindings[slot].name.clone(), bindings[slot].interface);
+    let (name, interface, pass) = (bindings[slot].name.clone(), bindings[slot].interface, bindings[slot].pass);
+    let procedure = bindings[slot].procedure.map(Named::Symbol);
+    for named in [Named::Member(declared, name.clone())].into_iter().chain(procedure) {
+        cx.mention(named, Mention::Called, span);
+    }
+    let program = &cx.program;
     let (ty, span) = (object.ty, object.span);
-    let (dispatch, passed) = match bindings[slot].pass {
+    let (dispatch, passed) = match pass {
         Some(position) => (Dispatch::Passed(position), Some((position, Box::new(object)))),
         None => (Dispatch::NoPass(Box::new(object)), None),
     };

@@ -20,8 +20,8 @@ pub use self::intrinsic::stand_in;
 use crate::decl::Given;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{
-    Arg, Call, Callee, DerivedId, EachExpr, Expr, ExprKind, InterfaceId, StatementFunction, StmtKind, SymbolId,
-    SymbolKind, Visitor,
+    Arg, Call, Callee, DerivedId, EachExpr, Expr, ExprKind, InterfaceId, Mention, Named, StatementFunction, StmtKind,
+    SymbolId, SymbolKind, Visitor,
 };
 use crate::{Cx, Error, Result, check, expr, lint, names};
 
@@ -57,6 +57,7 @@ impl Specific {
             (other, _) => fail!(span, "`{name}` is {}, so it cannot be called", other.describe()),
         };
         cx.drafts.facts[symbol].is_used = true;
+        cx.mention(Named::Symbol(symbol), Mention::Called, span);
         if !cx.program[interface].is_explicit {
             let is_declared = cx.drafts.facts[symbol].given.intersects(Given::EXTERNAL | Given::PROCEDURE);
             lint::implicit_call(cx, &name, is_declared || cx.program.is_imported(symbol), span);

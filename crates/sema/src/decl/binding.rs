@@ -3,7 +3,7 @@
 use oxfort_syntax::ast::{self, Access, AttrKind, Ident};
 
 use super::procedure;
-use crate::tree::{Binding, DerivedId, GenericBinding, InterfaceId, Program, ScopeKind, Type};
+use crate::tree::{Binding, DerivedId, GenericBinding, InterfaceId, Mention, Named, Program, ScopeKind, Type};
 use crate::{Cx, Result, names};
 
 /// Gives a type its bindings. It reports their errors, and tells whether there were none.
@@ -53,6 +53,7 @@ pub fn slot(cx: &Cx, id: DerivedId, name: &str) -> Option<usize> {
 fn specific(cx: &mut Cx, id: DerivedId, source: &ast::Binding, is_private_by_default: bool) -> Result {
     let ident = &source.name;
     let (name, span) = (&ident.name, ident.span);
+    cx.mention(Named::Member(id, name.clone()), Mention::Declared, span);
     let (mut is_deferred, mut non_overridable) = (false, false);
     for attr in &source.attrs {
         match attr.kind {
@@ -86,6 +87,7 @@ fn generics(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
     let mut declared = Vec::new();
     for ast::GenericDecl { access, spec, specifics } in &source.generics {
         let Ident { name, span } = names::generic_ident(spec);
+        cx.mention(Named::Member(id, name.clone()), Mention::Declared, span);
         let is_private = access.map_or(source.private_bindings.is_some(), |access| access == Access::Private);
         let disagrees = declared.contains(&(name.clone(), !is_private));
         ensure!(!disagrees, span, "the GENERIC statements for `{name}` must agree on its accessibility");
@@ -103,6 +105,7 @@ fn generics(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
         });
         all[index].private_to = all[index].private_to.and(private_to);
         for ident in specifics {
+            cx.mention(Named::Member(id, ident.name.clone()), Mention::Used, ident.span);
             let Some(slot) = slot(cx, id, &ident.name) else {
                 fail!(ident.span, "type `{}` has no specific binding `{}`", source.name.name, ident.name)
             };

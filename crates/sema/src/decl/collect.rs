@@ -8,7 +8,7 @@ use super::draft::{Draft, Entity, Initial};
 use super::{Given, derived, generic, placement, subprogram};
 use crate::names::{self, Imports, search};
 use crate::storage;
-use crate::tree::{ScopeKind, SymbolId, SymbolKind};
+use crate::tree::{Mention, Named, ScopeKind, SymbolId, SymbolKind};
 use crate::{Cx, Result, modules};
 
 pub fn declarations<'a>(cx: &mut Cx<'a>, decls: &'a [ast::Decl]) {
@@ -157,6 +157,7 @@ pub(super) fn describe<'a>(
             symbol
         }
     };
+    cx.mention(Named::Symbol(symbol), Mention::Declared, ident.span);
     let entity = cx.drafts.entity(symbol)?;
     let before = entity.given;
     let changed = change(entity);

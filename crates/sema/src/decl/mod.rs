@@ -160,6 +160,7 @@ pub fn finish(cx: &mut Cx) {
     parameterized::settle_instances(cx);
     storage::finish(cx);
     crate::lint::unused(cx);
+    names::list_visible(cx);
 }
 
 /// Analyses the specification part of a BLOCK construct, and then `body` within it.

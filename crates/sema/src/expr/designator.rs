@@ -6,7 +6,8 @@ use oxfort_syntax::ast::{self, Ident};
 use super::{analyze, parameters, subscript};
 use crate::intrinsics::{self, Actual, Intrinsic};
 use crate::tree::{
-    Attrs, Base, ComponentRef, DerivedId, Designator, Expr, ExprKind, Part, Shape, SymbolId, SymbolKind, Type,
+    Attrs, Base, ComponentRef, DerivedId, Designator, Expr, ExprKind, Mention, Named, Part, Shape, SymbolId,
+    SymbolKind, Type,
 };
 use crate::{Cx, Result, call, check, names};
 
@@ -99,7 +100,10 @@ pub enum Member {
     Binding { slots: Vec<usize>, is_generic: bool },
 }
 
-pub fn member(cx: &Cx, object: &Expr, name: &Ident) -> Result<Member> {
+pub fn member(cx: &mut Cx, object: &Expr, name: &Ident) -> Result<Member> {
+    if let Some(id) = object.ty.derived() {
+        cx.mention(Named::Member(id, name.name.clone()), Mention::Used, name.span);
+    }
     let program = &cx.program;
     ensure!(object.as_designator().is_some(), name.span, "`%` can only follow a variable or a named constant");
     let Some(id) = object.ty.derived() else {

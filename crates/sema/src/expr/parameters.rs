@@ -9,7 +9,7 @@ use crate::tree::{CharLen, DerivedId, Expr, Part, Type};
 use crate::{Cx, Result, decl, names};
 
 /// `object%name`, if the name is that of a type parameter.
-pub(super) fn inquiry(cx: &Cx, object: &Expr, name: &Ident, span: Span) -> Result<Option<Expr>> {
+pub(super) fn inquiry(cx: &mut Cx, object: &Expr, name: &Ident, span: Span) -> Result<Option<Expr>> {
     let Some(instance) = object.ty.derived().and_then(|id| cx.program[id].instance.as_ref()) else { return Ok(None) };
     if let Some((_, value)) = instance.kinds.iter().find(|(kind, _)| *kind == name.name) {
         return Ok(Some(Expr { span, ..value.clone() }));

@@ -9,7 +9,7 @@ use super::convert::{with_bounds_of, with_length_of};
 use super::{assigned, null};
 use crate::call::Actual;
 use crate::constant::Constant;
-use crate::tree::{Arg, ComponentRef, DerivedId, Expr, ExprKind, Object, Type};
+use crate::tree::{Arg, ComponentRef, DerivedId, Expr, ExprKind, Mention, Named, Object, Type};
 use crate::{Cx, Result, check};
 
 /// The values that no component has taken yet.
@@ -42,6 +42,7 @@ pub fn construct(
                     let error = error!(keyword.span, "type `{name}` has no component `{}`", keyword.name);
                     return Err(error.with_nearest(&keyword.name, components().map(|it| it.name.as_str())).into());
                 }
+                cx.mention(Named::Member(id, keyword.name.clone()), Mention::Used, keyword.span);
                 given.named.push((keyword, value));
             }
             None => given.positional.push_back(value),

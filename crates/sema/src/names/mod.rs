@@ -13,7 +13,9 @@ pub use self::foresight::foresee_procedures;
 pub use self::procedure::{applied, subroutine};
 pub use self::table::{Imports, Ordered, Table};
 use crate::decl::{self, State};
-use crate::tree::{CharLen, DerivedId, EachExpr, Object, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind};
+use crate::tree::{
+    CharLen, DerivedId, EachExpr, Mention, Named, Object, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind,
+};
 use crate::tree::{Type, Variable, Visitor};
 use crate::{Cx, Result};
 
@@ -56,8 +58,17 @@ fn visit(cx: &mut Cx, symbol: SymbolId, ident: &Ident) -> Result<SymbolId> {
 /// Notes a reference, for the cross-referencer and the warnings about unused entities.
 pub fn record(cx: &mut Cx, symbol: SymbolId, ident: &Ident) {
     cx.drafts.facts[symbol].is_used = true;
-    if cx.options.references {
-        cx.program.references.push((symbol, ident.span));
+    cx.mention(Named::Symbol(symbol), Mention::Used, ident.span);
+}
+
+/// Notes the names of the current scope, if that was asked for.
+pub fn list_visible(cx: &mut Cx) {
+    if cx.options.visible {
+        let (scope, table) = (cx.scope, &cx.tables[cx.scope]);
+        let own = table.generics.iter().chain(&table.names).map(|(name, &symbol)| (scope, name.clone(), symbol));
+        let used =
+            table.uses.names().filter_map(|name| Some((scope, name.clone(), *table.uses.candidates(name).first()?)));
+        cx.program.visible.extend(own.chain(used));
     }
 }
 
@@ -77,6 +88,7 @@ fn declare_implicitly(cx: &mut Cx, ident: &Ident, kind: SymbolKind) -> SymbolId 
 fn bind_new(cx: &mut Cx, scope: ScopeId, ident: &Ident, kind: SymbolKind) -> SymbolId {
     let symbol = cx.add_symbol(ident.name.clone(), ident.span, scope, kind);
     cx.tables[scope].names.insert(ident.name.clone(), symbol);
+    cx.mention(Named::Symbol(symbol), Mention::Declared, ident.span);
     symbol
 }
 

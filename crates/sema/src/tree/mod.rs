@@ -11,6 +11,7 @@ mod ids;
 pub mod io;
 mod layout;
 mod parameters;
+mod reference;
 mod scope;
 mod stmt;
 mod storage;
@@ -24,6 +25,7 @@ pub use expr::*;
 pub use ids::*;
 pub use layout::*;
 pub use parameters::*;
+pub use reference::*;
 pub use scope::*;
 pub use stmt::*;
 pub use storage::*;
@@ -49,8 +51,10 @@ pub struct Program {
     pub modules: Vec<Module>,
     /// The locals, dummies and results that an internal procedure refers to.
     pub captured: rustc_hash::FxHashSet<SymbolId>,
-    /// Each place that names a symbol, apart from its declaration. Filled only on request.
-    pub references: Vec<(SymbolId, oxfort_source::Span)>,
+    /// Each place that names something. Filled only on request.
+    pub references: Vec<Reference>,
+    /// The names that each scope has itself or by USE. Filled only on request.
+    pub visible: Vec<(ScopeId, oxfort_source::Name, SymbolId)>,
     /// What the OpenACC `declare` directives of each scope in this file list.
     pub declares: BTreeMap<ScopeId, Vec<acc::DataItem>>,
     /// What this file's `routine` directives say of external procedures, which need no declaration.

@@ -133,6 +133,26 @@ pub enum StmtKind {
     AccConstruct(Box<AccConstruct>),
 }
 
+impl StmtKind {
+    /// The blocks of a construct, in order.
+    pub fn blocks(&self) -> Vec<&Block> {
+        match self {
+            StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.body).chain(otherwise).collect(),
+            StmtKind::Do(construct) => vec![&construct.body],
+            StmtKind::SelectCase { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            StmtKind::SelectType { guards, .. } => guards.iter().map(|guard| &guard.body).collect(),
+            StmtKind::SelectRank { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            StmtKind::Where(arms) => arms.iter().map(|arm| &arm.body).collect(),
+            StmtKind::Associate { body, .. }
+            | StmtKind::Block { body, .. }
+            | StmtKind::Forall { body, .. }
+            | StmtKind::Image { body, .. } => vec![body],
+            StmtKind::AccConstruct(construct) => vec![&construct.body],
+            _ => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct IfArm {
     pub condition: Expr,

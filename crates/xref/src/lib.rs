@@ -1,0 +1,17 @@
+//! The cross-reference: an index of a source tree, queries on it, and pages that show it.
+//!
+//! Each file becomes [`facts::Facts`]: Fortran through `sema`, C and its kin through tree-sitter. The index stores
+//! them, and finds the files that match a query. The lines are then picked from each file's facts.
+
+mod c;
+pub mod facts;
+pub mod fortran;
+mod git;
+pub mod hits;
+pub mod index;
+pub mod lex;
+pub mod project;
+pub mod query;
+pub mod web;
+
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -1,0 +1,127 @@
+//! The pages of a folder and of a symbol.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maud::{Markup, html};
+
+use super::layout::{self, hit_lines, line_link, link};
+use super::{Reply, Request, search};
+use crate::facts::{Entity, Kind, Role};
+use crate::hits;
+use crate::index::Document;
+
+const FILES_PER_PAGE: usize = 100;
+
+/// The entries of a folder: whether each is a file, its name, and its size. There are none unless it is in the tree.
+pub fn entries(request: &Request) -> BTreeMap<(bool, String), u64> {
+    let (state, mut entries) = (request.index.state(), BTreeMap::new());
+    let prefix = if request.path.is_empty() { String::new() } else { format!("{}/", request.path) };
+    for (rest, record) in
+        state.files.range(prefix.clone()..).map_while(|(path, it)| Some((path.strip_prefix(&prefix)?, it)))
+    {
+        let entry = rest.split_once('/').map_or((true, rest), |(folder, _)| (false, folder));
+        *entries.entry((entry.0, entry.1.to_owned())).or_default() += record.stamp.size;
+    }
+    entries
+}
+
+pub fn folder(request: &Request) -> Option<Reply> {
+    let (path, entries) = (request.path, entries(request));
+    if entries.is_empty() && !path.is_empty() {
+        return None;
+    }
+    let content = html! {
+        @if path.is_empty() { (search::form(request)) }
+        nav.views { a href=(link("history", path, &[])) { "History" } }
+        table.list {
+            @for ((is_file, name), size) in &entries {
+                @let entry = format!("{path}/{name}");
+                tr {
+                    td { a.step href=(link("xref", entry.trim_start_matches('/'), &[])) { (name) @if !is_file { "/" } } }
+                    td.size { (indicatif::HumanBytes(*size)) }
+                }
+            }
+        }
+    };
+    Some(Reply::Page(200, layout::page(request, if path.is_empty() { "Files" } else { path }, content)))
+}
+
+/// The URL of an entity's page, as the file at `path` knows it.
+pub fn symbol_link(path: &str, entity: &Entity) -> String {
+    link("symbol", path, &[("key", &entity.key)])
+}
+
+/// Everything about one entity. With `go`, its definition instead, if the tree has it.
+pub fn symbol(request: &Request) -> Option<Reply> {
+    let (index, key) = (request.index, request.get("key")?);
+    let here = index.document(request.path)?;
+    let entity = here.facts.entities.iter().find(|entity| entity.key == key)?.clone();
+    let home = if entity.is_shared() && here.definition(key).is_none() {
+        index.definer(key, request.path)
+    } else {
+        Some(here)
+    };
+    let definition = home.as_ref().and_then(|home| Some((home, home.definition(key)?)));
+    if let Some((home, definition)) = definition.filter(|_| request.get("go").is_some()) {
+        return Some(Reply::Redirect(line_link(&home.path, home.line_of(definition))));
+    }
+    let kind = definition.map_or(entity.kind, |(home, it)| home.facts.entities[it.entity].kind);
+    let paths = if entity.is_shared() { index.users(key).ok()? } else { vec![request.path.into()] };
+    let start = request.number("start").unwrap_or(0).min(paths.len());
+    let users: Vec<_> = paths[start..].iter().take(FILES_PER_PAGE).filter_map(|path| index.document(path)).collect();
+    let content = html! {
+        h1 { code { (entity.name) } @if kind != Kind::Unknown { " " small { (kind.name()) } } }
+        @if let Some((home, definition)) = definition {
+            p { "Defined at " a href=(line_link(&home.path, home.line_of(definition))) { (home.path) ":" (home.line_of(definition)) } }
+        } @else {
+            p { "This tree does not define it." }
+        }
+        @if kind.is_procedure() || kind == Kind::Program {
+            (names("Callers", users.iter().flat_map(|user| callers(user, key))))
+            (names("Callees", home.iter().flat_map(|home| callees(home, key))))
+        }
+        @for user in &users {
+            section.file {
+                h2 { a href=(link("xref", &user.path, &[])) { (user.path) } }
+                (hit_lines(user, &hits::of_occurrences(user, user.facts.of(key))))
+            }
+        }
+        (layout::pager(request, "symbol", start, FILES_PER_PAGE, start + FILES_PER_PAGE < paths.len()))
+    };
+    Some(Reply::Page(200, layout::page(request, &entity.name, content)))
+}
+
+/// A name, and the URL of its page.
+type Link = (String, String);
+
+fn link_to(document: &Document, entity: usize) -> Link {
+    let entity = &document.facts.entities[entity];
+    (entity.name.clone(), symbol_link(&document.path, entity))
+}
+
+fn callers<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
+    let calls = document.facts.of(key).filter(|it| it.role == Role::Called);
+    calls.filter_map(|call| Some(link_to(document, document.facts.region_at(call.range.start)?.entity)))
+}
+
+fn callees<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
+    let facts = &document.facts;
+    let calls = facts
+        .occurrences
+        .iter()
+        .filter(|it| it.role == Role::Called && facts.entities[it.entity].kind != Kind::Intrinsic);
+    let own = calls
+        .filter(move |call| facts.region_at(call.range.start).is_some_and(|it| facts.entities[it.entity].key == key));
+    own.map(|call| link_to(document, call.entity))
+}
+
+fn names(heading: &str, links: impl Iterator<Item = Link>) -> Markup {
+    let links: BTreeSet<_> = links.collect();
+    html! {
+        section.names aria-label=(heading) {
+            h2 { (heading) }
+            @if links.is_empty() { "None." }
+            @for (name, url) in &links { a href=(url) { (name) } " " }
+        }
+    }
+}
