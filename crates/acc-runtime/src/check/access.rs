@@ -18,15 +18,6 @@ pub struct Suspect {
     conflict: Conflict,
 }
 
-/// Whether an address lies in the executable's code or constants, of which a device has its own copies.
-fn is_constant(address: Address) -> bool {
-    unsafe extern "C" {
-        static __executable_start: u8;
-        static __data_start: u8;
-    }
-    ((&raw const __executable_start).addr()..(&raw const __data_start).addr()).contains(&address)
-}
-
 impl Checker {
     #[inline]
     pub fn number(&mut self, site: &'static Site) -> usize {
@@ -88,7 +79,7 @@ impl Checker {
         let here = (&raw const bytes).addr();
         let is_own = self.region.is_some_and(|stack| (here..stack).contains(&address))
             || self.memory.scratch.iter().any(|range| range.contains(&address));
-        if self.region.is_some() && !is_own && !site.has(flag::BY_VALUE) && !is_constant(address) {
+        if self.region.is_some() && !is_own && !site.has(flag::BY_VALUE) && !self.constants.contains(address) {
             let name = site.name();
             let kin = self
                 .memory

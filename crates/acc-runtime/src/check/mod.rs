@@ -6,6 +6,7 @@
 
 mod access;
 mod calls;
+mod constants;
 mod memory;
 mod order;
 mod report;
@@ -19,6 +20,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use self::access::Suspect;
+use self::constants::Constants;
 use self::memory::Memory;
 use self::order::Order;
 use self::report::Reports;
@@ -30,6 +32,7 @@ use crate::present::Fault;
 #[derive(Default)]
 struct Checker {
     memory: Memory,
+    constants: Constants,
     order: Order,
     reports: Reports,
     transfers: Transfers,

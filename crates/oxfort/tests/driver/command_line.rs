@@ -27,6 +27,17 @@ fn a_shared_library_links_by_name() {
 }
 
 #[test]
+fn a_shared_library_may_have_regions() {
+    let library = "subroutine fill(a)\ninteger a(2)\n!$acc kernels\na = [4, 2]\n!$acc end kernels\nend\n";
+    let folder = Folder::with(&[("l.f90", library), ("p.f90", "integer a(2)\ncall fill(a)\nprint '(2i1)', a\nend\n")]);
+    for target in ["multicore", "check"] {
+        folder.build(&format!("-acc={target} -shared -fPIC l.f90 -o libfill.so"));
+        folder.build("p.f90 -L. -lfill -Wl,-rpath,$ORIGIN");
+        assert_eq!(folder.execute("./a.out", "").out, "42\n");
+    }
+}
+
+#[test]
 fn run_passes_on_arguments_and_status() {
     let text = "character(8) word\ncall get_command_argument(1, word)\nprint '(a)', trim(word)\nstop 3\nend\n";
     let folder = Folder::with(&[("p.f90", text)]);
