@@ -208,8 +208,9 @@ impl Partials {
         own
     }
 
-    /// Has each gang note whether it set each of `vars`, so that the last to do so gives the value.
-    pub fn last_values(&mut self, module: &mut Module, facts: &Facts, body: &mut Block, vars: &VarSet) {
+    /// Has each gang note whether it set each of `vars`, so that the last to do so gives the value. Tells whether the
+    /// body sets any.
+    pub fn last_values(&mut self, module: &mut Module, facts: &Facts, body: &mut Block, vars: &VarSet) -> bool {
         let usage = scalars::usage(facts.with(&module.vars), body);
         for &var in vars.iter().filter(|var| usage.get(var).is_some_and(|usage| usage.assigned)) {
             let (was_set, value) = (module.scalar(Type::I8), module.get(var));
@@ -223,6 +224,7 @@ impl Partials {
             let keep = Stmt::Store(var.into(), slot.load(self.next_record));
             self.keep.push(Stmt::when(flag.load(self.next_record).convert(Type::Bool), vec![keep]));
         }
+        !self.keep.is_empty()
     }
 
     /// Completes the kernel's body and what precedes the launch. Gives what follows the launch; if `has_lanes`, with

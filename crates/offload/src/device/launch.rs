@@ -83,7 +83,6 @@ impl Launcher<'_> {
         let is_alone = regions::is_one_gang(&region) || partials::needs_one_gang(&region);
         let mut before = launch::hoist_definitions(&mut region, |value| mapping.is_known_to_host(value));
         let sharing = Sharing::of(self.facts.with(&module.vars), mapping, &region.body, is_alone);
-        let may_merge = sharing.handed_back.is_empty() && nest::outermost_gang_loops(&region.body).len() == 1;
         if is_alone {
             each_stmt_mut(&mut region.body, &mut |stmt| {
                 if let Stmt::Loop(counted) = stmt {
@@ -103,14 +102,15 @@ impl Launcher<'_> {
         let mut partials = Partials::new(module, ids.gang_number(), total.clone());
         partials.loop_reductions(module, &mut region);
         partials.region_reductions(module, &mut region);
-        partials.last_values(module, self.facts, &mut region.body, &sharing.handed_back);
+        let in_order = partials.last_values(module, self.facts, &mut region.body, &sharing.handed_back);
         let mut allocations = Block::new();
         let mut after = partials.finish(module, &mut region.body, &mut allocations, true);
         if is_alone {
             region.body.append(&mut after);
         }
 
-        if sharing.handed_back.is_empty() {
+        let may_merge = !in_order && nest::outermost_gang_loops(&region.body).len() == 1;
+        if !in_order {
             tile::all(module, &mut region.body, &TILES);
         }
         let cx = self.facts.with(&module.vars);
@@ -150,7 +150,6 @@ impl Launcher<'_> {
         before.extend(allocations);
 
         let at = region.at.clone();
-        let in_order = !sharing.handed_back.is_empty();
         let [kernel, frame, bytes] = self.define(module, mapping, region, (ids, threads, in_order), &mut before);
         let args = [kernel, frame, bytes].into_iter().chain(grid).chain([Expr::i32(threads as i32), mapping.queue()]);
         before.push(Stmt::call("oxf_gpu_launch", args.collect(), Returned::Nothing));
