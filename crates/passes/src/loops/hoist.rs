@@ -3,7 +3,7 @@
 //! LLVM leaves a load where it is if the loop makes it only under a condition, and the loop is then not vectorised.
 //! It also has far less to do once each bound is read once.
 
-use oxfort_ir::visit::VisitMut;
+use oxfort_ir::visit::{Exprs, Visit, VisitMut};
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Place, Stmt, Storage, Type, Var, VarId, VarType};
 use rustc_hash::FxHashMap;
 
@@ -30,7 +30,10 @@ fn loads(module: &mut Module, facts: &Facts, block: &mut Block) {
             let changes = Changes::of(facts.with(&module.vars), counted);
             // Values would have to be saved around such calls, and loading them again is as cheap.
             if !changes.nest.is_ordered || counted.order != Order::Sequential {
-                Hoister { module, facts, changes, names: FxHashMap::default(), out: block }.block(&mut counted.body);
+                let mut tests_types = false;
+                Exprs(|expr: &Expr| tests_types |= matches!(expr, Expr::Symbol(_))).block(&counted.body);
+                Hoister { module, facts, changes, tests_types, names: FxHashMap::default(), out: block }
+                    .block(&mut counted.body);
             }
         }
         stmt.blocks_mut().for_each(|inner| loads(module, facts, inner));
@@ -42,6 +45,8 @@ struct Hoister<'a> {
     module: &'a mut Module,
     facts: &'a Facts,
     changes: Changes,
+    /// The loop may find out that a polymorphic object has more components than were known before it.
+    tests_types: bool,
     /// For each load that has been looked at, the variable that has its value. `None` as a type means its data.
     names: FxHashMap<(Place, Option<Type>), Option<VarId>>,
     out: &'a mut Block,
@@ -60,7 +65,8 @@ impl Hoister<'_> {
             Storage::Static(..) => true,
             Storage::Reference => !var.optional && !var.name.is_empty(),
         };
-        exists && var.layout().is_some_and(|(size, _)| offset.saturating_add(ty.size()) <= size)
+        let is_component = matches!(place, Place::Field(..)) && !self.tests_types;
+        exists && var.layout().map_or(is_component, |(size, _)| offset.saturating_add(ty.size()) <= size)
     }
 
     /// The variable for the value at `place`, or with no type for the data whose address is there.
