@@ -6,6 +6,14 @@ use oxfort_ir::{Op, Type};
 
 use crate::llvm::{Emitter, Scalar};
 
+/// Whether a factor is a constant as big as hash functions and random number generators use. They count on the product
+/// wrapping, as it does with gfortran, and LLVM would drop one that it can see to overflow.
+fn is_scrambler(ty: Type, factor: Scalar) -> bool {
+    let least: u64 = if ty == Type::I64 { 1 << 31 } else { 1 << 14 };
+    let value = factor.is_int_value().then(|| factor.into_int_value().get_sign_extended_constant()).flatten();
+    value.is_some_and(|value| value.unsigned_abs() >= least)
+}
+
 pub fn apply<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>]) -> Scalar<'c> {
     let (a, b) = (operands[0], operands[operands.len() - 1]);
     let compare = |signed, unsigned| e.compare(if ty.is_integer() { signed } else { unsigned }, a, b);
@@ -17,6 +25,7 @@ pub fn apply<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>])
     match op {
         Op::Add => e.exact(Opcode::Add, a, b),
         Op::Sub => e.exact(Opcode::Sub, a, b),
+        Op::Mul if is_scrambler(ty, a) || is_scrambler(ty, b) => e.binary(Opcode::Mul, a, b),
         Op::Mul => e.exact(Opcode::Mul, a, b),
         Op::Neg => e.exact(Opcode::Sub, e.int(ty, 0), a),
         Op::Div => e.binary(Opcode::SDiv, a, b),

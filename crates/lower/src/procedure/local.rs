@@ -43,9 +43,26 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
         attrs if attrs.contains(Attrs::TARGET) => Alias::Target,
         // Programs that edit linked structures pass a pointer component, and reach it by another pointer too.
         _ if object.is_pointer() && storage == ir::Storage::Reference => Alias::Target,
+        _ if may_be_swapped(cx.program, symbol) => Alias::Shared,
         _ => Alias::Distinct,
     };
     Var { alias, optional: object.has(Attrs::OPTIONAL), ..Var::new(&cx.program[symbol].name, ty, storage) }
+}
+
+/// Whether it is one of two INTENT(INOUT) scalars of a type with allocatable components. Programs swap such an object
+/// with itself, which must not free its components twice.
+fn may_be_swapped(program: &tree::Program, symbol: SymbolId) -> bool {
+    let object = program.object(symbol);
+    let is_alike = |other: &Object| {
+        other.ty == object.ty
+            && other.intent == Some(tree::Intent::InOut)
+            && other.array.is_scalar()
+            && !other.is_indirect()
+    };
+    let mut others = program[program[symbol].scope].variables.iter().filter(|&&other| other != symbol);
+    program.traits(object.ty).contains(tree::Traits::ALLOCATABLE)
+        && is_alike(object)
+        && others.any(|&other| program[other].object().is_some_and(is_alike))
 }
 
 /// Declares the variables of a BLOCK construct, until the end of the current block.
