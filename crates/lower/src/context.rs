@@ -260,6 +260,19 @@ impl<'p> Cx<'p> {
 
     /// Loops over a shape in array element order, with indices that count from 0. With no extents, runs `fill` once.
     pub fn for_each(&mut self, extents: &[Expr], order: Order, fill: impl FnOnce(&mut Self, &[Expr])) {
+        // LLVM takes seconds over deeper nests, which mostly stand for ranks that an assumed-rank array might have.
+        const DEEPEST: usize = 7;
+        if extents.len() > DEEPEST && order == Order::Sequential {
+            let extents: Vec<_> = extents.iter().map(|extent| self.ir.fix(extent.clone())).collect();
+            return self.count(crate::view::product(extents.iter().cloned()), order, |cx, mut rest| {
+                let index = |extent: Expr| {
+                    let quotient = cx.ir.fix(rest.clone() / extent.clone());
+                    cx.ir.fix(std::mem::replace(&mut rest, quotient) % extent)
+                };
+                let indices: Vec<_> = extents.into_iter().map(index).collect();
+                fill(cx, &indices);
+            });
+        }
         let vars: Vec<_> = extents.iter().map(|_| self.ir.scalar(ir::Type::I64)).collect();
         let indices: Vec<_> = vars.iter().map(|&var| self.ir.get(var)).collect();
         let mut body = self.block(|cx| fill(cx, &indices));

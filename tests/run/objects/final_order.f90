@@ -27,7 +27,7 @@ program final_order
   use layers
   implicit none
   type(child), allocatable :: plain(:)
-  class(base), allocatable :: dynamic(:)
+  class(base), allocatable :: dynamic(:), deep(:, :, :, :, :, :, :, :)
 
   allocate (plain(2))
   allocate (child :: dynamic(2))
@@ -37,4 +37,10 @@ program final_order
   deallocate (plain)
   deallocate (dynamic)
   if (history /= 'c1c2b1b2c3c4b3b4') error stop history
+
+  allocate (child :: deep(2, 1, 1, 1, 1, 1, 1, 2))
+  deep%name = reshape(['1', '2', '3', '4'], shape(deep))
+  history = ''
+  deallocate (deep)
+  if (history /= 'c1c2c3c4b1b2b3b4') error stop history
 end program
