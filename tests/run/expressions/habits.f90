@@ -10,7 +10,7 @@ contains
     integer(8) :: i
     hash = -2128831035
     do i = 1, size(bytes, kind=8)
-      hash = ieor(hash*16777619, bytes(i))
+      hash = ieor(hash*16777619, iand(bytes(i), 255))
     end do
   end function
 
@@ -28,7 +28,7 @@ program check
   implicit none
   type(word) :: words(2)
   integer, volatile :: letter = 97
-  if (hash([letter, letter]) /= hash([97, 97]) .or. hash([letter]) /= 84696446) error stop 1
+  if (hash([letter]) /= 84696446 .or. hash([102, 111, 111, 98, letter, 114]) /= 837857890) error stop 1
   words = [word('one'), word('three')]
   call swap(words, words)
   if (words(1)%text /= 'one' .or. words(2)%text /= 'three') error stop 2
