@@ -316,7 +316,9 @@ unsafe fn perform(directive: *mut Directive, waits: bool, act: impl FnOnce(&mut 
     let done = act(&mut Actions { table: &mut table, device: context.device, kind: directive.kind, queue }, items);
     drop(table);
     if let Err((fault, name)) = done {
-        watcher.into_iter().for_each(|watcher| watcher.fault(name_of(name), &fault));
+        if let Some(watcher) = watcher {
+            watcher.fault(name_of(name), &fault);
+        }
         profile::fail(format_args!("'{}': {fault}", name_of(name).to_string_lossy()));
     }
     if waits {

@@ -29,12 +29,10 @@ impl Checker {
 
     pub fn judge_suspect(&mut self) {
         // SAFETY: this runs before anything else that the program asks of the checker, and so before the memory can go.
-        if let Some(it) =
-            self.suspect.take_if(|it| unsafe { super::bytes_at(it.address, it.before.len()) } != it.before)
-        {
+        let has_changed = |it: &Suspect| unsafe { super::bytes_at(it.address, it.before.len()) } != it.before;
+        if let Some(it) = self.suspect.take().filter(has_changed) {
             self.reports.race(&it.access, &it.conflict);
         }
-        self.suspect = None;
     }
 
     /// Gives the address that the access is to use.

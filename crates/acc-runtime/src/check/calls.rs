@@ -59,11 +59,12 @@ unsafe extern "C" fn oxf_check_rows(rows: *mut Row, length: usize, iterations: u
     with(|checker| checker.rows(unsafe { foreign::slice_mut(rows, length) }, iterations)).into()
 }
 
-/// A directive, or a call that may be of the OpenACC API, comes next.
+/// A directive comes next, or its construct's end, or a call of the OpenACC API or of generated code.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_at(site: &'static Site) {
     with(|checker| {
         checker.at = Some(site);
+        checker.reports.caller = Some(site);
         checker.transfers.items.clear();
     });
 }

@@ -93,6 +93,8 @@ struct Traffic {
 
 #[derive(Default)]
 pub struct Reports {
+    /// Stands for the sites of generated code.
+    pub caller: Option<&'static Site>,
     sites: Vec<&'static Site>,
     /// The file, the line and the variable of each report.
     made: BTreeSet<(String, usize, String)>,
@@ -116,7 +118,7 @@ impl Reports {
     }
 
     fn note(&self, number: u16, text: &str) -> Option<String> {
-        self.site(number).map(|site| text.replace("{}", &site.place()))
+        self.site(number).filter(|site| site.line != 0).map(|site| text.replace("{}", &site.place()))
     }
 
     pub fn knows(&self, site: &Site) -> bool {
@@ -131,6 +133,7 @@ impl Reports {
         notes: &[Option<String>],
         help: String,
     ) {
+        let site = site.filter(|site| site.line != 0).or(self.caller);
         let (file, line, column) = site.map_or(("program".into(), 0, 0), |site| (site.file(), site.line, site.column));
         if !self.made.insert((file.to_string(), line, variable)) {
             return;
@@ -139,7 +142,9 @@ impl Reports {
         let notes = notes.iter().flatten().cloned().chain(rank.map(|rank| format!("on MPI rank {rank}")));
         let details: String =
             notes.map(|note| format!("   = note: {note}\n")).chain([format!("   = help: {help}\n")]).collect();
-        eprint!("{}", format!("{file}:{line}:{column}: error: {message}\n{details}"));
+        // One write keeps the reports of several ranks apart.
+        let report = format!("{file}:{line}:{column}: error: {message}\n{details}");
+        eprint!("{report}");
         let region = serde_json::json!({"startLine": line.max(1), "startColumn": column.max(1)});
         let location = serde_json::json!({"physicalLocation": {"artifactLocation": {"uri": file}, "region": region}});
         let text = format!("{message}\n{details}");
@@ -270,6 +275,11 @@ impl Reports {
             Rivals::GangsApart => "gangs do not wait for each other between loops: split the region in two".into(),
             _ if is_update && write.site.has(flag::SCALAR) => {
                 format!("add a `reduction` clause for `{name}`, or make the update `atomic`")
+            }
+            _ if write.site.has(flag::SCALAR) => {
+                format!(
+                    "if `{name}` gathers a result, such as a maximum, add a `reduction` clause; else make the loop `seq`"
+                )
             }
             _ if is_update => format!("put `!$acc atomic` before the update, or add a `reduction` clause for `{name}`"),
             _ if hazard == Hazard::WriteAfterWrite => {

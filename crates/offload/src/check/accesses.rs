@@ -201,7 +201,8 @@ impl Accesses<'_> {
                 *bytes = self.expr(bytes, out);
                 // Only a private copy is initialised from a variable of its own name, and that is read on the host.
                 let name = |place: &Place| named_root(place).map(|var| (self.module.vars[var].name.clone(), var));
-                let is_first_value = name(to).zip(name(from)).is_some_and(|(a, b)| a.0 == b.0 && a.1 != b.1);
+                let is_first_value =
+                    name(to).zip(name(from)).is_some_and(|(a, b)| !a.0.is_empty() && a.0 == b.0 && a.1 != b.1);
                 *from = if is_first_value { from.clone() } else { self.bytes_at(from, bytes, flag::OPAQUE, out) };
                 *to = self.bytes_at(to, bytes, flag::WRITES, out);
             }
@@ -283,7 +284,10 @@ impl Accesses<'_> {
             "oxf_io_begin" => self.is_reading = given[0].as_int() == Some(Statement::Read as i128),
             "free" => out.push(call("free", vec![self.site(&given[0].clone().deref(), None, 0), value(&made, 0)])),
             "acc_on_device" => made.callee = Expr::symbol("oxf_check_on_device"),
-            _ if name.starts_with("acc_") => out.push(self.sites.announce(self.module, &self.at)),
+            // A type's generated procedures have no lines of their own to report.
+            _ if name.starts_with("acc_") || (name.starts_with("type.") && self.at.line != 0) => {
+                out.push(self.sites.announce(self.module, &self.at))
+            }
             _ => {}
         }
         let mut after = Block::new();

@@ -9,7 +9,7 @@ mod regions;
 mod rows;
 mod sites;
 
-use oxfort_ir::acc::{DataClause, MODULE_DATA};
+use oxfort_ir::acc::{DataClause, DataKind, MODULE_DATA};
 use oxfort_ir::visit::{each_stmt_mut, rewrite};
 use oxfort_ir::{Expr, Function, Linkage, Module, Returned, Stmt, Storage, VarId};
 use oxfort_passes::analysis::Facts;
@@ -49,9 +49,13 @@ pub fn prepare(module: &mut Module, unset: VarSet) -> Checks {
         if module.functions[position].symbol == MODULE_DATA {
             copy_initial_values(module, &mut body);
         }
-        rewrite(&mut body, &mut |stmt, out| {
-            if let Stmt::Data(data) = &stmt {
+        rewrite(&mut body, &mut |mut stmt, out| {
+            if let Stmt::Data(data) = &mut stmt {
                 out.push(checks.sites.announce(module, &data.at));
+                if data.kind == DataKind::Structured {
+                    let cleanup = vec![checks.sites.announce(module, &data.at)];
+                    data.body = vec![Stmt::Scope { body: std::mem::take(&mut data.body), cleanup }];
+                }
             }
             out.push(stmt);
         });

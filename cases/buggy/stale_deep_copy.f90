@@ -1,0 +1,17 @@
+! An assignment of a structure copies a component that is newer on the device.
+program main
+  implicit none
+  type :: state
+    real, allocatable :: u(:)
+  end type
+  type(state) :: now, saved
+  now%u = [1, 2]
+  !$acc enter data copyin(now, now%u)
+  !$acc serial present(now)
+  now%u(1) = 3
+  !$acc end serial
+  saved = now ! BUG: now, help: update self(now%u)
+  !$acc exit data delete(now%u, now)
+  if (saved%u(1) /= 3) error stop 1
+  print '(a)', 'ok'
+end program
