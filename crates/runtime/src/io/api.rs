@@ -67,6 +67,10 @@ impl Io {
         self.condition.as_ref().map_or(0, |condition| condition.iostat)
     }
 
+    fn procedure(&self, address: *const c_void, vtable: *const c_void) -> Procedure {
+        Procedure { address, vtable, message: self.specifiers.variable(Specifier::Iomsg) }
+    }
+
     fn start(&mut self) {
         // SAFETY: compiled code ends each statement that it begins, in the same procedure.
         match unsafe { Transfer::start(&self.specifiers, self.internal, &mut self.resources) } {
@@ -203,10 +207,9 @@ pub unsafe extern "C" fn oxf_io_defined(
     procedure: *const c_void,
     vtable: *const c_void,
 ) -> i32 {
+    let procedure = io.procedure(procedure, vtable);
     // SAFETY: the caller's promise.
-    io.step(|transfer, resources| unsafe {
-        transfer.defined(resources, Procedure { address: procedure, vtable }, object)
-    })
+    io.step(|transfer, resources| unsafe { transfer.defined(resources, procedure, object) })
 }
 
 /// Adds a member to the namelist group at `depth` 0, or a component to the latest object one level up.
@@ -255,8 +258,9 @@ pub unsafe extern "C" fn oxf_io_namelist_defined(
     procedure: *const c_void,
     vtable: *const c_void,
 ) {
+    let procedure = io.procedure(procedure, vtable);
     if let Some(object) = io.group.list_at(depth).and_then(|list| list.last_mut()) {
-        object.defined = Some(Procedure { address: procedure, vtable });
+        object.defined = Some(procedure);
     }
 }
 

@@ -8,7 +8,7 @@ use super::error::{Condition, Result};
 use super::modes::Modes;
 use super::table::INTERNAL_UNIT;
 use super::unit::Unit;
-use crate::strings;
+use crate::{foreign, strings};
 
 /// A number that `iso_fortran_env` also reserves for internal units.
 pub const WIDE_INTERNAL_UNIT: i32 = -2;
@@ -19,6 +19,8 @@ pub struct Procedure {
     pub address: *const c_void,
     /// The object's dynamic type if the procedure takes a polymorphic object, and otherwise null.
     pub vtable: *const c_void,
+    /// The parent statement's IOMSG= variable.
+    pub message: Option<*mut [u8]>,
 }
 
 /// A statement that is waiting for a defined I/O procedure.
@@ -81,6 +83,13 @@ fn call(
     let record = &mut unit.borrow_mut().record;
     record.left_limit = left_limit.min(record.position);
     if iostat == 0 {
+        // As in gfortran, the parent sees a message that the procedure gives without a condition.
+        if let Some(variable) = procedure.message
+            && !strings::trim(&message).is_empty()
+        {
+            // SAFETY: the variable of a specifier can be written until its statement ends.
+            strings::assign(unsafe { foreign::slice_mut(variable.cast(), variable.len()) }, &message);
+        }
         return Ok(());
     }
     let message = match strings::trim(&message) {

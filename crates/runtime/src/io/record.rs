@@ -99,12 +99,15 @@ pub struct Record {
     pub room: usize,
     /// How many characters before `text` have already gone to the file.
     pub released: usize,
+    /// Whether a list-directed child statement has taken the end of the record as the separator after its last value.
+    pub is_spent: bool,
 }
 
 impl Record {
     pub fn restart(&mut self, room: usize) {
         self.text.clear();
         (self.position, self.left_limit, self.room, self.released) = (0, 0, room, 0);
+        self.is_spent = false;
     }
 
     /// Forgets the characters before the position.

@@ -99,6 +99,11 @@ impl Specifiers {
         }
     }
 
+    /// Where the specifier's variable is, if the statement has one.
+    pub fn variable(&self, specifier: Specifier) -> Option<*mut [u8]> {
+        self.value(specifier).map(|value| std::ptr::slice_from_raw_parts_mut(value.address, value.number as usize))
+    }
+
     fn define(&self, specifier: Specifier, store: impl FnOnce(&mut [u8])) {
         if let Some(value) = self.value(specifier) {
             // SAFETY: the promise made to `give_address`.

@@ -82,7 +82,7 @@ pub enum Access {
 pub enum Current {
     #[default]
     None,
-    /// `terminated` is false for a last line that lacks its line feed.
+    /// `terminated` is false for a last line that lacks its line feed, and for an internal record of length 0.
     Reading {
         terminated: bool,
     },
@@ -123,6 +123,7 @@ impl Unit {
         let text = &mut self.record.text;
         let mut terminated = true;
         if let Device::Internal(file) = &mut self.device {
+            terminated = file.length > 0;
             if !file.read(text) {
                 return self.hit_end();
             }

@@ -28,6 +28,10 @@ impl Control {
         Self { parsed, next: 0, used: 0, groups: SmallVec::new(), progressed: false }
     }
 
+    pub fn starts_with_slash(&self) -> bool {
+        self.parsed.format.items.first().is_some_and(|item| item.edit == Edit::Slash)
+    }
+
     /// Carries out the edits up to the descriptor for the next list item, and gives that.
     #[inline]
     pub fn descriptor_for(&mut self, unit: &mut Unit, state: &mut State, ty: Type) -> Result<&Data> {

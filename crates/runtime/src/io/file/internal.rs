@@ -43,7 +43,7 @@ impl InternalFile {
 
     /// Appends the next record to `text`, and says whether there was one.
     pub fn read(&mut self, text: &mut Text) -> bool {
-        let Some((record, bytes)) = self.advance().filter(|_| self.length > 0) else { return false };
+        let Some((record, bytes)) = self.advance() else { return false };
         // SAFETY: the promise made to `new`.
         let record = unsafe { foreign::slice(record, bytes) };
         if self.kind == 4 {

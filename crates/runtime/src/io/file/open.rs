@@ -169,8 +169,7 @@ impl<'a> Request<'a> {
                 _ if write => libc::O_CREAT,
                 _ => 0,
             };
-            let file = File::options().read(read).write(write).custom_flags(flags).open(name)?;
-            if file.metadata()?.is_dir() { Err(io::Error::from_raw_os_error(libc::EISDIR)) } else { Ok((file, action)) }
+            File::options().read(read).write(write).custom_flags(flags).open(name).map(|file| (file, action))
         };
         match attempt(self.action.unwrap_or((true, true))) {
             Err(error)
@@ -239,6 +238,11 @@ fn disconnect(unit: &mut Unit) -> Result {
     completed.and(Ok(closed?))
 }
 
+/// Deletes a file, or an empty directory.
+fn delete(name: &Path) -> io::Result<()> {
+    if fs::symlink_metadata(name)?.is_dir() { fs::remove_dir(name) } else { fs::remove_file(name) }
+}
+
 pub fn close(specifiers: &Specifiers) -> Result {
     let status = specifiers.word(Specifier::Status)?;
     let Some(locked) = specifiers.unit()?.and_then(table::connected) else { return Ok(()) };
@@ -249,7 +253,7 @@ pub fn close(specifiers: &Specifiers) -> Result {
     let closed = disconnect(unit);
     table::register(unit.number, None);
     match (status, name) {
-        (Some("DELETE"), Some(name)) if !standard => closed.and(Ok(fs::remove_file(name)?)),
+        (Some("DELETE"), Some(name)) if !standard => closed.and(Ok(delete(&name)?)),
         (Some("KEEP"), None) => Code::BadOption.fail("Can't KEEP a scratch file on CLOSE"),
         _ => closed,
     }

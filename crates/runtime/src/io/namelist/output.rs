@@ -69,18 +69,19 @@ impl Writer<'_> {
         // The name counts as one of the first line's values.
         let mut on_line = 1;
         while let Some(value) = values.next() {
-            if on_line == VALUES_IN_A_LINE && !self.unit.borrow().is_internal() {
+            on_line += 1;
+            let ends_line = on_line == VALUES_IN_A_LINE && !self.unit.borrow().is_internal();
+            let repeats = 1 + std::iter::from_fn(|| values.next_if_eq(&value)).count();
+            self.value(object, value, repeats, ends_line)?;
+            if ends_line {
                 self.start_line("")?;
                 on_line = 0;
             }
-            on_line += 1;
-            let repeats = 1 + std::iter::from_fn(|| values.next_if_eq(&value)).count();
-            self.value(object, value, repeats)?;
         }
         Ok(())
     }
 
-    fn value(&self, object: &Object, value: &[u8], repeats: usize) -> Result {
+    fn value(&self, object: &Object, value: &[u8], repeats: usize, ends_line: bool) -> Result {
         let unit = &mut *self.unit.borrow_mut();
         let mut text = Digits::new();
         if repeats > 1 {
@@ -96,7 +97,7 @@ impl Writer<'_> {
             output::make_room(unit, text.len() + value.len() / usize::from(object.ty.kind) + 3)?;
             unit.record.put(&text)?;
             output::string(unit, value, object.ty.kind, quote)?;
-            return unit.record.put(&separator[..usize::from(quote.is_some())]);
+            return unit.record.put(&separator[..usize::from(quote.is_some() || ends_line)]);
         }
         let mut digits = Digits::new();
         let width = output::edit(&mut digits, value, object.ty, self.modes);

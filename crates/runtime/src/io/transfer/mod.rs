@@ -194,6 +194,7 @@ impl Transfer {
         let positioned = match (&self.style, state.reading) {
             (Style::ListDirected(_), true) if is_child => {
                 resources.scanner.close_value(unit, &state.modes);
+                unit.record.is_spent = resources.scanner.after_value && unit.record.rest().is_empty();
                 Ok(())
             }
             _ if is_child => Ok(()),

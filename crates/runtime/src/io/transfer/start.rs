@@ -57,6 +57,14 @@ impl Transfer {
             }
             seek(unit, specifiers)?;
             enter_record(unit, &style, reading, advancing)?;
+        } else if let Style::Explicit(control) = &style
+            && std::mem::take(&mut unit.record.is_spent)
+            && reading
+            && !control.starts_with_slash()
+        {
+            // As in gfortran, a child goes on from the separator that an earlier child has passed.
+            unit.skip_record()?;
+            unit.enter_input()?;
         }
         unit.record.left_limit = unit.record.position;
         unit.transfers += 1;
