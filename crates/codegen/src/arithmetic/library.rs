@@ -46,6 +46,11 @@ fn without_effects<'c>(context: &'c Context, function: FunctionValue<'c>) -> Fun
 }
 
 pub fn real<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>]) -> Scalar<'c> {
+    if let Some(library) = arithmetic.vector_library.filter(|_| ty == Type::F64)
+        && let Some(result) = super::branchless::apply(arithmetic.e, op, operands, library.has_fma)
+    {
+        return result;
+    }
     let (e, name, is_native) = (arithmetic.e, c_name(op, ty), ty <= Type::F64);
     let types: Vec<_> = operands.iter().map(|operand| operand.get_type().into()).collect();
     let signature = e.ty(ty).fn_type(&types, false);
@@ -82,6 +87,7 @@ pub fn complex<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Value<'c>]
 pub struct VectorLibrary<'c> {
     /// The vector ABI's letter and the bytes in a register, for each width that the processor has.
     widths: &'static [(char, u64)],
+    has_fma: bool,
     declared: RefCell<Vec<PointerValue<'c>>>,
 }
 
@@ -93,7 +99,7 @@ impl<'c> VectorLibrary<'c> {
             Simd::Avx2 => &[('b', 16), ('d', 32)],
             Simd::Avx512 => &[('b', 16), ('d', 32), ('e', 64)],
         };
-        VectorLibrary { widths, declared: RefCell::default() }
+        VectorLibrary { widths, has_fma: simd >= Simd::Avx2, declared: RefCell::default() }
     }
 
     /// Declares the vector versions of `scalar`, and lists them as the vectoriser wants.

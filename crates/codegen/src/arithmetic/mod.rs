@@ -1,5 +1,6 @@
 //! The IR's operations on values.
 
+mod branchless;
 mod complex;
 mod convert;
 mod elementary;
