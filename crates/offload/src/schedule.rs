@@ -42,7 +42,7 @@ pub struct Scheduler<'a> {
 struct Enclosing {
     reductions: Vec<Reduction>,
     allows_gang: bool,
-    /// A loop that the program gave to the lanes is around this one.
+    /// A loop around this one has the lanes.
     in_vector: bool,
     /// The accumulators that have had their warning.
     reported: VarSet,
@@ -109,7 +109,7 @@ impl Scheduler<'_> {
                 counted.order = if directive.vector { Order::Independent } else { Order::Sequential };
                 (directive.mode, directive.vector) = (LoopMode::Seq, false);
             }
-            enclosing.in_vector |= is_vector && directive.vector && directive.depth == 1;
+            enclosing.in_vector |= directive.vector && directive.depth == 1 && (is_vector || suits_lanes_best(counted));
             enclosing.allows_gang &= directive.gang.is_none_or(|dim| dim > 1 && self.setting != Setting::Kernels);
         }
         enclosing.reductions.clone_from(&directive.reductions);
@@ -258,4 +258,19 @@ fn inherit(directive: &mut LoopDirective, body: &Block, enclosing: &[Reduction])
             directive.reductions.push(reduction.clone());
         }
     }
+}
+
+/// Whether a loop runs along memory while each loop in it runs across, and none of those asks for the lanes.
+fn suits_lanes_best(counted: &Loop) -> bool {
+    let runs_across = |it: &Loop| nest::subscript_positions(&it.body, it.index).iter().any(|&position| position > 0);
+    let mut is_rival = |stmt: &Stmt| match stmt {
+        Stmt::Loop(inner) => {
+            !runs_across(inner)
+                || inner.directive.as_ref().is_some_and(|it| it.vector || it.worker || it.gang.is_some())
+        }
+        _ => false,
+    };
+    !runs_across(counted)
+        && !nest::subscript_positions(&counted.body, counted.index).is_empty()
+        && !any_stmt(&counted.body, &mut is_rival)
 }

@@ -117,6 +117,14 @@ const REGIONS: (&str, &str) = (
 );
 
 #[test]
+fn the_loop_along_memory_gets_the_lanes() {
+    let text = "real a(99, 99)\n!$acc kernels\ndo i = 1, 99\na(i, 1) = 0\ndo k = 2, 99\na(i, k) = k\nend do\nend do\n\
+                !$acc end kernels\nend\n";
+    let said = Folder::with(&[("a.f90", text)]).oxfort("-fopenacc -Minfo=accel -c a.f90").err;
+    assert!(said.contains("the loop over `i` runs in parallel, on gangs and their lanes"), "{said}");
+}
+
+#[test]
 fn remarks_say_how_each_loop_runs() {
     let said = Folder::with(&[REGIONS]).oxfort("-fopenacc -Minfo=accel -c regions.f90").err;
     for remark in [
