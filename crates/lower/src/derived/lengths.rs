@@ -1,8 +1,9 @@
 //! LEN parameters. They are stored in an object before it is initialised, and initialising it reads them back.
 
-use oxfort_ir::{Expr, Order};
-use oxfort_sema::tree::{CharLen, Component, ComponentRole, Object};
+use oxfort_ir::{Expr, Order, Stmt};
+use oxfort_sema::tree::{self, CharLen, Component, ComponentRole, Object, Part};
 
+use super::table::Table;
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::holder::Holder;
@@ -44,14 +45,37 @@ pub fn set_declared_lengths(cx: &mut Cx, view: &View, object: &Object) {
 /// Initialises new storage that has the LEN parameters of `model`.
 pub fn initialize_like(cx: &mut Cx, view: &View, model: &Value) {
     let components = cx.program.length_parameters(view.ty());
-    if !components.is_empty() {
-        cx.when(Expr::i64(0).lt(crate::view::product(model.extents().to_vec())), |cx| {
-            let first = model.at(cx, &vec![Expr::i64(0); model.extents().len()]);
+    let has_elements = || Expr::i64(0).lt(crate::view::product(model.extents().to_vec()));
+    let first = |cx: &mut Cx| model.at(cx, &vec![Expr::i64(0); model.extents().len()]);
+    let model_type = model.element().ty;
+    let is_structure = model_type.is_polymorphic() || model_type.derived().is_some();
+    if let Some(table) = view.element.table.clone().filter(|_| is_structure) {
+        // Only the dynamic type knows where they are, so all the bytes are copied. Initialising replaces the rest.
+        cx.when(Table(table).has_lengths() & has_elements(), |cx| {
+            let from = first(cx).view().place();
+            cx.for_each(&view.extents(), Order::Sequential, |cx, indices| {
+                let target = view.at(indices);
+                cx.ir.emit(Stmt::Copy { to: target.place(), from, bytes: target.bytes() });
+            });
+        });
+    } else if !components.is_empty() {
+        cx.when(has_elements(), |cx| {
+            let first = first(cx);
             let values = components.iter().map(|component| parameter(cx, first.view(), component).load()).collect();
             set_lengths(cx, view, values);
         });
     }
     super::initialize(cx, view);
+}
+
+/// Ends the program if `array` is the LEN parameter of an array of structures that has no element to hold it.
+pub fn require_stored_length(cx: &mut Cx, array: &tree::Expr, extents: &[Expr]) {
+    let last = array.as_designator().and_then(|designator| designator.parts.last());
+    if matches!(last, Some(Part::Component(component)) if cx.program[*component].is_parameter()) {
+        cx.when(crate::view::product(extents.to_vec()).lt(Expr::i64(1)), |cx| {
+            cx.fail("asking for a LEN parameter of an array of size zero is not supported yet", &[]);
+        });
+    }
 }
 
 /// Lets the declarations of a structure's components see its LEN parameters.

@@ -13,7 +13,7 @@ use oxfort_sema::tree::{Component, DerivedId, Program, Traits, Type};
 pub use self::assignment::{assign_components, has_defined_assignment};
 pub use self::destruction::{Finalize, destroy, may_finalize, needs_destruction};
 use self::lengths::allocate_automatic;
-pub use self::lengths::{initialize_like, set_declared_lengths, set_lengths};
+pub use self::lengths::{initialize_like, require_stored_length, set_declared_lengths, set_lengths};
 use self::table::{Routine, Table};
 use crate::context::Cx;
 use crate::designator::{self, Entity};

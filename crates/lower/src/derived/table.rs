@@ -10,7 +10,8 @@ use crate::element::Element;
 const SIZE: u64 = 0;
 const PARENT: u64 = 8;
 const TYPE_CODE: u64 = 16;
-const ROUTINES: u64 = 24;
+const HAS_LENGTHS: u64 = 24;
+const ROUTINES: u64 = 32;
 const BINDINGS: u64 = ROUTINES + 8 * Routine::ALL.len() as u64;
 
 /// The routines in a table. Each is null where it would do nothing.
@@ -42,6 +43,11 @@ impl Table {
     /// The type's number in a descriptor.
     pub fn type_code(self) -> Expr {
         self.read(TYPE_CODE, ir::Type::I64)
+    }
+
+    /// Whether the type has LEN parameters.
+    pub fn has_lengths(self) -> Expr {
+        Expr::i64(0).lt(self.read(HAS_LENGTHS, ir::Type::I64))
     }
 
     pub fn routine(self, routine: Routine) -> Expr {
@@ -82,6 +88,7 @@ pub fn of_type(cx: &mut Cx, ty: Type) -> Expr {
             size += 8;
         }
     }
+    contents.push((HAS_LENGTHS, word(u64::from(!program.length_parameters(ty).is_empty()))));
     contents.push((TYPE_CODE, word(type_code(ty.declared()) as u64)));
     for (offset, address) in addresses {
         if let Expr::Symbol(symbol) = address {

@@ -65,8 +65,9 @@ fn model(cx: &mut Cx, statement: &Allocate) -> Model {
                 Entity::Holder(holder) => (Some(holder.dynamic_table(cx)), holder.view(cx)),
                 entity => (None, entity.view(cx)),
             };
+            let mold = Some(Value::load(view.clone()));
             let element = Element { table: table.or(view.element.table), ..view.element };
-            Model { element: Some(element.fixed(&mut cx.ir)), dims: view.dims, ..Model::default() }
+            Model { element: Some(element.fixed(&mut cx.ir)), dims: view.dims, value: None, mold }
         }
         AllocateSource::Source(source) | AllocateSource::Mold(source) => {
             let mut value = expr::value(cx, source).fixed(cx);

@@ -36,6 +36,13 @@ fn a_check_names_the_line_and_the_variable() {
 }
 
 #[test]
+fn an_empty_array_has_no_len_parameter_to_give() {
+    let text = "type t(n); integer, len :: n; end type; type(t(:)), allocatable :: a(:); allocate(t(7) :: a(0)); print *, a%n; end";
+    let said = complaint("-O2", text);
+    assert!(said.contains("p.f90:6: run-time error: asking for a LEN parameter of an array of size zero"), "{said}");
+}
+
+#[test]
 fn a_trap_lists_the_calls_with_their_lines() {
     let text = "module m; contains; subroutine twice(x); x = 2*x; end; end; use m; call twice(y); end";
     let said = complaint("-g -finit-real=snan -ffpe-trap=invalid", text);

@@ -69,9 +69,6 @@ fn lengths(cx: &mut Cx, object: &Expr, source: &AllocateSource, spec: Option<&as
             ensure!(is_known, span, "allocating with LEN parameters that are not constant needs a type here");
             declared.clone()
         }
-        (AllocateSource::Mold(mold), _) if mold.ty.is_polymorphic() && !declared.is_empty() => {
-            fail!(mold.span, "a polymorphic MOLD= with LEN parameters is not supported yet")
-        }
         _ => Vec::new(),
     };
     let constants = declared.iter().zip(&lengths).filter_map(|(a, b)| a.constant().zip(b.constant()));
