@@ -1,4 +1,4 @@
-//! Builds the run-time library that the compiler embeds.
+//! Builds the run-time library that the compiler embeds, and says how the compiler itself is linked.
 //!
 //! A nested cargo makes a static library. That is then linked into one object that holds only what the C entry
 //! points reach and exports nothing else: programs link several times faster, a shared library gets the whole
@@ -16,9 +16,8 @@ const SOURCES: [&str; 5] = ["../linked-runtime", "../runtime", "../acc-runtime",
 
 fn main() -> Result<()> {
     SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
-    // Relocating LLVM's tables would take longer than compiling a small file.
-    println!("cargo::rustc-link-arg-bins=-no-pie");
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    link_for_quick_start(&out)?;
     let archive = build_archive(&out)?;
     let object = out.join("runtime.o");
     prelink(&archive, &object)?;
@@ -30,6 +29,24 @@ fn main() -> Result<()> {
     hasher.write(&fs::read(&library)?);
     hasher.write(&fs::read("../acc-runtime/include/openacc.h")?);
     println!("cargo::rustc-env=OXFORT_RUNTIME_HASH={:016x}", hasher.finish());
+    Ok(())
+}
+
+/// Loading libraries, relocating LLVM's tables and running its constructors take longer than compiling a small file.
+fn link_for_quick_start(out: &Path) -> Result<()> {
+    println!("cargo::rerun-if-changed=llvm.ld");
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+    println!("cargo::rustc-link-arg-bins=-Wl,-T,{}/llvm.ld", env::var("CARGO_MANIFEST_DIR")?);
+    // `llvm-sys` asks for these by name. The linker takes an archive from a folder that comes before the system's.
+    let folder = out.join("static");
+    fs::create_dir_all(&folder)?;
+    for name in ["libstdc++.a", "libz.a", "libzstd.a"] {
+        let found = run(Command::new("cc").arg(format!("-print-file-name={name}")))?;
+        if Path::new(found.trim()).is_absolute() {
+            fs::write(folder.join(name), fs::read(found.trim())?)?;
+        }
+    }
+    println!("cargo::rustc-link-search=native={}", folder.display());
     Ok(())
 }
 

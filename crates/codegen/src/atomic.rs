@@ -6,6 +6,7 @@ use oxfort_ir::{Atomic, Expr, Linkage, Op, Place, Type, VarId};
 
 use crate::function::Body;
 use crate::llvm::{Emitter, Scalar};
+use crate::parts::Share;
 use crate::{expr, place};
 
 /// Guards, in the whole process, every access that no single instruction can make.
@@ -84,7 +85,7 @@ fn locked<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic, ty: Type, address: Scalar<'
     if unit.code.get_global(LOCK).is_none() {
         let lock = unit.code.add_global(e.ty(Type::I32), None, LOCK);
         lock.set_initializer(&free);
-        unit.set_linkage(lock, LOCK, Linkage::Merged);
+        unit.set_linkage(lock, LOCK, Linkage::Merged, Share::Copy);
     }
     let (lock, wait, inside) = (unit.symbol(LOCK), e.new_block(), e.new_block());
     e.enter(wait);

@@ -7,6 +7,7 @@ use inkwell::values::{GlobalValue, UnnamedAddress};
 use oxfort_ir::{Content, Global, Linkage, Space, Type};
 
 use crate::llvm::{self, Emitter, Scalar};
+use crate::parts::Share;
 use crate::unit::Unit;
 
 /// A shorter gap between values is written out with them.
@@ -59,8 +60,9 @@ fn runs(global: &Global) -> Vec<Run<'_>> {
     runs
 }
 
-pub fn declare<'a, 'c>(unit: &Unit<'_, 'c>, source: &'a Global) -> Declared<'a, 'c> {
-    let runs = runs(source);
+/// Gives nothing if only another part has the value.
+pub fn declare<'a, 'c>(unit: &Unit<'_, 'c>, source: &'a Global, share: Share) -> Option<Declared<'a, 'c>> {
+    let runs = if share == Share::Declaration { vec![Run::Zeros(source.size)] } else { runs(source) };
     let type_of = |run: &Run| match run {
         Run::Zeros(size) => bytes_type(unit.context, *size),
         Run::Bytes(bytes) => unit.context.i8_type().array_type(bytes.len() as u32).into(),
@@ -72,12 +74,12 @@ pub fn declare<'a, 'c>(unit: &Unit<'_, 'c>, source: &'a Global) -> Declared<'a, 
     global.set_constant(source.constant);
     // The simulator runs each block on one thread.
     global.set_thread_local(source.space == Space::Block);
-    unit.set_linkage(global, &source.symbol, source.linkage);
+    unit.set_linkage(global, &source.symbol, source.linkage, share);
     if source.constant && source.symbol.starts_with('.') && source.linkage == Linkage::Private {
         global.set_linkage(LlvmLinkage::Private);
         global.set_unnamed_address(UnnamedAddress::Global);
     }
-    Declared { global, runs }
+    (share != Share::Declaration).then_some(Declared { global, runs })
 }
 
 impl<'c> Declared<'_, 'c> {

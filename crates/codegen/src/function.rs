@@ -102,7 +102,6 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
 fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionValue<'c>) {
     let (context, processor) = (unit.context, unit.processor);
     let add = |attribute| code.add_attribute(AttributeLoc::Function, attribute);
-    add(llvm::attribute(context, "nounwind", 0));
     if processor.is_gpu {
         return;
     }

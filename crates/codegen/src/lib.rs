@@ -14,6 +14,7 @@ mod function;
 mod llvm;
 mod loops;
 mod nvptx;
+mod parts;
 mod place;
 mod stmt;
 mod target;
@@ -25,6 +26,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{FileType, TargetMachine};
 pub use nvptx::{CAPABILITIES, Gpu};
 use oxfort_ir::Module;
+pub use parts::Part;
 
 /// A procedure on arrays of unknown shape looks big, but shrinks to little once its caller's shapes are in sight.
 /// LLVM's own threshold at `-O3` is 250.
@@ -61,30 +63,51 @@ pub enum Output {
     Ptx,
 }
 
+/// The bytes of an output, or a message.
+pub type Product = Result<Vec<u8>, String>;
+
 /// Compiles a verified module of the outlined stage to position-independent code.
-pub fn compile(module: &Module, options: &Options, output: Output) -> Result<Vec<u8>, String> {
-    let file_type = match output {
-        Output::Ptx => return nvptx::text(module, options, options.gpu.as_ref().ok_or("PTX needs `-acc=gpu`")?),
-        Output::Llvm => None,
-        Output::Assembly => Some(FileType::Assembly),
-        Output::Object => Some(FileType::Object),
-    };
+///
+/// The object of a big module is made in parts. `build` is given those, and a function that any thread may call to
+/// make the object of one. It joins the objects in the parts' order.
+pub fn compile<E: From<String>>(
+    module: &Module,
+    options: &Options,
+    output: Output,
+    build: impl FnOnce(&[Part], &(dyn Fn(&Part) -> Product + Sync)) -> Result<Vec<u8>, E>,
+) -> Result<Vec<u8>, E> {
+    if output == Output::Ptx {
+        let gpu = options.gpu.as_ref().ok_or_else(|| "PTX needs `-acc=gpu`".to_owned())?;
+        return Ok(nvptx::text(module, options, gpu)?);
+    }
     let host_side = options.gpu.as_ref().map(|gpu| nvptx::embed(module, options, gpu)).transpose()?;
     let module = host_side.as_ref().unwrap_or(module);
     let processor = target::Processor::new(options)?;
-    let machine = processor.machine(module, options.level)?;
-    let context = Context::create();
-    llvm::configure(&context, output == Output::Llvm);
-    let code = generate(&context, module, options, &processor, &machine);
-    optimize(&code, &machine, options.level)?;
-    let Some(file_type) = file_type else { return Ok(code.print_to_string().to_bytes().to_vec()) };
-    let buffer = machine.write_to_memory_buffer(&code, file_type).map_err(|error| error.to_string())?;
-    Ok(llvm::contents(&buffer).to_vec())
+    let compile_part = |part: &Part| {
+        let machine = processor.machine(module, options.level)?;
+        let context = Context::create();
+        llvm::configure(&context, output == Output::Llvm);
+        let code = generate(&context, module, part, options, &processor, &machine);
+        optimize(&code, &machine, options.level)?;
+        let file_type = match output {
+            Output::Llvm => return Ok(code.print_to_string().to_bytes().to_vec()),
+            Output::Assembly => FileType::Assembly,
+            _ => FileType::Object,
+        };
+        let buffer = machine.write_to_memory_buffer(&code, file_type).map_err(|error| error.to_string())?;
+        Ok(llvm::contents(&buffer).to_vec())
+    };
+    let parts = if output == Output::Object { parts::split(module, options.level) } else { vec![Part::whole(module)] };
+    match &parts[..] {
+        [whole] => Ok(compile_part(whole)?),
+        parts => build(parts, &compile_part),
+    }
 }
 
 fn generate<'c>(
     context: &'c Context,
     module: &Module,
+    part: &Part,
     options: &Options,
     processor: &target::Processor,
     machine: &TargetMachine,
@@ -92,8 +115,8 @@ fn generate<'c>(
     let code = context.create_module(&options.name);
     code.set_triple(&machine.get_triple());
     code.set_data_layout(&machine.get_target_data().get_data_layout());
-    let unit = unit::Unit::new(context, &code, module, options, processor);
-    module.functions.iter().for_each(|function| function::define(&unit, function));
+    let unit = unit::Unit::new(context, &code, module, part, options, processor);
+    part.bodies().for_each(|function| function::define(&unit, function));
     unit.finish();
     if cfg!(debug_assertions)
         && let Err(fault) = code.verify()

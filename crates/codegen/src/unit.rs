@@ -5,12 +5,13 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::{Linkage as LlvmLinkage, Module as LlvmModule};
 use inkwell::values::GlobalValue;
-use oxfort_ir::{Expr, Linkage, Module, Stmt, Storage, visit};
+use oxfort_ir::{Expr, Linkage, Module, Stmt, Var, visit};
 
 use crate::abi::Signature;
 use crate::arithmetic::VectorLibrary;
 use crate::debug::DebugInfo;
 use crate::llvm::{self, AccessGroups, Scalar};
+use crate::parts::{Part, Share};
 use crate::target::Processor;
 use crate::{Options, data};
 
@@ -29,11 +30,12 @@ pub struct Unit<'a, 'c> {
 }
 
 impl<'a, 'c> Unit<'a, 'c> {
-    /// Declares every function that the module defines or calls, and defines its data.
+    /// Declares every function that the part defines or calls, and defines its data.
     pub fn new(
         context: &'c Context,
         code: &'a LlvmModule<'c>,
         module: &'a Module,
+        part: &Part,
         options: &'a Options,
         processor: &'a Processor,
     ) -> Unit<'a, 'c> {
@@ -47,19 +49,20 @@ impl<'a, 'c> Unit<'a, 'c> {
             access_groups: AccessGroups::default(),
             debug_info: options.debug.then(|| DebugInfo::new(context, code, &module.descriptions, options)),
         };
-        for function in &module.functions {
+        for &(function, share) in &part.functions {
             let declared = Signature::of_function(context, module, function).declare(code, &function.symbol);
-            unit.set_linkage(declared.as_global_value(), &function.symbol, function.linkage);
+            declared.add_attribute(AttributeLoc::Function, llvm::attribute(context, "nounwind", 0));
+            unit.set_linkage(declared.as_global_value(), &function.symbol, function.linkage, share);
         }
-        let globals: Vec<_> = module.globals.iter().map(|global| data::declare(&unit, global)).collect();
-        unit.declare_callees();
-        unit.declare_variables();
+        let globals: Vec<_> =
+            part.globals.iter().filter_map(|&(global, share)| data::declare(&unit, global, share)).collect();
+        unit.declare_callees(part);
         globals.into_iter().for_each(|global| global.define(&unit));
         unit
     }
 
-    fn declare_callees(&self) {
-        for function in &self.module.functions {
+    fn declare_callees(&self, part: &Part) {
+        for function in part.bodies() {
             visit::each_stmt(&function.body, &mut |stmt| {
                 if let Stmt::Call(call) = stmt
                     && let Expr::Symbol(name) = &call.callee
@@ -76,15 +79,10 @@ impl<'a, 'c> Unit<'a, 'c> {
         }
     }
 
-    /// Knowing the size of another file's variable, LLVM may load from it ahead of a condition.
-    fn declare_variables(&self) {
-        for var in self.module.vars.values() {
-            if let (Storage::Static(name, 0), Some((size, _))) = (&var.storage, var.layout())
-                && self.find(name).is_none()
-            {
-                self.code.add_global(data::bytes_type(self.context, size), None, name).set_alignment(1);
-            }
-        }
+    /// The address of a static variable. Knowing the size of another file's, LLVM may load from it ahead of a condition.
+    pub fn variable(&self, var: &Var, name: &str, offset: u64) -> Scalar<'c> {
+        let size = var.layout().filter(|_| offset == 0).map_or(0, |(size, _)| size);
+        llvm::constant_offset(self.context, self.sized_symbol(name, size), offset as i64)
     }
 
     fn find(&self, name: &str) -> Option<GlobalValue<'c>> {
@@ -93,12 +91,22 @@ impl<'a, 'c> Unit<'a, 'c> {
 
     /// The address of a symbol, which is external unless the module defines it.
     pub fn symbol(&self, name: &str) -> Scalar<'c> {
-        let external = || self.code.add_global(data::bytes_type(self.context, 0), None, name);
+        self.sized_symbol(name, 0)
+    }
+
+    fn sized_symbol(&self, name: &str, size: u64) -> Scalar<'c> {
+        let external = || {
+            let global = self.code.add_global(data::bytes_type(self.context, size), None, name);
+            global.set_alignment(1);
+            global
+        };
         self.find(name).unwrap_or_else(external).as_pointer_value().into()
     }
 
-    pub fn set_linkage(&self, definition: GlobalValue<'c>, name: &str, linkage: Linkage) {
+    pub fn set_linkage(&self, definition: GlobalValue<'c>, name: &str, linkage: Linkage, share: Share) {
         definition.set_linkage(match linkage {
+            _ if share == Share::Declaration => LlvmLinkage::External,
+            Linkage::Public if share == Share::Copy => LlvmLinkage::AvailableExternally,
             Linkage::Public => LlvmLinkage::External,
             Linkage::Private | Linkage::Startup => LlvmLinkage::Internal,
             Linkage::Merged => LlvmLinkage::LinkOnceODR,

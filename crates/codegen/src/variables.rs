@@ -8,7 +8,7 @@ use inkwell::values::InstructionValue;
 use oxfort_ir::{Storage, Type, VarId, VarType};
 use rustc_hash::FxHashMap;
 
-use crate::llvm::{self, Emitter, Scalar, Value};
+use crate::llvm::{Emitter, Scalar, Value};
 use crate::unit::Unit;
 
 pub struct Variables<'a, 'c> {
@@ -119,9 +119,7 @@ impl<'a, 'c> Variables<'a, 'c> {
             slot
         };
         let address = match (&var.storage, var.ty) {
-            (Storage::Static(name, offset), _) => {
-                llvm::constant_offset(self.e.context, self.unit.symbol(name), *offset as i64)
-            }
+            (Storage::Static(name, offset), _) => self.unit.variable(var, name, *offset),
             (Storage::Automatic, VarType::Bytes { size, align }) => named(self.e.slot(size, align)),
             _ => named(self.e.slot_for(self.value_type(id))),
         };

@@ -17,7 +17,7 @@ use crate::dependencies::Files;
 use crate::input::{Input, Language};
 use crate::report::{self, Failure, Outcome};
 use crate::settings::{Goal, Settings};
-use crate::{installation, predefined};
+use crate::{installation, link, predefined, process, workers};
 
 /// Compiles a Fortran or IR file as far as the settings' goal. A mere check has no product.
 /// `analyzed` is called as soon as the module files are there for other files to use.
@@ -206,7 +206,10 @@ impl Job<'_> {
                 libdevice: crate::cuda::libdevice(),
             }),
         };
-        Ok(Some(oxfort_codegen::compile(&module, &options, output)?))
+        process::start_llvm();
+        Ok(Some(oxfort_codegen::compile(&module, &options, output, |parts, compile| {
+            link::join(settings, workers::map(parts, compile).into_iter().collect::<Result<_, _>>()?)
+        })?))
     }
 }
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::installation::Installation;
-use crate::predefined;
 use crate::report::{Outcome, say};
 use crate::settings::{Goal, Settings};
+use crate::{output, predefined};
 
 pub fn cc() -> Command {
     Command::new(std::env::var_os("OXFORT_CC").unwrap_or_else(|| "cc".into()))
@@ -41,6 +41,20 @@ pub fn compile_foreign(settings: &Settings, installed: &Installation, source: &P
     command.args(settings.acc_target().map(|_| format!("-D{}", predefined::OPENACC)));
     command.arg(stop).arg(source).arg("-o").arg(to);
     execute(&mut command, settings, &format!("compiling `{}`", source.display()))
+}
+
+/// Makes one object of those of a file's parts.
+pub fn join(settings: &Settings, objects: Vec<Vec<u8>>) -> Outcome<Vec<u8>> {
+    let (scratch, mut command) = (output::scratch_folder()?, cc());
+    let joined = scratch.path().join("joined.o");
+    command.args(["-r", "-nostdlib", "-o"]).arg(&joined);
+    for (number, object) in objects.iter().enumerate() {
+        let path = scratch.path().join(format!("{number}.o"));
+        output::write(&path, object)?;
+        command.arg(path);
+    }
+    execute(&mut command, settings, "joining the parts of an object")?;
+    Ok(std::fs::read(&joined).map_err(|error| format!("cannot read `{}`: {error}", joined.display()))?)
 }
 
 /// `operands` are the objects, libraries and linker flags, in the user's order.

@@ -11,6 +11,7 @@ mod link;
 mod machine_readable;
 mod output;
 mod predefined;
+mod process;
 mod report;
 mod run;
 mod settings;
@@ -19,39 +20,41 @@ mod workers;
 mod xref;
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use report::{Failure, Outcome};
 
 /// The exit status of a fault in the compiler itself, as GCC has it.
 const INTERNAL_ERROR: u8 = 4;
 
-fn main() -> ExitCode {
+fn main() {
+    // SAFETY: nothing has opened a file yet.
+    unsafe { workers::find_jobserver() };
     // Other threads may be waiting for the one that panics.
     std::panic::set_hook(Box::new(|panic| {
         report::internal_error(panic);
-        std::process::exit(INTERNAL_ERROR.into());
+        process::exit(INTERNAL_ERROR);
     }));
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    let outcome = match workers::builder().spawn(move || command(&arguments)) {
-        Ok(thread) => thread.join().unwrap_or(Ok(ExitCode::from(INTERNAL_ERROR))),
-        Err(error) => Err(Failure::Message(format!("cannot start the compiler's thread: {error}"))),
-    };
-    outcome.unwrap_or_else(|failure| {
-        failure.print();
-        ExitCode::FAILURE
-    })
+    match workers::builder().spawn(move || finish(command(&arguments))) {
+        Ok(thread) => drop(thread.join()),
+        Err(error) => finish(Err(format!("cannot start the compiler's thread: {error}").into())),
+    }
+    process::exit(INTERNAL_ERROR)
 }
 
-fn command(arguments: &[OsString]) -> Outcome<ExitCode> {
+fn finish(outcome: Outcome<u8>) -> ! {
+    process::exit(outcome.inspect_err(Failure::print).unwrap_or(1))
+}
+
+/// Gives the exit status.
+fn command(arguments: &[OsString]) -> Outcome<u8> {
     match arguments {
-        [first, rest @ ..] if first == "run" => run::run(rest),
-        [first, rest @ ..] if first == "check" => tree::check(rest).map(|()| ExitCode::SUCCESS),
-        [first, rest @ ..] if first == "xref" => Ok(xref::run(rest)),
+        [first, rest @ ..] if first == "xref" => return Ok(xref::run(rest)),
+        [first, rest @ ..] if first == "run" => run::run(rest)?,
+        [first, rest @ ..] if first == "check" => tree::check(rest)?,
         // Editors add `--stdio`, which is the only way that the server speaks.
-        [first, rest @ ..] if first == "lsp" && rest.iter().all(|flag| flag == "--stdio") => {
-            xref::language_server().map(|()| ExitCode::SUCCESS)
-        }
-        _ => jobs::execute(&flags::parse(arguments)?).map(|()| ExitCode::SUCCESS),
+        [first, rest @ ..] if first == "lsp" && rest.iter().all(|flag| flag == "--stdio") => xref::language_server()?,
+        _ => jobs::execute(&flags::parse(arguments)?)?,
     }
+    Ok(0)
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitCode};
+use std::process::Command;
 
 use crate::report::{self, Outcome};
 use crate::settings::Goal;
@@ -13,12 +13,12 @@ use crate::{flags, jobs, output, tree};
 /// They come first, so the user's flags override them.
 const DEFAULT_FLAGS: [&str; 3] = ["-O3", "-march=native", "-fopenacc"];
 
-pub fn run(arguments: &[OsString]) -> Outcome<ExitCode> {
+pub fn run(arguments: &[OsString]) -> Outcome {
     let mut parts = arguments.splitn(2, |argument| argument == "--");
     let (ours, theirs) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     let mut settings = flags::parse(&[&DEFAULT_FLAGS.map(OsString::from), ours].concat())?;
     if settings.query.is_some() {
-        return jobs::execute(&settings).map(|()| ExitCode::SUCCESS);
+        return jobs::execute(&settings);
     }
     if settings.goal != Goal::Program || settings.shared || settings.output.is_some() {
         return Err("`oxfort run` keeps no output; to make one, leave out `run`".into());

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 
 use oxfort_source::Overlay;
 use oxfort_syntax::SourceForm;
@@ -24,6 +24,7 @@ fields: full defs refs writes calls device path hist type
 ";
 const DEFAULT_PORT: u16 = 8080;
 /// As `grep` has them.
+const SUCCESS: u8 = 0;
 const NO_HIT: u8 = 1;
 const TROUBLE: u8 = 2;
 /// The flags that bear on how a file is read.
@@ -96,21 +97,21 @@ pub fn language_server() -> Outcome {
     Ok(prepare().and_then(|cache| oxfort_lsp::serve(Box::new(Driver), &cache)).map_err(|error| error.to_string())?)
 }
 
-pub fn run(arguments: &[OsString]) -> ExitCode {
+pub fn run(arguments: &[OsString]) -> u8 {
     execute(arguments).unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
+            return SUCCESS;
         }
         say(&format!("oxfort: error: {}\n", error.to_string().trim_end()));
-        ExitCode::from(TROUBLE)
+        TROUBLE
     })
 }
 
-fn execute(arguments: &[OsString]) -> oxfort_xref::Result<ExitCode> {
+fn execute(arguments: &[OsString]) -> oxfort_xref::Result<u8> {
     let (mut as_json, mut address, mut operands) = (false, None, Vec::new());
     for argument in arguments {
         match argument.to_str().unwrap_or_default() {
-            "--help" => return Ok(io::stdout().write_all(USAGE.as_bytes()).map(|()| ExitCode::SUCCESS)?),
+            "--help" => return Ok(io::stdout().write_all(USAGE.as_bytes()).map(|()| SUCCESS)?),
             "--json" => as_json = true,
             "--serve" => address = Some((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()),
             flag if let Some(text) = flag.strip_prefix("--serve=") => {
@@ -137,13 +138,13 @@ fn execute(arguments: &[OsString]) -> oxfort_xref::Result<ExitCode> {
     let index = Index::open(Project { root, compiler: Box::new(Driver) }, &prepare()?)?;
     if let Some(server) = server {
         writeln!(io::stdout(), "Serving {} at http://{}/", index.project.root.display(), server.address)?;
-        return server.run(index).map(|()| ExitCode::SUCCESS);
+        return server.run(index).map(|()| SUCCESS);
     }
-    query.map_or(Ok(ExitCode::SUCCESS), |query| print(&index, &query, folder, as_json))
+    query.map_or(Ok(SUCCESS), |query| print(&index, &query, folder, as_json))
 }
 
 /// A file that matches by no line of its own, as by `path`, is given by its first.
-fn print(index: &Index, query: &Query, folder: &Path, as_json: bool) -> oxfort_xref::Result<ExitCode> {
+fn print(index: &Index, query: &Query, folder: &Path, as_json: bool) -> oxfort_xref::Result<u8> {
     let (mut paths, mut entries, mut out) =
         (index.find(&*query.search)?, Vec::new(), io::BufWriter::new(io::stdout().lock()));
     paths.sort();
@@ -185,7 +186,7 @@ fn print(index: &Index, query: &Query, folder: &Path, as_json: bool) -> oxfort_x
         writeln!(out, "{}", json!(entries))?;
     }
     out.flush()?;
-    Ok(if paths.is_empty() { ExitCode::from(NO_HIT) } else { ExitCode::SUCCESS })
+    Ok(if paths.is_empty() { NO_HIT } else { SUCCESS })
 }
 
 /// Text from the tree must not steer the terminal.

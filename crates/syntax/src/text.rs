@@ -22,6 +22,12 @@ impl Text {
         self.offsets.push(offset);
     }
 
+    /// Appends bytes that lie in a row from `offset` on.
+    pub fn extend(&mut self, bytes: &[u8], offset: u32) {
+        self.bytes.extend_from_slice(bytes);
+        self.offsets.extend(offset..offset + bytes.len() as u32);
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.bytes.truncate(len);
         self.offsets.truncate(len);

@@ -16,7 +16,7 @@ use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Tar
 use oxfort_ir::{Module, Param, Side};
 
 use crate::target::Processor;
-use crate::{Options, llvm};
+use crate::{Options, Part, llvm};
 
 /// The compute capabilities that PTX can be made for. Barriers within a warp need the first.
 pub const CAPABILITIES: [u32; 9] = [70, 75, 80, 86, 87, 89, 90, 100, 120];
@@ -67,7 +67,7 @@ fn compile(module: &Module, options: &Options, gpu: &Gpu, capability: u32) -> Re
     let machine = machine(&processor)?;
     let context = Context::create();
     llvm::configure(&context, false);
-    let code = crate::generate(&context, module, options, &processor, &machine);
+    let code = crate::generate(&context, module, &Part::whole(module), options, &processor, &machine);
     adapt::definitions(&context, &code, module);
     let run = |passes: &str| {
         let choices = PassBuilderOptions::create();

@@ -7,5 +7,6 @@ mod debugger;
 mod device_data;
 mod folder;
 mod libraries;
+mod parts;
 mod trees;
 mod xref;

@@ -2,7 +2,7 @@
 
 use oxfort_source::{Diagnostic, Diagnostics, Name, SourceMap, Span};
 
-use super::macros::{Macro, Macros, continues_identifier, starts_identifier};
+use super::macros::{Macro, Macros, continues_identifier, identifier_length, starts_identifier};
 use super::reader::{COMMENT, Quote, Reader};
 use crate::SourceForm;
 use crate::text::{Text, count_while, is_blank};
@@ -59,6 +59,9 @@ impl<'a, 'file> Expander<'a, 'file> {
         let mut in_comment = fixed && matches!(rest.first(), Some(b'c' | b'C' | b'*')) && !is_directive(rest);
         let (line_start, mut quote, mut after_defined) = (out.len(), Quote::default(), false);
         while let Some(byte) = self.peek().filter(|&byte| byte != b'\n') {
+            if self.frames.is_empty() && self.copy_plain(out, in_comment || quote.is_open()) {
+                continue;
+            }
             if byte == b'/' && !quote.is_open() && self.frames.is_empty() && self.reader.skip_comment() {
                 continue;
             }
@@ -93,6 +96,30 @@ impl<'a, 'file> Expander<'a, 'file> {
         if !self.reader.at_end() {
             self.reader.bump();
         }
+    }
+
+    /// Copies at once the source text ahead that needs no care, which is most of it, and tells whether there was any.
+    fn copy_plain(&mut self, out: &mut Text, ignores_macros: bool) -> bool {
+        let rest = if matches!(self.mode, Mode::Source(_)) { self.reader.rest() } else { &[] };
+        let mut length = 0;
+        while let Some(&byte) = rest.get(length) {
+            if matches!(byte, b'\n' | b'/' | b'\\' | b'\'' | b'"' | b'!') {
+                break;
+            }
+            if ignores_macros || !starts_identifier(byte) {
+                length += 1;
+                continue;
+            }
+            // A backslash may join the next line to the name.
+            let (name, after) = rest[length..].split_at(identifier_length(&rest[length..]));
+            if self.macros.is_defined(name) || after.first() == Some(&b'\\') {
+                break;
+            }
+            length += name.len();
+        }
+        out.extend(&rest[..length], self.reader.offset());
+        self.reader.advance(length);
+        length > 0
     }
 
     fn peek(&mut self) -> Option<u8> {
@@ -222,7 +249,7 @@ impl<'a, 'file> Expander<'a, 'file> {
         if argument.pop_if(|byte| *byte == b'&').is_some() {
             let indent = count_while(self.reader.rest(), is_blank);
             if self.reader.rest().get(indent) == Some(&b'&') {
-                (0..=indent).for_each(|_| self.reader.bump());
+                self.reader.advance(indent + 1);
                 return;
             }
         }

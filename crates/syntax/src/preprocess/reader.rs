@@ -59,6 +59,10 @@ impl<'a> Reader<'a> {
         self.position += 1;
     }
 
+    pub fn advance(&mut self, length: usize) {
+        self.position += length;
+    }
+
     /// Moves past a C comment, if one begins here.
     pub fn skip_comment(&mut self) -> bool {
         let body = self.position + 2;

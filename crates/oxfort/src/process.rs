@@ -1,0 +1,34 @@
+//! The start and the end of the process, which for most files take longer than the work between them.
+
+use std::io::Write;
+use std::sync::Once;
+
+/// It stands in for `malloc` as well, and so serves LLVM.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+type Constructor = unsafe extern "C" fn();
+
+// `llvm.ld` defines them.
+unsafe extern "C" {
+    static oxfort_llvm_constructors: [Constructor; 0];
+    static oxfort_llvm_constructors_end: [Constructor; 0];
+}
+
+/// Must come before any use of LLVM. It registers thousands of options, which a run that makes no code is spared.
+pub fn start_llvm() {
+    static STARTED: Once = Once::new();
+    let [first, end] = [&raw const oxfort_llvm_constructors, &raw const oxfort_llvm_constructors_end];
+    let count = (end.addr() - first.addr()) / size_of::<Constructor>();
+    // SAFETY: the linker put that many constructors there, and each runs once, in the loader's order.
+    STARTED.call_once(|| unsafe {
+        std::slice::from_raw_parts(first.cast::<Constructor>(), count).iter().for_each(|run| run())
+    });
+}
+
+/// Ends the process without running LLVM's destructors.
+pub fn exit(status: u8) -> ! {
+    drop(std::io::stdout().flush());
+    // SAFETY: nothing else is buffered.
+    unsafe { libc::_exit(status.into()) }
+}
