@@ -1,0 +1,6 @@
+//! What several topics are made of.
+
+pub mod frame;
+pub mod number;
+pub mod section;
+pub mod subscript;

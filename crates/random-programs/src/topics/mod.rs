@@ -1,0 +1,39 @@
+//! The kinds of program.
+
+mod array_values;
+mod arrays;
+mod finalisers;
+mod formats;
+mod loop_bodies;
+mod loops;
+mod objects;
+mod scalars;
+mod strings;
+
+use crate::choices::Choices;
+
+pub struct Topic {
+    pub name: &'static str,
+    /// Gives the specifications and procedures of a module.
+    pub write: fn(&Choices) -> String,
+    pub is_parallel: bool,
+    /// Its share of the seeds.
+    weight: usize,
+}
+
+static TOPICS: [Topic; 9] = [
+    Topic { name: "arrays", write: arrays::write, is_parallel: false, weight: 6 },
+    Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 4 },
+    Topic { name: "parallel", write: loops::parallel, is_parallel: true, weight: 2 },
+    Topic { name: "kernels", write: loops::kernels, is_parallel: true, weight: 1 },
+    Topic { name: "scalars", write: scalars::write, is_parallel: false, weight: 2 },
+    Topic { name: "strings", write: strings::write, is_parallel: false, weight: 2 },
+    Topic { name: "objects", write: objects::write, is_parallel: false, weight: 1 },
+    Topic { name: "finalisers", write: finalisers::write, is_parallel: false, weight: 1 },
+    Topic { name: "formats", write: formats::write, is_parallel: false, weight: 1 },
+];
+
+pub fn of(seed: u64) -> &'static Topic {
+    let shares = Vec::from_iter(TOPICS.iter().flat_map(|topic| std::iter::repeat_n(topic, topic.weight)));
+    shares[seed as usize % shares.len()]
+}
