@@ -13,7 +13,7 @@ pub struct SourceFile {
     pub path: PathBuf,
     /// The path as messages show it.
     pub name: String,
-    /// The bytes as they were saved, without a byte-order mark.
+    /// The bytes as they were saved, but for what only an editor or a system put there.
     pub text: Arc<[u8]>,
     /// The offset of the first byte.
     pub base: u32,
@@ -59,6 +59,19 @@ pub struct SourceMap {
     next_offset: u32,
 }
 
+fn without_editors_marks(saved: Arc<[u8]>) -> io::Result<Arc<[u8]>> {
+    if saved.starts_with(b"\xff\xfe") || saved.starts_with(b"\xfe\xff") {
+        return Err(io::Error::other("it is saved as UTF-16; save it as UTF-8"));
+    }
+    let text = saved.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&saved);
+    // DOS ended files with control-Z, and the classic Mac OS ended lines with CR alone.
+    let text = text.trim_ascii_end().strip_suffix(b"\x1a").unwrap_or(text);
+    if !text.trim_ascii_end().contains(&b'\n') {
+        return Ok(text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect());
+    }
+    Ok(if text.len() < saved.len() { text.into() } else { saved })
+}
+
 impl Default for SourceMap {
     fn default() -> SourceMap {
         SourceMap::with_provider(Disk)
@@ -83,10 +96,7 @@ impl SourceMap {
 
     /// Adds text that did not come from the provider, such as standard input.
     pub fn add(&mut self, path: &Path, text: Arc<[u8]>, included_at: Span) -> io::Result<FileId> {
-        if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
-            return Err(io::Error::other("it is saved as UTF-16; save it as UTF-8"));
-        }
-        let text = text.strip_prefix(b"\xef\xbb\xbf").map(Arc::from).unwrap_or(text);
+        let text = without_editors_marks(text)?;
         let id = FileId(self.files.len() as u32);
         let base = self
             .reserve(text.len(), Origin::File(id))
@@ -100,6 +110,7 @@ impl SourceMap {
             line_starts: OnceLock::new(),
             markers: Vec::new(),
         });
+        crate::activity::reading(self.file(id));
         Ok(id)
     }
 

@@ -140,6 +140,10 @@ impl Unit {
             if !terminated && text.bytes.is_empty() {
                 return self.hit_end();
             }
+            // A program that reads a stream may count its bytes.
+            if self.connection.access == Access::Sequential {
+                self.drop_byte_order_mark();
+            }
         }
         if self.connection.utf8 {
             self.drop_byte_order_mark();

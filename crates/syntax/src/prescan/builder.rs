@@ -131,7 +131,8 @@ impl<'a> Builder<'a> {
                 _ if is_blank(byte) && free => self.blank(offset),
                 _ if is_blank(byte) => {}
                 _ => {
-                    let message = format!("the byte 0x{byte:02x} can stand only in a comment or a character literal");
+                    let message =
+                        format!("{} can stand only in a comment or a character literal", stray(&line.bytes[column..]));
                     self.error(Diagnostic::error(line.span(column..column + 1), message));
                 }
             }
@@ -213,4 +214,14 @@ fn hollerith_length(statement: &[u8]) -> Option<usize> {
         _ => false,
     };
     std::str::from_utf8(count).ok().filter(|_| possible)?.parse().ok().filter(|&count| count > 0)
+}
+
+/// Names the character that `bytes` start with. Most come with text that is pasted from a page.
+fn stray(bytes: &[u8]) -> String {
+    let first = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    match first {
+        Some('\u{a0}') => "a no-break space".to_owned(),
+        Some(character) if !character.is_ascii() => format!("`{character}` (U+{:04X})", u32::from(character)),
+        _ => format!("the byte 0x{:02x}", bytes[0]),
+    }
 }

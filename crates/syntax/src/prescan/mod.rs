@@ -85,15 +85,15 @@ impl Line<'_> {
 fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
     let options = builder.options;
     let all = input.bytes();
-    // Editors on DOS ended files with control-Z.
-    let all = all.trim_ascii_end().strip_suffix(b"\x1a").unwrap_or(all);
     let mut next = 0;
     while next < all.len() {
         let start = next;
         let end = memchr::memchr(b'\n', &all[start..]).map_or(all.len(), |length| start + length);
         next = end + 1;
-        let bytes = &all[start..end];
-        let line = Line { input, start, bytes: bytes.strip_suffix(b"\r").unwrap_or(bytes) };
+        // A form feed takes up no column, and a file that was converted twice has two CRs.
+        let start = start + count_while(&all[start..end], |byte| byte == b'\x0c');
+        let length = all[start..end].iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1);
+        let line = Line { input, start, bytes: &all[start..start + length] };
         if let (Some(directive), Input::File { id, .. }) = (line.bytes.strip_prefix(b"#"), input) {
             match line_marker(directive.strip_prefix(b"line").unwrap_or(directive)) {
                 Some((number, name)) => map.add_line_marker(*id, next, name, number),
