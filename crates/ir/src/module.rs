@@ -259,6 +259,7 @@ impl Module {
     /// left out.
     pub fn change_bodies(&mut self, mut change: impl FnMut(&mut Module, usize, Block) -> Block) {
         for position in 0..self.functions.len() {
+            oxfort_source::activity::in_procedure(&self.functions[position].symbol);
             let body = std::mem::take(&mut self.functions[position].body);
             self.functions[position].body = change(self, position, body);
         }

@@ -77,8 +77,13 @@ impl<'a> Contents<'a> {
     }
 
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(Fault::Foreign)?;
-        let rest = rest.strip_prefix(VERSION.as_bytes()).ok_or(Fault::OtherVersion)?;
+        let rest =
+            bytes.strip_prefix(MAGIC).ok_or(if MAGIC.starts_with(bytes) { Fault::Damaged } else { Fault::Foreign })?;
+        let rest = rest.strip_prefix(VERSION.as_bytes()).ok_or(if VERSION.as_bytes().starts_with(rest) {
+            Fault::Damaged
+        } else {
+            Fault::OtherVersion
+        })?;
         match rest.split_first_chunk() {
             Some((checksum, body)) if *checksum == crc32fast::hash(body).to_le_bytes() => {
                 Ok(postcard::from_bytes(body)?)

@@ -10,7 +10,7 @@ mod identity;
 mod read;
 mod write;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use oxfort_sema::tree::{Module, Program};
@@ -106,9 +106,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if std::fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(path.parent().unwrap_or(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    let temporary = oxfort_source::file_beside(path)?;
+    std::fs::write(&temporary, bytes)?;
+    Ok(temporary.persist(path)?)
 }

@@ -1,6 +1,7 @@
 //! The driver: the only crate that knows the command line.
 
 mod compile;
+mod crash;
 mod cuda;
 mod dependencies;
 mod flags;
@@ -23,23 +24,16 @@ use std::ffi::OsString;
 
 use report::{Failure, Outcome};
 
-/// The exit status of a fault in the compiler itself, as GCC has it.
-const INTERNAL_ERROR: u8 = 4;
-
 fn main() {
     // SAFETY: nothing has opened a file yet.
     unsafe { workers::find_jobserver() };
-    // Other threads may be waiting for the one that panics.
-    std::panic::set_hook(Box::new(|panic| {
-        report::internal_error(panic);
-        process::exit(INTERNAL_ERROR);
-    }));
+    crash::install_handlers();
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     match workers::builder().spawn(move || finish(command(&arguments))) {
         Ok(thread) => drop(thread.join()),
         Err(error) => finish(Err(format!("cannot start the compiler's thread: {error}").into())),
     }
-    process::exit(INTERNAL_ERROR)
+    process::exit(crash::INTERNAL_ERROR)
 }
 
 fn finish(outcome: Outcome<u8>) -> ! {

@@ -1,13 +1,12 @@
 //! Writing files whole or not at all.
 
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::report::{Failure, Outcome};
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    format!("cannot write `{}`: {}", path.display(), error.kind()).into()
+    format!("cannot write `{}`: {error}", path.display()).into()
 }
 
 /// Has `make` write a temporary file, which takes the place of `path` only if that succeeds.
@@ -16,10 +15,7 @@ pub fn replace(path: &Path, make: impl FnOnce(&Path) -> Outcome) -> Outcome {
     if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return make(path);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let everyone = std::fs::Permissions::from_mode(0o666);
-    let file = tempfile::Builder::new().prefix(".oxfort-").permissions(everyone).tempfile_in(folder);
-    let temporary = file.map_err(|error| cannot_write(path, &error))?.into_temp_path();
+    let temporary = oxfort_source::file_beside(path).map_err(|error| cannot_write(path, &error))?;
     make(&temporary)?;
     temporary.persist(path).map_err(|failed| cannot_write(path, &failed.error))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
-use std::panic::PanicHookInfo;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use indicatif::ProgressBar;
@@ -87,16 +86,5 @@ fn entries() -> MutexGuard<'static, Vec<serde_json::Value>> {
 pub fn finish(reporting: &Reporting) {
     if let Some(format) = reporting.format {
         say(&format.document(std::mem::take(&mut entries())));
-    }
-}
-
-pub fn internal_error(panic: &PanicHookInfo) {
-    let message = panic.payload_as_str().unwrap_or("unknown fault");
-    let place = panic.location().map(|at| format!(" (panicked at {}:{})", at.file(), at.line())).unwrap_or_default();
-    say(&format!("oxfort: internal error: {message}{place}\n"));
-    say("This is a bug in Oxfort. Please report it, with the source file and the command line.\n");
-    let backtrace = std::backtrace::Backtrace::capture();
-    if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
-        say(&backtrace.to_string());
     }
 }

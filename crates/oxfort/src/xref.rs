@@ -15,7 +15,7 @@ use oxfort_xref::{hits, web};
 use serde_json::{Value, json};
 
 use crate::input::Language;
-use crate::report::{self, Outcome, say};
+use crate::report::{Outcome, say};
 use crate::{compile, flags, installation, output};
 
 const USAGE: &str = "usage: oxfort xref [--json] QUERY [FOLDER]
@@ -89,7 +89,7 @@ impl Compiler for Driver {
 
 /// These commands outlive a fault in the analysis of one file.
 fn prepare() -> oxfort_xref::Result<PathBuf> {
-    std::panic::set_hook(Box::new(report::internal_error));
+    std::panic::set_hook(Box::new(crate::crash::report_panic));
     Ok(installation::cache_folder().ok_or("the index needs a cache folder; set HOME or XDG_CACHE_HOME")?)
 }
 

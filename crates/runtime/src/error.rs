@@ -66,3 +66,13 @@ pub unsafe extern "C" fn oxf_runtime_error_values(
     let fill = |text: String, value: &i64| text.replacen("{}", &value.to_string(), 1);
     place.fail([first, second, third].iter().fold(message.to_string_lossy().into_owned(), fill))
 }
+
+/// Ends the program because an automatic or private variable cannot have its storage.
+///
+/// # Safety
+/// `name` is a constant that a NUL ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oxf_no_room(name: *const c_char, bytes: usize) -> ! {
+    // SAFETY: the caller's promise.
+    fail(format_args!("cannot allocate {bytes} bytes for '{}'", unsafe { CStr::from_ptr(name) }.to_string_lossy()))
+}

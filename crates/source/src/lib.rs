@@ -3,6 +3,7 @@
 //! Every file that is read and every macro expansion takes a range of one shared space of offsets, which a
 //! [`SourceMap`] owns. A [`Span`] is two offsets in that space, so it is small, and still knows where it came from.
 
+pub mod activity;
 mod diagnostic;
 mod map;
 mod provider;
@@ -12,7 +13,7 @@ mod suggest;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use map::{FileId, Location, SourceFile, SourceMap};
-pub use provider::{Disk, FileProvider, Overlay};
+pub use provider::{Disk, FileProvider, Overlay, file_beside};
 pub use render::render;
 pub use span::Span;
 pub use suggest::nearest_name;

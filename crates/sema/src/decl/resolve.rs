@@ -26,6 +26,7 @@ pub fn resolve(cx: &mut Cx, symbol: SymbolId) -> Result {
     let Some(draft) = cx.drafts.pending.remove(&symbol) else { return Err(Error::Reported) };
     cx.drafts.facts[symbol].state = State::Resolving;
     let scope = cx.program[symbol].scope;
+    oxfort_source::activity::at(cx.program[symbol].span);
     let resolved = at_position(cx, scope, facts.position, |cx| match draft {
         Draft::Entity(entity) => {
             cx.drafts.facts[symbol].given = entity.given;

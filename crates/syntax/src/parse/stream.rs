@@ -66,6 +66,7 @@ impl<'a> Stream<'a> {
         self.current = self.pending.next().map(|Statement { range, label, sentinel }| {
             let text = &self.source.text;
             let cursor = Cursor::new(&text.bytes[range.clone()], &text.offsets[range.clone()], self.options);
+            oxfort_source::activity::at(cursor.statement_span());
             let directive = |kind| Classified { kind, name: None, start: cursor, rest: cursor };
             let statement = match sentinel {
                 Sentinel::None => classify(cursor),
