@@ -10,8 +10,8 @@ use crate::{pool, profile};
 
 /// The simple operations that pay for bringing in one more thread.
 const WORK_FOR_A_THREAD: f64 = 12e3;
-/// Those beside which the start of one more gang, and the loss of its cache if another thread takes it, are small.
-const WORK_FOR_A_SHARE: f64 = 2e6;
+/// Those beside which the start of one more gang is small.
+const WORK_FOR_A_SHARE: f64 = 3e4;
 
 /// The compiler knows this layout.
 #[repr(C)]

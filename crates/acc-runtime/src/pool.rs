@@ -3,6 +3,9 @@
 //! A launch deals its gangs out to one slot for each thread. A thread takes gangs from its own slot first, so that the
 //! same data meets the same cache in launch after launch, and then from the others. Nobody ever waits for a thread that
 //! holds no gang, so a sleeping or preempted one delays nothing.
+//!
+//! Launches go through the slots forwards and backwards by turns. Each then starts with the data that the last left in
+//! the cache, where always going forwards would push all data out just before its next use.
 
 use std::cell::UnsafeCell;
 use std::ops::Range;
@@ -21,6 +24,9 @@ const MOST_THREADS: usize = 4096;
 const STACK_BYTES: usize = 128 << 20;
 /// Polls of a slot before a thread starts to give way to others.
 const SPINS: u32 = 2000;
+/// How long a thread that is at work on its slot is left alone. A gang that another takes finds its data in the wrong
+/// cache, in this launch and again in the next.
+const GRACE: Duration = Duration::from_micros(40);
 /// How long an idle thread stays awake.
 const PATIENCE: Duration = Duration::from_millis(2);
 
@@ -44,6 +50,8 @@ struct Slot {
     untaken: AtomicU64,
     unfinished: AtomicU32,
     is_asleep: AtomicBool,
+    /// The slot's own thread takes the last gang first.
+    is_backward: AtomicBool,
     /// Written only while `unfinished` is 0, and read only by a thread that holds one of the slot's gangs.
     job: UnsafeCell<Option<Job>>,
     thread: OnceLock<Thread>,
@@ -79,21 +87,32 @@ impl Slot {
     }
 
     /// Runs gangs until none is left to take. Tells whether the launch has more gangs than threads.
-    fn drain(&self) -> bool {
+    fn drain(&self, is_own: bool) -> bool {
         let mut has_spare = false;
+        let is_served = || (1..self.unfinished.load(Relaxed)).contains(&(self.untaken().len() as u32));
+        if !is_own && is_served() {
+            let start = Instant::now();
+            while !self.untaken().is_empty() && start.elapsed() < GRACE {
+                (0..8).for_each(|_| std::hint::spin_loop());
+            }
+        }
         loop {
             let gangs = self.untaken();
             if gangs.is_empty() {
                 return has_spare;
             }
-            let middle = gangs.start + (gangs.len() as u32 / 16).max(1);
-            let (all, rest) = (Slot::pack(gangs.clone()), Slot::pack(middle..gangs.end));
+            let count = (gangs.len() as u32 / 32).max(1);
+            let (taken, rest) = match self.is_backward.load(Relaxed) == is_own {
+                true => (gangs.end - count..gangs.end, gangs.start..gangs.end - count),
+                false => (gangs.start..gangs.start + count, gangs.start + count..gangs.end),
+            };
+            let (all, rest) = (Slot::pack(gangs), Slot::pack(rest));
             if self.untaken.compare_exchange_weak(all, rest, Acquire, Relaxed).is_ok() {
                 // SAFETY: this thread holds gangs of the slot, so `unfinished` is not 0.
                 let job = unsafe { *self.job.get() }.expect("a slot with gangs has a job");
-                job.run(gangs.start..middle);
+                job.run(taken);
                 has_spare = job.gangs() as usize > *THREADS;
-                self.unfinished.fetch_sub(middle - gangs.start, Release);
+                self.unfinished.fetch_sub(count, Release);
             }
         }
     }
@@ -128,9 +147,9 @@ fn serve(slots: &[Slot], number: usize) {
             }
             own.is_asleep.store(false, Relaxed);
         }
-        if own.drain() {
+        if own.drain(true) {
             for other in slots[number + 1..].iter().chain(&slots[..number]) {
-                other.drain();
+                other.drain(false);
             }
         }
     }
@@ -149,18 +168,20 @@ pub fn run(job: Job) {
     }
     let slots = &SLOTS[..SLOTS.len().min(gangs as usize)];
     let edge = |number: usize| (u64::from(gangs) * number as u64 / slots.len() as u64) as u32;
+    let is_backward = !slots[0].is_backward.load(Relaxed);
     for (number, slot) in slots.iter().enumerate().rev() {
         let share = edge(number)..edge(number + 1);
         // SAFETY: the last launch waited for `unfinished` to reach 0, and `IS_BUSY` keeps other launches out.
         unsafe { *slot.job.get() = Some(job) };
+        slot.is_backward.store(is_backward, Relaxed);
         slot.unfinished.store(share.len() as u32, Relaxed);
         slot.untaken.store(Slot::pack(share), SeqCst);
         if slot.is_asleep.load(SeqCst) {
             slot.thread.get().into_iter().for_each(Thread::unpark);
         }
     }
-    for slot in slots {
-        slot.drain();
+    for (number, slot) in slots.iter().enumerate() {
+        slot.drain(number == 0);
     }
     for slot in slots {
         poll(|| slot.unfinished.load(Acquire) == 0, |_| false);
