@@ -61,11 +61,11 @@ test-memory)
     install_packages valgrind
     # Valgrind has no floating-point flags, no 80-bit reals and no AVX-512.
     OXFORT_TEST_RUNNER="valgrind -q --main-stacksize=100000000 --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite" \
-        test_programs --skip={-O2,gpu-sim,intrinsics/ieee,io/list_output,openacc/lanes} "${@:-tests/run/}"
+        test_programs --skip={-O3,gpu-sim,intrinsics/ieee,io/list_output,openacc/lanes,loops/} "${@:-tests/run/}"
     ;;
 test-with)
     install_packages
-    OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip={-O2,gpu} "${2:-tests/run/}"
+    OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip={-O3,gpu} "${2:-tests/run/}"
     ;;
 gpu-check)
     "$root/tools/gpu-check"

@@ -25,9 +25,7 @@ pub fn access<'c>(b: &mut Body<'_, 'c>, atomic: &Atomic) {
     if let Some((operation, operand)) = single_instruction(update, atomic.old) {
         let (operation, operand) = match (operation, expr::scalar(b, operand)) {
             // A GPU can only add.
-            (AtomicRMWBinOp::FSub, real) => {
-                (AtomicRMWBinOp::FAdd, e.build(|builder| builder.build_float_neg(real.into_float_value(), "")).into())
-            }
+            (AtomicRMWBinOp::FSub, real) => (AtomicRMWBinOp::FAdd, e.negate_real(real)),
             other => other,
         };
         return remember(b, e.modify(operation, address, operand, AtomicOrdering::Monotonic));

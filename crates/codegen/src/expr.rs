@@ -22,7 +22,14 @@ pub fn value<'c>(b: &mut Body<'_, 'c>, expr: &Expr) -> Value<'c> {
         Expr::Address(place) => place::address(b, place).into(),
         Expr::Symbol(name) => b.unit.symbol(name).into(),
         Expr::Op(Op::Select, _, operands) => select(b, &operands[0], &operands[1], &operands[2]),
-        Expr::Op(Op::Paren, _, operands) => parenthesized(b, &operands[0]),
+        Expr::Op(Op::Paren, _, operands) => {
+            parenthesized(b.arithmetic, &operands[0], |arithmetic, inner| match inner {
+                Expr::Op(op @ (Op::Mul | Op::PowInt), ty, operands) => {
+                    operation(b, arithmetic, *op, *ty, operands, value)
+                }
+                _ => value(b, inner),
+            })
+        }
         Expr::Op(op, ty, operands) => operation(b, b.arithmetic, *op, *ty, operands, value),
     }
 }
@@ -40,17 +47,14 @@ fn operation<'c>(
 }
 
 /// A product in parentheses is rounded before it is added to anything.
-fn parenthesized<'c>(b: &mut Body<'_, 'c>, inner: &Expr) -> Value<'c> {
-    let arithmetic = b.arithmetic;
-    let result = match inner {
-        Expr::Op(op @ (Op::Mul | Op::PowInt), ty, operands) => {
-            let flags = arithmetic.flags - FastMathFlags::AllowContract;
-            operation(b, Arithmetic { flags, ..arithmetic }, *op, *ty, operands, value)
-        }
-        _ => value(b, inner),
-    };
+pub fn parenthesized<'a, 'c>(
+    arithmetic: Arithmetic<'a, 'c>,
+    inner: &Expr,
+    evaluate: impl FnOnce(Arithmetic<'a, 'c>, &Expr) -> Value<'c>,
+) -> Value<'c> {
+    let result = evaluate(Arithmetic { flags: arithmetic.flags - FastMathFlags::AllowContract, ..arithmetic }, inner);
     if inner.ty().is_floating() && arithmetic.flags.contains(FastMathFlags::AllowReassoc) {
-        return result.zip(result, |part, _| b.e.intrinsic("llvm.arithmetic.fence", &[part]));
+        return result.zip(result, |part, _| arithmetic.e.intrinsic("llvm.arithmetic.fence", &[part]));
     }
     result
 }

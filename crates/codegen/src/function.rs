@@ -26,6 +26,10 @@ pub struct Body<'a, 'c> {
     pub arithmetic: Arithmetic<'a, 'c>,
     pub variables: Variables<'a, 'c>,
     pub aliasing: Aliasing<'a, 'c>,
+    /// What vector loops may use, if they are to run as lanes.
+    pub simd: Option<Simd>,
+    /// It runs in compute regions.
+    pub is_routine: bool,
     /// Those of the enclosing loops.
     pub accumulators: Vec<VarId>,
     labels: FxHashMap<Label, BasicBlock<'c>>,
@@ -75,6 +79,9 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         },
         variables: Variables::new(unit, e),
         aliasing: Aliasing::new(unit, function),
+        // Lanes that do not count may still raise exceptions.
+        simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(unit.processor.simd),
+        is_routine: function.routine.is_some(),
         accumulators: Vec::new(),
         labels: FxHashMap::default(),
         scope: unit.debug_info.as_ref().map(|tables| tables.describe(function, name, code)),

@@ -11,6 +11,7 @@ mod data;
 mod debug;
 mod expr;
 mod function;
+mod lanes;
 mod llvm;
 mod loops;
 mod nvptx;
@@ -47,6 +48,8 @@ pub struct Options {
     pub scalar_math: bool,
     /// A product and a sum may become one fused operation.
     pub contract: bool,
+    /// Floating-point exceptions may stop the program.
+    pub traps: bool,
     /// Write line tables, and the descriptions of variables.
     pub debug: bool,
     /// What the device's side of the module is for. Without one it becomes host code.

@@ -7,7 +7,9 @@ use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type};
 
 use crate::function::Body;
 use crate::llvm::{self, Emitter, Scalar};
-use crate::{expr, place, stmt};
+use crate::{expr, lanes, place, stmt};
+
+const FEWEST_LANES: i128 = 7;
 
 pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
     if stmt::holds_label(body) {
@@ -21,8 +23,27 @@ pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
     b.aliasing.leave(nest);
 }
 
-/// The test comes after the body, and before the step that could overflow.
 pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
+    let Some(plan) = lanes::Plan::of(b, counted) else { return in_turn(b, statement, counted, counted.order) };
+    // Serial code has loops over a few components, which LLVM unrolls once inlining shows their bounds.
+    let least = if b.is_routine { 1 } else { FEWEST_LANES };
+    let (e, trips) = (b.e, expr::scalar(b, &counted.trips()));
+    let [long, short, join] = [(); 3].map(|()| e.new_block());
+    e.branch(e.compare(SGE, trips, e.int(Type::I64, least)), long, short);
+    e.enter(long);
+    lanes::run(b, statement, counted, &plan, trips);
+    e.jump(join);
+    e.enter(short);
+    match counted.trips().as_int() {
+        None if least > 1 => in_turn(b, statement, counted, Order::Sequential),
+        Some(trips) if (1..least).contains(&trips) => in_turn(b, statement, counted, Order::Sequential),
+        _ => stmt::sequence(b, &[Stmt::Store(counted.index.into(), counted.first.clone())]),
+    }
+    e.enter(join);
+}
+
+/// The test comes after the body, and before the step that could overflow.
+fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, order: Order) {
     let (e, ty, variable) = (b.e, counted.first.ty(), Place::Var(counted.index));
     let [first, last, step] = [&counted.first, &counted.last, &counted.step].map(|bound| expr::scalar(b, bound));
     let rises = e.compare(SGT, step, e.int(ty, 0));
@@ -66,7 +87,7 @@ pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
             }
             None => e.compare(if counted.step.as_int() == Some(1) { SLT } else { SGT }, current, last),
         };
-        annotate(e, e.branch(again, start, exit), counted.order, nest.access_group);
+        annotate(e, e.branch(again, start, exit), order, nest.access_group);
     }
     b.aliasing.leave(nest);
     e.enter(exit);
@@ -76,6 +97,11 @@ pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
 fn repeats<'c>(e: &Emitter<'_, 'c>, ty: Type, [first, last, step]: [Scalar<'c>; 3], rises: Scalar<'c>) -> Scalar<'c> {
     let distance = e.select(rises, e.binary(Sub, last, first), e.binary(Sub, first, last));
     e.binary(UDiv, distance, e.select(rises, step, e.binary(Sub, e.int(ty, 0), step)))
+}
+
+/// Asks LLVM not to make copies of the loop that `back_edge` closes.
+pub fn keep_rolled<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>) {
+    annotate(e, back_edge, Order::Cold, None);
 }
 
 fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, order: Order, group: Option<MetadataValue<'c>>) {

@@ -21,6 +21,17 @@ pub enum Simd {
     Avx512,
 }
 
+impl Simd {
+    /// The bytes in a register.
+    pub fn bytes(self) -> u64 {
+        match self {
+            Simd::Sse => 16,
+            Simd::Avx | Simd::Avx2 => 32,
+            Simd::Avx512 => 64,
+        }
+    }
+}
+
 /// LLVM's C interface neither tells a processor's features nor survives an unknown name.
 const PROCESSORS: [(Simd, &str); 4] = [
     (

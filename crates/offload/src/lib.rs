@@ -43,7 +43,8 @@ pub struct Options {
     pub device: Option<Device>,
     /// Allocatables are in memory that the host and the device share.
     pub managed: bool,
-    pub optimise: bool,
+    /// From 0 to 3, as in `-O`.
+    pub level: u8,
     /// Say how each loop runs, and which clauses are implied.
     pub info: bool,
     /// An accumulator with no clause is a reduction in `parallel` too.
@@ -76,10 +77,11 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
     let gpu = options.device.filter(|_| checks.is_none());
     let image = gpu.map(|device| device::outline(module, device, options.target, &mut diagnostics));
     if has_openacc {
-        multicore::outline(module, if checks.is_some() { Target::Multicore } else { options.target });
+        let target = if checks.is_some() { Target::Multicore } else { options.target };
+        multicore::outline(module, target, checks.is_none() && options.level >= 2);
     }
     checks.into_iter().for_each(|checks| checks.instrument(module));
-    oxfort_passes::to_outlined(module, options.optimise);
+    oxfort_passes::to_outlined(module, options.level);
     image.into_iter().for_each(|image| image.finish(module, options.managed));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics

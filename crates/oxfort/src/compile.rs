@@ -178,7 +178,7 @@ impl Job<'_> {
                 target: settings.parallel_target().unwrap_or(Target::Host),
                 device: settings.device,
                 managed: settings.managed,
-                optimise: settings.level > 0,
+                level: settings.level,
                 info: settings.acc_info,
                 infer_reductions: settings.acc_lenient,
             };
@@ -200,6 +200,7 @@ impl Job<'_> {
             fast_math: settings.fast_math,
             scalar_math: settings.scalar_math,
             contract: !settings.no_contraction,
+            traps: settings.lowering.traps != 0,
             debug: settings.debug,
             gpu: (settings.device == Some(Device::Gpu)).then(|| oxfort_codegen::Gpu {
                 capabilities: settings.capabilities.clone(),

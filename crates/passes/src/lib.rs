@@ -23,10 +23,10 @@ pub fn to_scalar(module: &mut Module) {
 }
 
 /// Takes a module of the scalar stage that has no OpenACC nodes left to the outlined stage.
-pub fn to_outlined(module: &mut Module, optimise: bool) {
+pub fn to_outlined(module: &mut Module, level: u8) {
     closures::convert(module);
-    if optimise {
-        loops::optimise(module);
+    if level > 0 {
+        loops::optimise(module, level);
     }
     temporaries::place(module);
     cleanup::run_on_exits(module);

@@ -11,7 +11,7 @@ use inkwell::values::InstructionOpcode as Opcode;
 use oxfort_ir::Op;
 use oxfort_ir::Type::{F64, I64};
 
-use crate::llvm::{Emitter, Scalar};
+use crate::llvm::{Emitter, Scalar, constant_lane};
 
 /// Adding it rounds to a whole number, which then stands in the low bits.
 const ROUNDER: f64 = (3_u64 << 51) as f64;
@@ -24,8 +24,8 @@ const LIMIT: f64 = 746.0;
 pub fn apply<'c>(e: &Emitter<'_, 'c>, op: Op, operands: &[Scalar<'c>], has_fma: bool) -> Option<Scalar<'c>> {
     let x = Real { e, value: operands[0] };
     // LLVM turns such powers into products, quotients and roots.
-    let is_simple =
-        |y: &Scalar| y.into_float_value().get_constant().is_some_and(|(y, _)| [0.5, 1.0, 2.0].contains(&y.abs()));
+    let constant = |y: &Scalar| constant_lane(*y)?.into_float_value().get_constant();
+    let is_simple = |y| constant(y).is_some_and(|(y, _)| [0.5, 1.0, 2.0].contains(&y.abs()));
     match (op, operands) {
         (Op::Exp, _) => Some(exp(x, None).value),
         (Op::Log, _) => Some(log(x).value),

@@ -4,13 +4,13 @@ use inkwell::IntPredicate;
 use inkwell::values::InstructionOpcode as Opcode;
 use oxfort_ir::{Op, Type};
 
-use crate::llvm::{Emitter, Scalar};
+use crate::llvm::{Emitter, Scalar, constant_lane};
 
 /// Whether a factor is a constant as big as hash functions and random number generators use. They count on the product
 /// wrapping, as it does with gfortran, and LLVM would drop one that it can see to overflow.
 fn is_scrambler(ty: Type, factor: Scalar) -> bool {
     let least: u64 = if ty == Type::I64 { 1 << 31 } else { 1 << 14 };
-    let value = factor.is_int_value().then(|| factor.into_int_value().get_sign_extended_constant()).flatten();
+    let value = constant_lane(factor).and_then(|factor| factor.into_int_value().get_sign_extended_constant());
     value.is_some_and(|value| value.unsigned_abs() >= least)
 }
 
@@ -18,7 +18,7 @@ pub fn apply<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>])
     let (a, b) = (operands[0], operands[operands.len() - 1]);
     let compare = |signed, unsigned| e.compare(if ty.is_integer() { signed } else { unsigned }, a, b);
     // The last argument says that no operand gives poison.
-    let total = |name| e.intrinsic(name, &[a, e.int(Type::Bool, 0)]);
+    let total = |name| e.intrinsic(name, &[a, e.with_lanes(1).int(Type::Bool, 0)]);
     let width = 8 * i128::from(ty.size());
     let shift =
         |opcode| e.select(e.compare(IntPredicate::ULT, b, e.int(ty, width)), e.binary(opcode, a, b), e.int(ty, 0));

@@ -52,6 +52,15 @@ pub fn real<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Sc
         return result;
     }
     let (e, name, is_native) = (arithmetic.e, c_name(op, ty), ty <= Type::F64);
+    if e.lanes > 1 {
+        if let Some(library) = arithmetic.vector_library.filter(|_| lists(VECTOR_FUNCTIONS, op)) {
+            return library.apply(e, op, ty, operands);
+        }
+        if !lists(INTRINSICS, op) {
+            let arithmetic = Arithmetic { e: &e.with_lanes(1), ..arithmetic };
+            return e.in_pieces(1, operands, |operands| real(arithmetic, op, ty, operands));
+        }
+    }
     let types: Vec<_> = operands.iter().map(|operand| operand.get_type().into()).collect();
     let signature = e.ty(ty).fn_type(&types, false);
     let function = if is_native && lists(INTRINSICS, op) {
@@ -102,21 +111,33 @@ impl<'c> VectorLibrary<'c> {
         VectorLibrary { widths, has_fma: simd >= Simd::Avx2, declared: RefCell::default() }
     }
 
+    /// The version for `e`'s lanes.
+    fn declare(&self, e: &Emitter<'_, 'c>, isa: char, op: Op, ty: Type) -> FunctionValue<'c> {
+        let name = format!("_ZGV{isa}N{}{}_{}", e.lanes, "v".repeat(op.arity()), c_name(op, ty));
+        e.module.get_function(&name).unwrap_or_else(|| {
+            let function =
+                e.module.add_function(&name, e.ty(ty).fn_type(&vec![e.ty(ty).into(); op.arity()], false), None);
+            self.declared.borrow_mut().push(function.as_global_value().as_pointer_value());
+            without_effects(e.context, function)
+        })
+    }
+
+    /// Applies a function to vectors, a register at a time.
+    fn apply(&self, e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>]) -> Scalar<'c> {
+        let fits = |(_, bytes): &&(char, u64)| *bytes <= u64::from(e.lanes) * ty.size();
+        let &(isa, bytes) = self.widths.iter().rfind(fits).expect("four lanes fill the narrowest register");
+        let piece = e.with_lanes((bytes / ty.size()) as u32);
+        let function = self.declare(&piece, isa, op, ty);
+        e.in_pieces(piece.lanes, operands, |piece| e.call_function(function, piece).try_as_basic_value().unwrap_basic())
+    }
+
     /// Declares the vector versions of `scalar`, and lists them as the vectoriser wants.
     fn variants(&self, e: &Emitter<'_, 'c>, scalar: FunctionValue<'c>, op: Op, ty: Type) -> String {
-        let params = "v".repeat(op.arity());
         let variant = |&(isa, bytes): &(char, u64)| {
-            let lanes = bytes / ty.size();
-            let name = format!("_ZGV{isa}N{lanes}{params}_{}", c_name(op, ty));
-            if e.module.get_function(&name).is_none() {
-                let vector = e.ty(ty).into_float_type().vec_type(lanes as u32);
-                let function =
-                    e.module.add_function(&name, vector.fn_type(&vec![vector.into(); op.arity()], false), None);
-                self.declared
-                    .borrow_mut()
-                    .push(without_effects(e.context, function).as_global_value().as_pointer_value());
-            }
-            format!("_ZGV_LLVM_N{lanes}{params}_{}({name})", scalar.get_name().to_string_lossy())
+            let (lanes, params) = (bytes / ty.size(), "v".repeat(op.arity()));
+            let vector = self.declare(&e.with_lanes(lanes as u32), isa, op, ty);
+            let [scalar, vector] = [scalar, vector].map(|it| it.get_name().to_string_lossy().into_owned());
+            format!("_ZGV_LLVM_N{lanes}{params}_{scalar}({vector})")
         };
         self.widths.iter().map(variant).collect::<Vec<_>>().join(",")
     }

@@ -21,7 +21,7 @@ pub fn apply<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[S
         Op::Sub => e.binary(Opcode::FSub, a, b),
         Op::Mul => e.binary(Opcode::FMul, a, b),
         Op::Div => e.binary(Opcode::FDiv, a, b),
-        Op::Neg => e.build(|builder| builder.build_float_neg(a.into_float_value(), "")).into(),
+        Op::Neg => e.negate_real(a),
         Op::Abs => e.intrinsic("llvm.fabs", operands),
         Op::CopySign => e.intrinsic("llvm.copysign", operands),
         Op::Min => extreme("llvm.minimumnum", FloatPredicate::OGT),

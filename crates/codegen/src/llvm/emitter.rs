@@ -1,14 +1,17 @@
 //! Appends instructions to one function.
 
+use std::ffi::c_char;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
 use inkwell::intrinsics::Intrinsic;
-use inkwell::llvm_sys::core::LLVMBuildAtomicRMW;
+use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
+use inkwell::llvm_sys::{LLVMGEPFlagNUSW, core as c};
 use inkwell::module::Module;
-use inkwell::types::{BasicType, BasicTypeEnum, FunctionType};
+use inkwell::types::{AsTypeRef, BasicType, BasicTypeEnum, FunctionType};
 use inkwell::values::{
     AsValueRef, BasicValue, CallSiteValue, FastMathFlags, FunctionValue, InstructionOpcode, InstructionValue, PhiValue,
 };
@@ -54,24 +57,38 @@ impl<'c> From<Scalar<'c>> for Value<'c> {
     }
 }
 
+#[derive(Clone)]
 pub struct Emitter<'a, 'c> {
     pub context: &'c Context,
     pub module: &'a Module<'c>,
-    pub builder: Builder<'c>,
+    pub builder: Rc<Builder<'c>>,
+    /// If this is above 1, types and constants are vectors of so many.
+    pub lanes: u32,
     function: FunctionValue<'c>,
     /// Stands before the entry block's jump, where stack slots go.
-    slots: Builder<'c>,
+    slots: Rc<Builder<'c>>,
 }
 
 impl<'a, 'c> Emitter<'a, 'c> {
     pub fn new(context: &'c Context, module: &'a Module<'c>, function: FunctionValue<'c>) -> Emitter<'a, 'c> {
-        let [builder, slots] = [(); 2].map(|()| context.create_builder());
+        let [builder, slots] = [(); 2].map(|()| Rc::new(context.create_builder()));
         let [entry, start] = [(); 2].map(|()| context.append_basic_block(function, ""));
-        let e = Emitter { context, module, builder, function, slots };
+        let e = Emitter { context, module, builder, lanes: 1, function, slots };
         e.builder.position_at_end(entry);
         e.slots.position_before(&e.jump(start));
         e.builder.position_at_end(start);
         e
+    }
+
+    /// One that appends at the same position, with another number of lanes.
+    pub fn with_lanes(&self, lanes: u32) -> Emitter<'a, 'c> {
+        Emitter { lanes, ..self.clone() }
+    }
+
+    /// Builds one instruction by LLVM's C interface, which takes vectors wherever it takes scalars.
+    pub(super) fn raw(&self, build: impl FnOnce(LLVMBuilderRef, *const c_char) -> LLVMValueRef) -> Scalar<'c> {
+        // SAFETY: each caller builds an instruction that has a value.
+        unsafe { Scalar::new(build(self.builder.as_mut_ptr(), c"".as_ptr())) }
     }
 
     /// Builds one instruction. That fails only for operands that the IR's verifier rules out.
@@ -99,34 +116,42 @@ impl<'a, 'c> Emitter<'a, 'c> {
     }
 
     pub fn ty(&self, ty: Type) -> BasicTypeEnum<'c> {
-        Self::type_in(self.context, ty)
+        self.widen(Self::type_in(self.context, ty))
     }
 
     /// The integer type with as many bits as the values of `ty` use.
     pub fn bits_of(&self, ty: Type) -> BasicTypeEnum<'c> {
-        Self::bits_in(self.context, if ty == Type::F80 { 80 } else { 8 * ty.size() })
+        self.widen(Self::bits_in(self.context, Self::width(ty)))
     }
 
-    fn integer(ty: BasicTypeEnum<'c>, value: i128) -> Scalar<'c> {
-        let ty = ty.into_int_type();
-        let bits = value as u128 & (u128::MAX >> (128 - ty.get_bit_width()));
-        ty.const_int_arbitrary_precision(&[bits as u64, (bits >> 64) as u64]).into()
+    fn width(ty: Type) -> u64 {
+        match ty {
+            Type::Bool => 1,
+            Type::F80 => 80,
+            _ => 8 * ty.size(),
+        }
+    }
+
+    fn bits(&self, ty: Type, bits: u128) -> Scalar<'c> {
+        let (width, bits) = (Self::width(ty), bits & (u128::MAX >> (128 - Self::width(ty))));
+        let ty = Self::bits_in(self.context, width).into_int_type();
+        self.splat(ty.const_int_arbitrary_precision(&[bits as u64, (bits >> 64) as u64]).into())
     }
 
     /// A constant integer, `Bool` or address.
     pub fn int(&self, ty: Type, value: i128) -> Scalar<'c> {
         match ty {
             Type::Ptr => self.cast(InstructionOpcode::IntToPtr, self.int(Type::I64, value), self.ty(ty)),
-            _ => Self::integer(self.ty(ty), value),
+            _ => self.bits(ty, value as u128),
         }
     }
 
     pub fn real_from_bits(&self, ty: Type, bits: u128) -> Scalar<'c> {
-        self.cast(InstructionOpcode::BitCast, Self::integer(self.bits_of(ty), bits as i128), self.ty(ty))
+        self.cast(InstructionOpcode::BitCast, self.bits(ty, bits), self.ty(ty))
     }
 
     pub fn real(&self, ty: Type, value: f64) -> Scalar<'c> {
-        self.ty(ty).into_float_type().const_float(value).into()
+        self.splat(Self::type_in(self.context, ty).into_float_type().const_float(value).into())
     }
 
     pub fn binary(&self, opcode: InstructionOpcode, a: Scalar<'c>, b: Scalar<'c>) -> Scalar<'c> {
@@ -144,7 +169,9 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     /// Sets the flags of the floating-point operation that just gave `result`.
     pub fn relaxed(&self, result: Scalar<'c>, flags: FastMathFlags) -> Scalar<'c> {
-        if let Some(instruction) = result.as_instruction_value().filter(|_| !flags.is_empty()) {
+        if let Some(instruction) =
+            result.as_instruction_value().filter(|it| !flags.is_empty() && it.can_use_fast_math_flags())
+        {
             instruction.set_fast_math_flags(flags).expect("the operation is on reals");
         }
         result
@@ -156,25 +183,32 @@ impl<'a, 'c> Emitter<'a, 'c> {
 
     /// An integer, truncated or extended to another width.
     pub fn resize(&self, value: Scalar<'c>, to: BasicTypeEnum<'c>, signed: bool) -> Scalar<'c> {
-        self.build(|b| b.build_int_cast_sign_flag(value.into_int_value(), to.into_int_type(), signed, "")).into()
+        // SAFETY: the caller passes integers.
+        self.raw(|b, name| unsafe {
+            c::LLVMBuildIntCast2(b, value.as_value_ref(), to.as_type_ref(), signed.into(), name)
+        })
     }
 
     /// Compares integers or addresses.
-    pub fn compare(&self, predicate: IntPredicate, a: Scalar<'c>, b: Scalar<'c>) -> Scalar<'c> {
-        self.build(|builder| match a {
-            Scalar::PointerValue(a) => builder.build_int_compare(predicate, a, b.into_pointer_value(), ""),
-            _ => builder.build_int_compare(predicate, a.into_int_value(), b.into_int_value(), ""),
-        })
-        .into()
+    pub fn compare(&self, predicate: IntPredicate, x: Scalar<'c>, y: Scalar<'c>) -> Scalar<'c> {
+        // SAFETY: the caller passes two of one type.
+        self.raw(|b, name| unsafe { c::LLVMBuildICmp(b, predicate.into(), x.as_value_ref(), y.as_value_ref(), name) })
     }
 
-    pub fn compare_reals(&self, predicate: FloatPredicate, a: Scalar<'c>, b: Scalar<'c>) -> Scalar<'c> {
-        self.build(|builder| builder.build_float_compare(predicate, a.into_float_value(), b.into_float_value(), ""))
-            .into()
+    pub fn compare_reals(&self, predicate: FloatPredicate, x: Scalar<'c>, y: Scalar<'c>) -> Scalar<'c> {
+        // SAFETY: the caller passes two reals of one type.
+        self.raw(|b, name| unsafe { c::LLVMBuildFCmp(b, predicate.into(), x.as_value_ref(), y.as_value_ref(), name) })
+    }
+
+    pub fn negate_real(&self, value: Scalar<'c>) -> Scalar<'c> {
+        // SAFETY: the caller passes a real.
+        self.raw(|b, name| unsafe { c::LLVMBuildFNeg(b, value.as_value_ref(), name) })
     }
 
     pub fn select(&self, condition: Scalar<'c>, then: Scalar<'c>, otherwise: Scalar<'c>) -> Scalar<'c> {
-        self.build(|builder| builder.build_select(condition.into_int_value(), then, otherwise, ""))
+        let [condition, then, otherwise] = [condition, then, otherwise].map(|it| it.as_value_ref());
+        // SAFETY: the caller passes a condition and two values of one type.
+        self.raw(|b, name| unsafe { c::LLVMBuildSelect(b, condition, then, otherwise, name) })
     }
 
     pub fn call(&self, ty: FunctionType<'c>, callee: Scalar<'c>, args: &[Scalar<'c>]) -> CallSiteValue<'c> {
@@ -201,7 +235,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
     /// A slot in the frame for a value of type `ty`.
     pub fn slot_for(&self, ty: Type) -> Scalar<'c> {
         if ty.is_complex() {
-            return self.slot(ty.size(), ty.align());
+            return self.slot(ty.size() * u64::from(self.lanes), ty.align());
         }
         self.slots.build_alloca(self.ty(ty), "").expect("the builder has a position").into()
     }
@@ -219,15 +253,20 @@ impl<'a, 'c> Emitter<'a, 'c> {
     pub fn advance(&self, address: Scalar<'c>, count: Scalar<'c>, unit: u32) -> Scalar<'c> {
         let byte = self.context.i8_type();
         let unit = if unit == 1 { byte.as_basic_type_enum() } else { byte.array_type(unit).into() };
+        let (unit, address, mut count) = (unit.as_type_ref(), address.as_value_ref(), count.as_value_ref());
+        // `inbounds` would promise too much: the base of a private section lies outside its storage.
         // SAFETY: one index suits any type.
-        let moved =
-            self.build(|b| unsafe { b.build_gep(unit, address.into_pointer_value(), &[count.into_int_value()], "") });
-        moved.as_instruction().into_iter().for_each(super::set_no_wrap);
-        moved.into()
+        self.raw(|b, name| unsafe {
+            c::LLVMBuildGEPWithNoWrapFlags(b, unit, address, &raw mut count, 1, name, LLVMGEPFlagNUSW)
+        })
     }
 
     pub fn field(&self, address: Scalar<'c>, offset: u64) -> Scalar<'c> {
-        if offset == 0 { address } else { self.advance(address, self.int(Type::I64, offset.into()), 1) }
+        if offset == 0 {
+            address
+        } else {
+            self.advance(address, self.context.i64_type().const_int(offset, false).into(), 1)
+        }
     }
 
     /// Storage association can misalign data, so no access claims more than instructions that tolerate it need.
@@ -250,6 +289,11 @@ impl<'a, 'c> Emitter<'a, 'c> {
         Self::aligned(self.build(|builder| builder.build_store(address.into_pointer_value(), value)), align)
     }
 
+    /// Where the imaginary part is. With lanes, all the real parts come first.
+    fn second_part(&self, ty: Type) -> u64 {
+        ty.part().size() * u64::from(self.lanes)
+    }
+
     /// Loads a value, and shows each instruction that does so to `mark`.
     pub fn load(&self, ty: Type, address: Scalar<'c>, mark: impl Fn(InstructionValue<'c>)) -> Value<'c> {
         let part = |offset| {
@@ -257,7 +301,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             mark(access);
             value
         };
-        if ty.is_complex() { Value::Complex(part(0), part(ty.part().size())) } else { Value::Scalar(part(0)) }
+        if ty.is_complex() { Value::Complex(part(0), part(self.second_part(ty))) } else { Value::Scalar(part(0)) }
     }
 
     /// Stores a value, and shows each instruction that does so to `mark`.
@@ -267,7 +311,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
             Value::Scalar(value) => part(0, value),
             Value::Complex(re, im) => {
                 part(0, re);
-                part(ty.part().size(), im);
+                part(self.second_part(ty), im);
             }
         }
     }
@@ -282,7 +326,7 @@ impl<'a, 'c> Emitter<'a, 'c> {
     ) -> Scalar<'c> {
         let (builder, [address, operand]) = (self.builder.as_mut_ptr(), [address, operand].map(|it| it.as_value_ref()));
         // SAFETY: the builder has a position, and the caller passes an operand that suits the operation.
-        unsafe { Scalar::new(LLVMBuildAtomicRMW(builder, operation.into(), address, operand, ordering.into(), 0)) }
+        unsafe { Scalar::new(c::LLVMBuildAtomicRMW(builder, operation.into(), address, operand, ordering.into(), 0)) }
     }
 
     /// Copies bytes between places that may overlap.

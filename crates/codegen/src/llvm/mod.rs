@@ -4,6 +4,7 @@ mod debug;
 mod emitter;
 mod metadata;
 mod modules;
+mod vectors;
 
 use std::ffi::c_void;
 
@@ -11,17 +12,18 @@ pub use debug::DebugVariable;
 pub use emitter::{Emitter, Value};
 use inkwell::attributes::Attribute;
 use inkwell::context::Context;
+use inkwell::llvm_sys::LLVMDiagnosticSeverity;
 use inkwell::llvm_sys::core as c;
 use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::llvm_sys::transforms::pass_builder::LLVMPassBuilderOptionsSetInlinerThreshold;
-use inkwell::llvm_sys::{LLVMDiagnosticSeverity, LLVMGEPFlagNUSW};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::values::{AsValueRef, BasicValueEnum, InstructionValue};
 pub use metadata::{AccessGroups, attach, node, self_referring};
 pub use modules::{link_needed, parse, read_lazily, replace};
+pub use vectors::constant_lane;
 
-/// A value that is not complex.
+/// A value that is not complex, or a vector of such.
 pub type Scalar<'c> = BasicValueEnum<'c>;
 
 /// Names of values only help those who read LLVM's text.
@@ -85,11 +87,4 @@ pub fn set_scope(context: &Context, atomic: InstructionValue, scope: &str) {
         let id = c::LLVMGetSyncScopeID(context.raw(), scope.as_ptr().cast(), scope.len());
         c::LLVMSetAtomicSyncScopeID(atomic.as_value_ref(), id);
     }
-}
-
-/// Promises that an address computation does not wrap. `inbounds` would promise too much: the base of a private
-/// section lies outside its storage.
-fn set_no_wrap(address: InstructionValue) {
-    // SAFETY: the caller built the instruction as a `getelementptr`.
-    unsafe { c::LLVMGEPSetNoWrapFlags(address.as_value_ref(), LLVMGEPFlagNUSW) }
 }

@@ -3,6 +3,7 @@
 //! A region becomes a kernel that one call runs one gang of; the run-time library's threads make those calls. Memory is
 //! shared, so data directives do nothing, and a region is complete when its launch returns, so queues do nothing either.
 
+mod atomics;
 mod gang;
 mod kernel;
 mod share;
@@ -22,13 +23,14 @@ use crate::partials::{self, Partials};
 use crate::{Target, nest, regions, tile};
 
 /// Gangs for each thread, so that one that is slowed down or has the heavy iterations does not hold up the others.
-const SHARES: i32 = 8;
+const SHARES: i32 = 16;
 /// A tile's edge should span a few cache lines, whatever suits a GPU.
 const SMALLEST_TILE: u32 = 32;
 
-pub fn outline(module: &mut Module, target: Target) {
+/// `optimise` allows changes that hide the program's own accesses.
+pub fn outline(module: &mut Module, target: Target, optimise: bool) {
     let ties = Ties::of(module.functions.iter().map(|function| &function.body));
-    let backend = Backend { target, facts: Facts::of(module), ties, costs: Costs::of(module) };
+    let backend = Backend { target, optimise, facts: Facts::of(module), ties, costs: Costs::of(module) };
     module.change_bodies(|module, position, mut body| {
         rewrite(&mut body, &mut |stmt, out| match stmt {
             Stmt::Data(data) => out.push(Stmt::Scope { body: data.body, cleanup: Block::new() }),
@@ -56,6 +58,7 @@ fn kernels(module: &mut Module, mut region: Compute, out: &mut Block) {
 
 struct Backend {
     target: Target,
+    optimise: bool,
     facts: Facts,
     ties: Ties,
     costs: Costs,
@@ -66,7 +69,15 @@ impl Backend {
         let mut before = launch::hoist_definitions(&mut region, |_| true);
         let is_alone =
             self.target == Target::Host || regions::is_one_gang(&region) || partials::needs_one_gang(&region);
-        let counts = if is_alone { [1; 3].map(Expr::i64) } else { self.count_gangs(module, &region, &mut before) };
+        let work = self.costs.of_region(self.facts.with(&module.vars), &region);
+        let deferred = if self.optimise { atomics::deferrable(module, &self.facts, &region.body) } else { Vec::new() };
+        let shares = if partials::has_arrays(&region) || !deferred.is_empty() { 1 } else { SHARES };
+        let counts = if is_alone {
+            [1; 3].map(Expr::i64)
+        } else {
+            count_gangs(module, &region, work.clone(), shares, &mut before)
+        };
+        let accumulators = atomics::defer(module, &deferred, &mut region.body, work, &mut before);
         let total = counts.iter().cloned().fold(Expr::i64(1), |total, count| total * count);
 
         let gang = Gang::parameter(module);
@@ -76,7 +87,7 @@ impl Backend {
             partials.loop_reductions(module, &mut region);
         }
         partials.region_reductions(module, &mut region);
-        schedule_loops(module, &mut region.body, (!is_alone).then_some(gang));
+        schedule_loops(module, &mut region.body, (!is_alone).then_some(gang), &accumulators);
         partials.last_values(module, &self.facts, &mut region.body, &sharing.handed_back);
         let after = partials.finish(module, &mut region.body, &mut before, false);
 
@@ -88,21 +99,20 @@ impl Backend {
         before.extend(after);
         out.push(Stmt::Scope { body: before, cleanup: Block::new() });
     }
+}
 
-    /// The number of gangs in each dimension.
-    fn count_gangs(&self, module: &mut Module, region: &Compute, out: &mut Block) -> [Expr; 3] {
-        let mut counts = launch::given_gangs(region);
-        if let Some(dim) = launch::free_dimension(region) {
-            let shares = if partials::has_arrays(region) { 1 } else { SHARES };
-            let args = vec![self.costs.of_region(self.facts.with(&module.vars), region), Expr::i32(shares)];
-            counts[dim] = launch::call_value(module, "oxf_acc_gangs", args, Type::I64, out);
-        }
-        counts.map(|count| match &region.condition {
-            _ if count.as_int() == Some(1) => count,
-            Some(condition) => fix(module, condition.clone().select(count, Expr::i64(1)), out),
-            None => fix(module, count, out),
-        })
+/// The number of gangs in each dimension.
+fn count_gangs(module: &mut Module, region: &Compute, work: Expr, shares: i32, out: &mut Block) -> [Expr; 3] {
+    let mut counts = launch::given_gangs(region);
+    if let Some(dim) = launch::free_dimension(region) {
+        let args = vec![work, Expr::i32(shares)];
+        counts[dim] = launch::call_value(module, "oxf_acc_gangs", args, Type::I64, out);
     }
+    counts.map(|count| match &region.condition {
+        _ if count.as_int() == Some(1) => count,
+        Some(condition) => fix(module, condition.clone().select(count, Expr::i64(1)), out),
+        None => fix(module, count, out),
+    })
 }
 
 /// Tiles pay only where the innermost loop runs across an array, as in a transposition. Elsewhere they would cut the
@@ -111,12 +121,12 @@ fn runs_across(innermost: &Loop) -> bool {
     nest::subscript_positions(&innermost.body, innermost.index).iter().any(|&position| position > 0)
 }
 
-fn schedule_loops(module: &mut Module, body: &mut Block, gang: Option<Gang>) {
+fn schedule_loops(module: &mut Module, body: &mut Block, gang: Option<Gang>, accumulators: &[Accumulator]) {
     tile::all(module, body, &tile::Policy { pays: runs_across, edge: |_, size| size.max(SMALLEST_TILE) });
     if let Some(gang) = gang {
         share::gang_loops(module, body, gang);
     }
-    drop_directives(&module.vars, body, true, &[]);
+    drop_directives(&module.vars, body, true, accumulators);
 }
 
 /// Leaves what the code generator needs to know of each directive in the loop itself.

@@ -35,7 +35,7 @@ fn sources(folder: &str) -> Vec<(String, PathBuf)> {
 
 fn main() {
     let mut trials = Vec::new();
-    for (folder, flags, optimised) in [("tests/run", &[][..], "-O2"), ("cases/valid", &["-fopenacc"][..], "-O3")] {
+    for (folder, flags, optimised) in [("tests/run", &[][..], "-O3"), ("cases/valid", &["-fopenacc"][..], "-O3")] {
         for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, optimised)]) {
             trials.push(Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat())));
         }

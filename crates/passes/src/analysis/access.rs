@@ -61,8 +61,17 @@ impl Nest {
 
     /// Whether the code may write the value at `place`.
     pub fn may_write(&self, cx: Context, place: &Place, ty: Type) -> bool {
+        self.may_reach(cx, place, ty, |access| access.writes)
+    }
+
+    /// Whether it may read or write that.
+    pub fn may_touch(&self, cx: Context, place: &Place, ty: Type) -> bool {
+        self.may_reach(cx, place, ty, |_| true)
+    }
+
+    fn may_reach(&self, cx: Context, place: &Place, ty: Type, counts: impl Fn(&Access) -> bool) -> bool {
         let path = Values::new(cx, FxHashSet::default(), None, &[]).path(place, Reach::Value(ty));
-        self.accesses.iter().any(|access| access.writes && access.path.meets(&path, cx.vars).is_some())
+        self.accesses.iter().any(|access| counts(access) && access.path.meets(&path, cx.vars).is_some())
     }
 }
 

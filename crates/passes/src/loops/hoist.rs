@@ -7,7 +7,7 @@ use oxfort_ir::visit::{Exprs, Visit, VisitMut};
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Place, Stmt, Storage, Type, Var, VarId, VarType};
 use rustc_hash::FxHashMap;
 
-use super::Changes;
+use super::{Changes, lanes};
 use crate::analysis::Facts;
 
 /// More values than this would only be spilt.
@@ -16,6 +16,7 @@ const MOST_VALUES: usize = 400;
 pub fn invariants(module: &mut Module, facts: &Facts) {
     module.change_bodies(|module, _, mut body| {
         loads(module, facts, &mut body);
+        lanes::bound_temporaries(module, facts, &mut body);
         oxfort_ir::visit::rewrite(&mut body, &mut |stmt, out| match stmt {
             Stmt::Loop(counted) => temporaries(module, facts, *counted, out),
             other => out.push(other),

@@ -5,14 +5,16 @@ mod lanes;
 mod unit_stride;
 
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Alias, Expr, Loop, Module, Place, Type, VarId, declared_in};
+use oxfort_ir::{Alias, Expr, Loop, Module, Op, Place, Storage, Type, VarId, declared_in};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Context, Facts, Nest};
 
-pub fn optimise(module: &mut Module) {
+pub fn optimise(module: &mut Module, level: u8) {
+    if level >= 2 {
+        lanes::prepare(module, level >= 3);
+    }
     let facts = Facts::of(module);
-    lanes::spread(module, &facts);
     hoist::invariants(module, &facts);
     unit_stride::version(module, &facts);
 }
@@ -54,4 +56,18 @@ impl Changes {
         check.expr(expr);
         stays
     }
+}
+
+/// Whether `expr` can be evaluated where the program would not have.
+fn cannot_fail(cx: Context, expr: &Expr) -> bool {
+    let mut is_safe = true;
+    let mut check = Exprs(|part: &Expr| {
+        is_safe &= match part {
+            Expr::Load(..) => part.as_var().is_some_and(|var| cx.vars[var].storage == Storage::Automatic),
+            Expr::Op(Op::Div | Op::Rem, _, operands) => operands[1].as_int().is_some_and(|divisor| divisor > 0),
+            _ => true,
+        };
+    });
+    check.expr(expr);
+    is_safe
 }

@@ -1,23 +1,36 @@
-//! Gives an innermost loop over assumed-shape or pointer arrays a second version, for when their elements are adjacent.
+//! Gives an innermost or vector loop over assumed-shape or pointer arrays a second version, for when their elements are adjacent.
 //! They nearly always are, so the general version is kept small.
 
-use oxfort_ir::visit::{Exprs, Visit, VisitMut, any_stmt, rewrite};
-use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Storage, Type};
+use oxfort_ir::visit::{Visit, VisitMut, any_stmt, each_stmt_mut};
+use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Type};
 
-use super::Changes;
+use super::{Changes, cannot_fail};
 use crate::analysis::{Context, Facts};
 use crate::duplicate;
 
 pub fn version(module: &mut Module, facts: &Facts) {
     module.change_bodies(|module, position, mut body| {
         // A GPU's threads each take one element, so it gains nothing there.
-        let is_on_host = module.functions[position].side == Side::Host;
-        rewrite(&mut body, &mut |stmt, out| match stmt {
-            Stmt::Loop(counted) if is_on_host && is_candidate(&counted) => split(module, facts, *counted, out),
-            other => out.push(other),
-        });
+        if module.functions[position].side == Side::Host {
+            in_block(module, facts, &mut body);
+        }
         body
     });
+}
+
+fn in_block(module: &mut Module, facts: &Facts, block: &mut Block) {
+    for stmt in block {
+        match stmt {
+            Stmt::Loop(counted)
+                if is_candidate(counted)
+                    && let Some(mut both) = split(module, facts, counted) =>
+            {
+                both.blocks_mut().take(1).for_each(|adjacent| in_block(module, facts, adjacent));
+                *stmt = both;
+            }
+            _ => stmt.blocks_mut().for_each(|inner| in_block(module, facts, inner)),
+        }
+    }
 }
 
 fn is_candidate(counted: &Loop) -> bool {
@@ -27,7 +40,7 @@ fn is_candidate(counted: &Loop) -> bool {
         Stmt::Call(call) => !call.pure && counted.order == Order::Sequential,
         _ => matches!(stmt, Stmt::Repeat(_)),
     };
-    !is_short(counted) && !any_stmt(&counted.body, &mut spoils)
+    !is_short(counted) && (counted.order == Order::Vector || !any_stmt(&counted.body, &mut spoils))
 }
 
 /// Finds the strides of unknown size along which a loop moves, with the size of the element for each.
@@ -48,11 +61,7 @@ impl Strides<'_> {
             return;
         }
         let changes = self.changes.get_or_insert_with(|| Changes::of(self.cx, self.counted));
-        let is_register =
-            |part: &Expr| part.as_var().is_some_and(|var| self.cx.vars[var].storage == Storage::Automatic);
-        let mut cannot_fail = true;
-        Exprs(|part: &Expr| cannot_fail &= !matches!(part, Expr::Load(..)) || is_register(part)).expr(&first.stride);
-        if (cannot_fail || self.is_certain)
+        if (cannot_fail(self.cx, &first.stride) || self.is_certain)
             && changes.spare_all(self.cx, &first.stride, |_| false)
             && !changes.spare_all(self.cx, &first.index, |_| false)
         {
@@ -98,18 +107,22 @@ impl VisitMut for Assume<'_> {
     }
 }
 
-fn split(module: &mut Module, facts: &Facts, mut counted: Loop, out: &mut Block) {
+/// The choice between the two versions, if there are any strides to test.
+fn split(module: &mut Module, facts: &Facts, counted: &Loop) -> Option<Stmt> {
     let cx = facts.with(&module.vars);
-    let mut strides = Strides { cx, counted: &counted, changes: None, is_certain: true, found: Vec::new() };
+    let mut strides = Strides { cx, counted, changes: None, is_certain: true, found: Vec::new() };
     strides.block(&counted.body);
-    let found = strides.found;
-    if found.is_empty() {
-        return out.push(counted.into());
-    }
+    let found = Some(strides.found).filter(|found| !found.is_empty())?;
     let adjacent =
         found.iter().fold(Expr::bool(true), |all, (stride, size)| all & stride.clone().equals(Expr::size(*size)));
     let condition = counted.trips().gt(Expr::i64(0)).select(adjacent, Expr::bool(true));
-    let general = Loop { order: Order::Cold, body: duplicate(module, &counted.body), ..counted.clone() };
-    Assume(&found).block(&mut counted.body);
-    out.push(Stmt::If { condition, then: vec![counted.into()], otherwise: vec![general.into()] });
+    let mut general = vec![Loop { body: duplicate(module, &counted.body), ..counted.clone() }.into()];
+    each_stmt_mut(&mut general, &mut |stmt| {
+        if let Stmt::Loop(it) = stmt {
+            it.order = Order::Cold;
+        }
+    });
+    let mut special = counted.clone();
+    Assume(&found).block(&mut special.body);
+    Some(Stmt::If { condition, then: vec![special.into()], otherwise: general })
 }
