@@ -122,16 +122,6 @@ impl Builder {
         self.get(var)
     }
 
-    /// Evaluates the subscripts and pointers in `place` now. The result always names the same storage.
-    pub fn pin(&mut self, place: Place) -> Place {
-        if let Place::Var(_) = place {
-            return place;
-        }
-        let var = self.module.reference();
-        self.emit(Stmt::Bind(var, Expr::Address(Box::new(place))));
-        Place::Var(var)
-    }
-
     /// The value of a scalar variable.
     pub fn get(&self, var: VarId) -> Expr {
         self.module.get(var)

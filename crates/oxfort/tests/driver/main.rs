@@ -5,6 +5,7 @@ mod checks;
 mod command_line;
 mod debugger;
 mod device_data;
+mod documents;
 mod faults;
 mod folder;
 mod libraries;
