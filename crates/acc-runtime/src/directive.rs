@@ -74,10 +74,11 @@ impl Clause {
 
     /// Whether a mapping of any part of the data will do.
     fn takes_part(self) -> bool {
-        matches!(
-            self,
-            Clause::NoCreate | Clause::Attach | Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent
-        )
+        self.is_implied() || matches!(self, Clause::NoCreate | Clause::Attach)
+    }
+
+    fn is_implied(self) -> bool {
+        matches!(self, Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent)
     }
 }
 
@@ -142,7 +143,10 @@ impl Actions<'_> {
         // SAFETY: the caller's promise.
         unsafe {
             self.create(items, &missing)?;
-            items.iter_mut().try_for_each(|item| self.complete(item).map_err(|fault| (fault, item.name)))?;
+            for position in 0..items.len() {
+                let may_attach = self.may_attach(items, &items[position]);
+                self.complete(&mut items[position], may_attach).map_err(|fault| (fault, items[position].name))?;
+            }
         }
         if self.kind == Kind::Compute { check_families(items) } else { Ok(()) }
     }
@@ -191,8 +195,16 @@ impl Actions<'_> {
         Ok(())
     }
 
+    /// The specification attaches no component that a clause does not list. Others do, but only to a parent that is new
+    /// and in no clause either, and the checker allows no more.
+    fn may_attach(&self, items: &[Item], item: &Item) -> bool {
+        let Some(watcher) = self.device.watcher().filter(|_| item.clause.is_implied()) else { return true };
+        let is_listed = |parent: &Item| !parent.clause.is_implied() && parent.range().contains(&item.pointer);
+        watcher.is_new(item.pointer) && !items.iter().any(is_listed)
+    }
+
     /// What is left to do for an item once all are present.
-    unsafe fn complete(&mut self, item: &mut Item) -> std::result::Result<(), Fault> {
+    unsafe fn complete(&mut self, item: &mut Item, may_attach: bool) -> std::result::Result<(), Fault> {
         let pointer = std::mem::take(&mut item.pointer);
         // SAFETY: the caller's promise.
         unsafe {
@@ -211,11 +223,8 @@ impl Actions<'_> {
                 clause if clause.counts() => {}
                 _ => return Ok(()),
             }
-            // The specification attaches no component that a clause does not list. Others do, but only to a new parent.
-            let is_implied = matches!(clause, Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent);
-            let is_allowed = !is_implied || self.device.watcher().is_none_or(|watcher| watcher.is_new(pointer));
             if pointer != 0
-                && is_allowed
+                && may_attach
                 && self.table.attach(pointer..pointer + item.pointer_bytes, item.delta, self.queue)
             {
                 item.pointer = pointer;

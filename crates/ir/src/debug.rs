@@ -1,10 +1,10 @@
-//! What debuggers are told of variables and functions. None of it changes what a program does.
+//! What debuggers and the checking device are told of variables and functions. None of it changes what a program does.
 
 use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use crate::Symbol;
+use crate::{Expr, Place, Symbol, Variables};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Descriptions {
@@ -12,6 +12,37 @@ pub struct Descriptions {
     pub types: Vec<Description>,
     /// The name that each function has in the source.
     pub functions: BTreeMap<Symbol, SmolStr>,
+    /// By [`designator_key`], spellings such as `mesh%cells()%mass`, where `()` stands for the last subscripts.
+    pub designators: BTreeMap<SmolStr, SmolStr>,
+}
+
+/// The name of the variable that a place is reached from, and what tells the place from the others on a line of the
+/// source. Both stay the same in copies of the variable.
+pub fn designator_key<'a>(vars: &'a Variables, line: u32, mut place: &Place) -> (&'a str, SmolStr) {
+    let mut offsets = vec![0];
+    let root = loop {
+        place = match place {
+            Place::Var(var) => break vars[*var].name.as_str(),
+            Place::Element(array, _) => array,
+            Place::Field(whole, offset) => {
+                offsets[0] += offset;
+                whole
+            }
+            Place::Owned(holder) => {
+                offsets.insert(0, 0);
+                holder
+            }
+            Place::Pointee(address) | Place::Deref(address) => match &**address {
+                Expr::Address(inner) => inner,
+                Expr::Load(_, holder) => {
+                    offsets.insert(0, 0);
+                    holder
+                }
+                _ => break "",
+            },
+        };
+    };
+    (root, format!("{line} {root} {offsets:?}").into())
 }
 
 /// How to show an object, given its address. That is all that it depends on, so it stays true in a copy of the variable.

@@ -5,7 +5,7 @@
 
 use oxfort_ir::debug::{Axis, Description, Encoding, Member, Quantity};
 use oxfort_ir::{self as ir, Expr, Place};
-use oxfort_sema::tree::{DerivedId, Object, SymbolId, Type};
+use oxfort_sema::tree::{DerivedId, Designator, Object, Storage, SymbolId, Type};
 use rustc_hash::FxHashMap;
 
 use crate::context::Cx;
@@ -142,6 +142,31 @@ pub fn in_place(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Option<()> {
     let is_own = cx.ir.module.vars[var].name == cx.program[symbol].name.as_str();
     cx.ir.module.vars[var].description = Some(declared(cx, object, None).filter(|_| is_own)?);
     Some(())
+}
+
+/// Notes how the source spells the place that a designator leads to, unless its variable's name says so.
+pub fn designator(cx: &mut Cx, designator: &Designator, entity: &Entity) {
+    let places = match entity {
+        Entity::View(view) => vec![view.place()],
+        Entity::Holder(holder) => vec![holder.place.clone(), holder.place.clone().owned()],
+        Entity::Number(..) => return,
+    };
+    let name = cx.program.designator_name(designator);
+    let mut parts: Vec<_> = name.split('%').map(String::from).collect();
+    // The subscripts in the IR are those of an associate name's selector.
+    let variable = designator.symbol().and_then(|symbol| cx.program[symbol].variable());
+    let is_associate = variable.is_some_and(|it| matches!(it.storage, Storage::Associate));
+    let objects = parts.iter_mut().zip(cx.program.objects_along(designator)).skip(is_associate.into());
+    if let Some((part, _)) = objects.filter(|(_, object)| object.rank() > 0).last() {
+        part.push_str("()");
+    }
+    let line = cx.location(cx.span).line;
+    for place in places {
+        let (root, key) = ir::debug::designator_key(&cx.ir.module.vars, line, &place);
+        if root != name.as_str() {
+            cx.ir.module.descriptions.designators.entry(key).or_insert_with(|| parts.join("%").into());
+        }
+    }
 }
 
 /// Describes a variable that has just been given its meaning.

@@ -157,6 +157,14 @@ pub fn component(cx: &Cx, structure: &View, component: &Component) -> Entity {
 }
 
 pub fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
+    let entity = follow_parts(cx, designator);
+    if cx.options.watched {
+        crate::debug::designator(cx, designator, &entity);
+    }
+    entity
+}
+
+fn follow_parts(cx: &mut Cx, designator: &Designator) -> Entity {
     let program = cx.program;
     let (mut entity, mut name) = match &designator.base {
         Base::Symbol(symbol) => (binding(cx, *symbol).entity, program[*symbol].name.as_str()),
@@ -181,6 +189,10 @@ pub fn walk(cx: &mut Cx, designator: &Designator) -> Entity {
                 let declared = &program[*reference];
                 name = &declared.name;
                 entity = component(cx, &view, declared);
+                if cx.options.watched && matches!(entity, Entity::Holder(_)) {
+                    let parts = designator.parts[..designator.parts.len() - parts.len()].to_vec();
+                    crate::debug::designator(cx, &Designator { base: designator.base.clone(), parts }, &entity);
+                }
                 if view.rank() == 0 || declared.object.array.is_scalar() {
                     continue;
                 }

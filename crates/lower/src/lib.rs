@@ -54,6 +54,8 @@ pub struct Options {
     pub host_device: bool,
     /// Compute constructs may run on a device with memory of its own, so they list all the data that they use.
     pub separate_memory: bool,
+    /// Accesses will be checked, so reports need the names of components, and the places where variables go out of scope.
+    pub watched: bool,
     pub checks: Checks,
     pub presets: Presets,
     /// The floating-point exceptions that end the program, as C's `FE_` macros.

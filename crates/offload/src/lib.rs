@@ -34,6 +34,8 @@ pub enum Device {
     Simulated,
     /// It finds the bugs that only show on a GPU.
     Checking,
+    /// The host's cores, working on copies of the data.
+    Separate,
 }
 
 #[derive(Clone, Debug)]
@@ -71,10 +73,16 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
     let mut unset = VarSet::new();
     if has_openacc {
         unset = privatise::all(module);
+        if options.is_checked() {
+            check::assume_workers(module);
+        }
         regions::resolve(module, options, &mut diagnostics);
     }
     let checks = options.is_checked().then(|| check::prepare(module, unset));
-    let gpu = options.device.filter(|_| checks.is_none());
+    if options.device == Some(Device::Separate) {
+        device::separate::outline(module);
+    }
+    let gpu = options.device.filter(|device| matches!(device, Device::Gpu | Device::Simulated));
     let image = gpu.map(|device| device::outline(module, device, options.target, &mut diagnostics));
     if has_openacc {
         let target = if checks.is_some() { Target::Multicore } else { options.target };

@@ -109,7 +109,8 @@ impl Scheduler<'_> {
                 counted.order = if directive.vector { Order::Independent } else { Order::Sequential };
                 (directive.mode, directive.vector) = (LoopMode::Seq, false);
             }
-            enclosing.in_vector |= directive.vector && directive.depth == 1 && (is_vector || suits_lanes_best(counted));
+            let takes_lanes = || is_vector || (!self.options.is_checked() && suits_lanes_best(counted));
+            enclosing.in_vector |= directive.vector && directive.depth == 1 && takes_lanes();
             enclosing.allows_gang &= directive.gang.is_none_or(|dim| dim > 1 && self.setting != Setting::Kernels);
         }
         enclosing.reductions.clone_from(&directive.reductions);

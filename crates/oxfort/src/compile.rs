@@ -71,7 +71,7 @@ pub fn sema_options(settings: &Settings) -> oxfort_sema::Options {
         double: given.promoted(Class::Real, if settings.real_8 && !settings.double_8 { 16 } else { 8 }),
     };
     let openacc = settings.acc_target().is_some();
-    let acc_nvidia = settings.device.is_some();
+    let acc_nvidia = settings.device.is_some_and(|device| device != Device::Separate);
     oxfort_sema::Options { kinds, openacc, acc_lenient: settings.acc_lenient, acc_nvidia, ..given.clone() }
 }
 
@@ -143,6 +143,7 @@ impl Job<'_> {
             stdpar: self.settings.stdpar,
             host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
             separate_memory: self.settings.device.is_some(),
+            watched: self.settings.device == Some(Device::Checking),
             positions: self.settings.debug,
             ..self.settings.lowering.clone()
         };

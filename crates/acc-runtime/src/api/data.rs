@@ -19,8 +19,12 @@ pub enum Action {
 
 /// Runs `action` on the present table, if the current device has one. A fault ends the program.
 fn with_table<T>(routine: &str, action: impl FnOnce(&mut PresentTable) -> present::Result<T>) -> Option<T> {
-    let result = action(&mut *device::current().table()?);
-    Some(result.unwrap_or_else(|fault| error::fail(format_args!("{routine}: {fault}"))))
+    let context = device::current();
+    let result = action(&mut *context.table()?);
+    Some(result.unwrap_or_else(|fault| match context.device.watcher() {
+        Some(watcher) => watcher.fault(c"", &fault),
+        None => error::fail(format_args!("{routine}: {fault}")),
+    }))
 }
 
 /// Gives the device address of data that enters.

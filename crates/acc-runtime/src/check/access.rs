@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::Checker;
 use super::order::Time;
 use super::report::{Access, Conflict, Hazard, Party, Staleness};
-use super::shadow::{Block, Kind, is_poison, state};
+use super::shadow::{Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::Address;
 
@@ -45,7 +45,12 @@ impl Checker {
             if self.region.is_some() || !fits {
                 return self.stray(site, address, bytes, subscripts);
             }
-            return self.on_plain_host(site, address, bytes);
+            if self.transfers.is_under_way() {
+                self.meet_transfers(site, address..address + bytes);
+            } else {
+                self.memory.gaps.open(site, stretch.range.clone(), stretch.range.start);
+            }
+            return address;
         };
         let offset = address - stretch.range.start;
         if self.region.is_none() {
@@ -56,36 +61,38 @@ impl Checker {
             self.on_host(site, block, address, offset..offset + bytes, subscripts);
             return address;
         }
-        if matches!(self.memory.block(block).kind, Kind::Remains | Kind::Bypassed) {
+        if !self.memory.block(block).kind.is_on_device() {
             return self.stray(site, address, bytes, subscripts);
         }
-        self.on_device(site, block, offset..offset + bytes, subscripts)
-    }
-
-    #[inline]
-    fn on_plain_host(&mut self, site: &'static Site, address: Address, bytes: usize) -> Address {
-        if self.transfers.is_under_way() {
-            self.meet_transfers(site, address..address + bytes, String::new());
+        /// Checking one access takes as long as checking this many in a row.
+        const COST: usize = 16;
+        if site.has(flag::READ_ONLY) && !site.has(flag::POINTER) {
+            self.consider_window(site, block, stretch.range, COST * bytes);
         }
-        address
+        if site.has(flag::WRITES) {
+            self.before_write(block);
+        }
+        self.on_device(site, block, offset..offset + bytes, subscripts)
     }
 
     /// An access that no one block holds.
     #[inline(never)]
     fn stray(&mut self, site: &'static Site, address: Address, bytes: usize, subscripts: Subscripts) -> Address {
         let blocks = self.memory.overlapping(address..address + bytes);
-        let here = (&raw const bytes).addr();
-        let is_own = self.region.is_some_and(|stack| (here..stack).contains(&address))
-            || self.memory.scratch.iter().any(|range| range.contains(&address));
-        if self.region.is_some() && !is_own && !site.has(flag::BY_VALUE) && !self.constants.contains(address) {
-            let name = site.name();
-            let kin = self
-                .memory
-                .all()
-                .find(|block| block.kind == Kind::Device && block.host != 0 && block.variable() == name);
-            let mapped = kin.map(|block| (block.name.clone(), block.origin));
-            self.reports.unmapped(&Access { site, subscripts, block: String::new() }, mapped);
+        let stack = self.region.map(|stack| (&raw const bytes).addr()..stack);
+        let own = stack.iter().chain(&self.memory.scratch).find(|range| range.contains(&address)).cloned();
+        let is_argument = site.has(flag::BY_VALUE) || (site.has(flag::DUMMY) && self.is_kernels);
+        if self.region.is_some() && own.is_none() && !is_argument && !self.constants.contains(address) {
+            let access = Access { site, subscripts, block: String::new() };
+            let name = access.variable();
+            let kin = self.memory.all().find(|it| it.kind == Kind::Device && it.host != 0 && it.name == name);
+            self.reports.unmapped(&access, kin.map(|block| block.origin));
             return address;
+        }
+        if blocks.is_empty() && self.region.is_some() {
+            let (gap, own) = (self.memory.search(address).range, own.unwrap_or(address..address + bytes));
+            let start = gap.start.max(own.start);
+            self.memory.gaps.open(site, start..gap.end.min(own.end), start);
         }
         let region = self.region.take();
         for (start, block) in blocks {
@@ -106,11 +113,10 @@ impl Checker {
         subscripts: Subscripts,
     ) {
         if self.transfers.is_under_way() {
-            let name = self.memory.block(block).name.clone();
-            self.meet_transfers(site, address..address + range.len(), name);
+            self.meet_transfers(site, address..address + range.len());
         }
         let block = self.memory.block(block);
-        if block.host + range.start != address || block.kind == Kind::Private {
+        if block.host + range.start != address || (block.kind == Kind::Outlived && site.has(flag::CAPTURE)) {
             return;
         }
         let cells = block.cells(range.start, range.len());
@@ -118,6 +124,8 @@ impl Checker {
             block.states[cells.clone()].fill(state::HOST_NEWER);
             return block.writers[cells].fill(site.number.load(Relaxed) as u16);
         }
+        let may_be_unset = site.has(flag::OPAQUE)
+            || (site.has(flag::WHOLE) && block.states[cells.clone()].iter().any(|it| it & state::HOST_UNSET == 0));
         for cell in cells {
             let (flags, bytes) = (block.states[cell] & state::BAD_ON_HOST, block.bytes_of(cell));
             if flags == 0 {
@@ -125,11 +133,11 @@ impl Checker {
             }
             let staleness = match flags {
                 _ if !block.is_as_seen(bytes.clone()) => continue,
-                state::HOST_UNSET if site.has(flag::OPAQUE) => continue,
+                state::HOST_UNSET if may_be_unset => continue,
                 state::HOST_UNSET => Staleness::CopiedUnset,
                 state::DEVICE_NEWER if !block.sides_differ(bytes) => continue,
                 state::DEVICE_NEWER => Staleness::NewerOnDevice,
-                _ if block.kind == Kind::Bypassed => Staleness::Firstprivate,
+                _ if matches!(block.kind, Kind::Bypassed | Kind::Outlived) => Staleness::Firstprivate,
                 _ => Staleness::Lost { on_device: false },
             };
             self.reports.stale(
@@ -152,41 +160,51 @@ impl Checker {
     ) -> Address {
         let block = self.memory.block(number);
         let (address, writes) = (block.device + range.start, site.has(flag::WRITES));
-        for cell in block.cells(range.start, range.len()) {
-            let block = self.memory.block(number);
-            let (written, read, doubtful) = (block.written[cell], block.read[cell], &self.order.doubtful);
-            let is_read = !writes || (site.has(flag::ATOMIC) && site.has(flag::UPDATES));
-            if doubtful.contains(&written) || (writes && doubtful.contains(&read)) {
+        let cells = block.cells(range.start, range.len());
+        let may_be_unset = site.has(flag::OPAQUE)
+            || (site.has(flag::WHOLE) && block.states[cells.clone()].iter().any(|it| it & state::DEVICE_UNSET == 0));
+        let is_read = (!writes || (site.has(flag::ATOMIC) && site.has(flag::UPDATES))) && !site.has(flag::POINTER);
+        for cell in cells {
+            let (block, doubtful) = (self.memory.block(number), &self.order.doubtful);
+            let meets_read = || doubtful.contains(&block.read[cell]) || !block.other_reads.is_empty();
+            if doubtful.contains(&block.written[cell]) || (writes && meets_read()) {
                 self.check_order(site, number, cell, range.clone(), subscripts);
             }
             let block = self.memory.block(number);
             if is_read && (block.states[cell] & state::BAD_ON_DEVICE != 0 || !block.is_as_seen(block.bytes_of(cell))) {
-                self.check_value(site, number, cell, subscripts);
+                self.check_value(site, number, cell, subscripts, may_be_unset);
             }
             let block = self.memory.block(number);
             if writes {
                 block.states[cell] = state::DEVICE_NEWER | if site.has(flag::ATOMIC) { state::ATOMIC } else { 0 };
                 (block.written[cell], block.writers[cell]) = (self.order.now, site.number.load(Relaxed) as u16);
                 block.see(block.bytes_of(cell));
-            } else if !self.order.is_unordered(read) && !site.has(flag::ATOMIC) {
-                block.read[cell] = self.order.now;
+            } else if !site.has(flag::ATOMIC) {
+                block.note_reads(cell..cell + 1, &self.order);
             }
         }
         address
     }
 
     #[inline(never)]
-    fn check_value(&mut self, site: &'static Site, block: usize, cell: usize, subscripts: Subscripts) {
+    fn check_value(
+        &mut self,
+        site: &'static Site,
+        block: usize,
+        cell: usize,
+        subscripts: Subscripts,
+        may_be_unset: bool,
+    ) {
         let block = self.memory.block(block);
         let (flags, bytes) = (block.states[cell], block.bytes_of(cell));
         let is_unset = flags & state::DEVICE_UNSET != 0;
-        let may_be_unset = !site.has(flag::OPAQUE);
         let staleness = match () {
-            () if is_unset && block.kind == Kind::Private => {
-                let is_untouched = site.has(flag::SCALAR) || is_poison(block.on_device(bytes.clone()));
-                (may_be_unset && is_untouched).then_some(Staleness::UnsetPrivate)
+            () if is_unset && block.kind.is_private() => {
+                let is_untouched = block.kind.is_private_scalar() || is_poison(block.on_device(bytes.clone()));
+                (!may_be_unset && is_untouched).then_some(Staleness::UnsetPrivate)
             }
-            () if is_unset && is_poison(block.on_device(bytes.clone())) => may_be_unset.then_some(Staleness::Unset),
+            () if is_unset && is_poison(block.on_device(bytes.clone())) => (!may_be_unset).then_some(Staleness::Unset),
+            () if block.kind.is_private() => Some(Staleness::OldOriginal),
             () if flags & state::DEVICE_LOST != 0 => Some(Staleness::Lost { on_device: true }),
             () if !is_unset && block.sides_differ(bytes.clone()) => Some(Staleness::NewerOnHost),
             () => None,
@@ -207,7 +225,7 @@ impl Checker {
         range: Range<usize>,
         subscripts: Subscripts,
     ) {
-        let (block, order) = (self.memory.block(block), &self.order);
+        let (block, order, is_kernels) = (self.memory.block(block), &self.order, self.is_kernels);
         let writes = site.has(flag::WRITES);
         let conflict = |time: Time, was_write: bool| {
             let hazard = match (was_write, writes) {
@@ -225,66 +243,32 @@ impl Checker {
                     later: Party::Queue(order.queue),
                 });
             };
-            let is_exempt = (block.kind == Kind::Private && !level.has_lanes)
-                || (site.has(flag::SCALAR) && hazard != Hazard::ReadAfterWrite)
+            let is_temporary = block.kind.is_private_scalar() || (is_kernels && site.has(flag::SCALAR));
+            let is_exempt = (matches!(block.kind, Kind::Private | Kind::PrivateScalar) && !level.has_lanes)
+                || (is_temporary && hazard != Hazard::ReadAfterWrite)
                 || level
                     .reduced
                     .iter()
                     .any(|reduced| [block.host, block.device].iter().any(|it| reduced.contains(&(it + range.start))));
             let (rivals, level) = order.rivals(level, time);
-            (!is_exempt).then_some(Conflict::InRegion { hazard, writer, rivals, level })
+            (!is_exempt).then_some(Conflict::InRegion {
+                hazard,
+                writer,
+                rivals,
+                level,
+                is_saved: block.kind == Kind::Saved,
+            })
         };
         let are_atomic = site.has(flag::ATOMIC) && block.states[cell] & state::ATOMIC != 0;
         let with_write = (!are_atomic).then(|| conflict(block.written[cell], true)).flatten();
-        let Some(conflict) = with_write.or_else(|| writes.then(|| conflict(block.read[cell], false)).flatten()) else {
-            return;
-        };
+        let with_read = || block.reads().filter(|_| writes).find_map(|times| conflict(times[cell], false));
+        let Some(conflict) = with_write.or_else(with_read).filter(|_| !self.reports.knows(site)) else { return };
         let access = Access { site, subscripts, block: block.name.clone() };
-        if writes && !self.reports.knows(site) {
+        if writes {
             let before = block.on_device(range.clone()).to_vec();
             self.suspect = Some(Suspect { address: block.device + range.start, before, access, conflict });
-        } else if !writes {
+        } else {
             self.reports.race(&access, &conflict);
         }
-    }
-
-    /// The address in the pointer or allocatable at `holder`.
-    ///
-    /// # Safety
-    /// `holder` is the address of one.
-    pub unsafe fn follow(&mut self, site: &'static Site, holder: Address) -> Address {
-        let copy = self.access(site, holder, size_of::<Address>(), Subscripts::default());
-        // SAFETY: the caller's promise, and a copy is as large as its original.
-        let load = |at: Address| unsafe { std::ptr::with_exposed_provenance::<Address>(at).read_unaligned() };
-        let target = load(copy);
-        let number = site.number.load(Relaxed);
-        let parent = self.memory.search_for(number, holder).block.filter(|_| self.region.is_some() && target != 0);
-        let Some(parent) = parent.map(|number| self.memory.block(number)).filter(|block| block.kind == Kind::Device)
-        else {
-            return target;
-        };
-        let offset = copy - parent.device;
-        let cell = parent.cells(offset, size_of::<Address>()).start;
-        if parent.host == 0 || parent.states[cell] & state::DEVICE_NEWER != 0 {
-            return target;
-        }
-        // An attached pointer differs from the host's. One that was never copied holds poison.
-        let original = load(parent.host + offset);
-        if target != original && !is_poison(&target.to_ne_bytes()) {
-            return target;
-        }
-        let block = parent.name.clone();
-        let is_device_address = |data: &mut Block| (data.device..data.device + data.bytes).contains(&original);
-        if !self.memory.find(original).is_some_and(is_device_address) {
-            self.reports.detached(&Access { site, subscripts: Subscripts::default(), block });
-        }
-        original
-    }
-}
-
-impl Block {
-    /// Its name without subscripts.
-    pub fn variable(&self) -> &str {
-        self.name.split(['(', '%']).next().unwrap_or_default()
     }
 }

@@ -6,15 +6,18 @@ use std::sync::Once;
 
 use oxfort_runtime::foreign;
 
+use super::report::Access;
 use super::rows::Row;
 use super::shadow::{Block, Kind, POISON, state};
 use super::site::Site;
 use super::{Checking, report, with};
 use crate::device::{self, Accelerators, Address, Context, Queue, kind};
 
-/// Each instrumented object calls this when it is loaded.
+/// Each instrumented object calls this when it is loaded, with its public procedures.
 #[unsafe(no_mangle)]
-extern "C" fn oxf_check_start() {
+unsafe extern "C" fn oxf_check_start(procedures: *const Address, count: usize) {
+    // SAFETY: the compiler passes a table of that length.
+    with(|checker| checker.procedures.extend(unsafe { foreign::slice(procedures, count) }));
     static START: Once = Once::new();
     START.call_once(|| {
         let find = || Accelerators { found: Ok(vec![Context::new(&Checking, None)]), is_optional: false };
@@ -28,7 +31,8 @@ extern "C" fn oxf_check_start() {
 }
 
 extern "C" fn conclude() {
-    if with(|checker| checker.reports.conclude()) {
+    with(|checker| checker.advice.print());
+    if with(|checker| checker.reports.output.conclude()) {
         // SAFETY: neither has a precondition. Fortran's units have been flushed already.
         unsafe {
             libc::fflush(std::ptr::null_mut());
@@ -39,7 +43,28 @@ extern "C" fn conclude() {
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_access(site: &'static Site, address: Address, i: i64, j: i64, k: i64, l: i64) -> Address {
-    with(|checker| checker.access(site, address, site.bytes, [i, j, k, l]))
+    #[inline(never)]
+    extern "C" fn ask(site: &'static Site, address: Address, i: i64, j: i64, k: i64, l: i64) -> Address {
+        with(|checker| checker.access(site, address, site.bytes, [i, j, k, l]))
+    }
+    site.window.translate(address, 0).unwrap_or_else(|| ask(site, address, i, j, k, l))
+}
+
+/// A procedure of another object is about to get an address.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_lend(callee: Address, address: Address) {
+    with(|checker| checker.lend(callee, address));
+}
+
+/// MPI is about to send at least one element from an address.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_send(site: &'static Site, address: Address) {
+    with(|checker| checker.send(site, address));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_return(statement: &'static Site, end: &'static Site) {
+    with(|checker| checker.returning = Some([statement, end]));
 }
 
 #[unsafe(no_mangle)]
@@ -70,7 +95,7 @@ extern "C" fn oxf_check_at(site: &'static Site) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn oxf_check_begin(queue: Queue) {
+extern "C" fn oxf_check_begin(queue: Queue, is_kernels: c_int) {
     /// The frames of this call are gone by the time that the kernel's take their place.
     const OWN_FRAMES: usize = 256;
     let stack = (&raw const queue).addr() + OWN_FRAMES;
@@ -78,11 +103,12 @@ extern "C" fn oxf_check_begin(queue: Queue) {
         if checker.order.rewinds() {
             for block in checker.memory.all() {
                 block.written.iter_mut().chain(&mut block.read).for_each(|time| *time = 0);
-                (block.born, block.reading) = Default::default();
+                (block.born, block.reading, block.other_reads) = Default::default();
             }
         }
         checker.order.begin(queue);
-        checker.region = Some(stack);
+        checker.memory.gaps.close();
+        (checker.region, checker.is_kernels) = (Some(stack), is_kernels != 0);
     });
 }
 
@@ -90,6 +116,8 @@ extern "C" fn oxf_check_begin(queue: Queue) {
 extern "C" fn oxf_check_end() {
     with(|checker| {
         checker.order.end();
+        checker.memory.gaps.close();
+        checker.memory.views.close();
         checker.region = None;
     });
 }
@@ -130,9 +158,10 @@ extern "C" fn oxf_check_enter(site: &'static Site, has_lanes: c_int) {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn oxf_check_reduce(address: Address, bytes: usize) {
+extern "C" fn oxf_check_reduce(address: Address, bytes: usize, across_gangs: c_int) {
     with(|checker| {
-        checker.order.levels.last_mut().into_iter().for_each(|it| it.reduced.push(address..address + bytes))
+        let levels = checker.order.levels.iter_mut().rev().take(if across_gangs == 0 { 1 } else { usize::MAX });
+        levels.for_each(|level| level.reduced.push(address..address + bytes));
     });
 }
 
@@ -146,19 +175,23 @@ extern "C" fn oxf_check_leave() {
     with(|checker| checker.order.leave());
 }
 
-/// How new storage is checked. With 1, it has a value.
+/// How new storage is checked. With 1, it is an array or a structure that has a value.
 mod watch {
     pub const NOT: i32 = 0;
     /// It keeps the original's value, so that the program can go on after a report.
     pub const UNSET_SCALAR: i32 = 2;
     pub const UNSET: i32 = 3;
+    pub const SET_SCALAR: i32 = 4;
+    pub const IMPLIED: i32 = 5;
+    /// It begins only once.
+    pub const SAVED: i32 = 6;
 }
 
 /// Storage begins that is the device's own if a region is running.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int) {
     with(|checker| {
-        if checker.region.is_none() || bytes == 0 {
+        if checker.region.is_none() || bytes == 0 || (watch == watch::SAVED && checker.memory.find(address).is_some()) {
             return;
         }
         checker.memory.forget_remains(address..address + bytes);
@@ -169,8 +202,14 @@ unsafe extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int)
             // SAFETY: the compiler passes storage that has just begun.
             unsafe { std::ptr::with_exposed_provenance_mut::<u8>(address).write_bytes(POISON, bytes) };
         }
-        let flags = if watch >= watch::UNSET_SCALAR { state::DEVICE_UNSET } else { 0 };
-        let block = Block::new(Kind::Private, address, bytes, flags);
+        let flags = if matches!(watch, watch::UNSET_SCALAR | watch::UNSET) { state::DEVICE_UNSET } else { 0 };
+        let kind = match watch {
+            watch::UNSET_SCALAR | watch::SET_SCALAR => Kind::PrivateScalar,
+            watch::IMPLIED => Kind::Implied,
+            watch::SAVED => Kind::Saved,
+            _ => Kind::Private,
+        };
+        let block = Block::new(kind, address, bytes, flags);
         checker.memory.insert(address, block);
     });
 }
@@ -182,9 +221,15 @@ extern "C" fn oxf_check_release(site: &'static Site, address: Address, bytes: us
         checker.memory.scratch.retain(|range| range.start != address);
         checker.memory.forget_remains(address..address + bytes);
         let mapped = checker.memory.overlapping(address..address + bytes);
+        if mapped.is_empty() && !checker.transfers.is_under_way() {
+            return mapped;
+        }
+        let known = Some(site).filter(|site| site.line != 0).or(checker.at).unwrap_or(site);
+        let at = checker.returning.filter(|[_, end]| end.place() == known.place()).map_or(known, |[it, _]| it);
+        checker.end_transfers(site, at, address..address + bytes);
         for &(_, number) in &mapped {
             let block = checker.memory.block(number);
-            checker.reports.released(site, block.name.clone(), block.origin);
+            checker.reports.released(Access::to_all(site, block.name.clone()), at, block.origin);
         }
         mapped
     });
@@ -202,19 +247,23 @@ unsafe extern "C" fn oxf_check_free(site: &'static Site, address: Address) {
     oxf_check_release(site, address, bytes);
 }
 
+/// The private copy at `copy` starts with the bytes at `original`.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_inherit(copy: Address, original: Address, bytes: usize) {
+    with(|checker| checker.inherit(copy, original..original + bytes));
+}
+
 /// A region has set its `copy` of the scalar at `original`, last at `site`.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn oxf_check_bypassed(site: &'static Site, original: Address, copy: Address) {
+unsafe extern "C" fn oxf_check_bypassed(site: &'static Site, original: Address, copy: Address, is_temporary: c_int) {
     // SAFETY: the compiler passes two scalars of the site's size.
     let [old, new] = [original, copy].map(|address| unsafe { super::bytes_at(address, site.bytes) });
     with(|checker| {
         checker.memory.forget_remains(original..original + site.bytes);
         if old != new && checker.memory.overlapping(original..original + site.bytes).is_empty() {
-            let mut block = Block {
-                host: original,
-                seen: old.to_vec(),
-                ..Block::new(Kind::Bypassed, 0, site.bytes, state::HOST_LOST)
-            };
+            let kind = if is_temporary == 0 { Kind::Bypassed } else { Kind::Outlived };
+            let mut block =
+                Block { host: original, seen: old.to_vec(), ..Block::new(kind, 0, site.bytes, state::HOST_LOST) };
             block.writers.fill(checker.number(site) as u16);
             checker.memory.insert(original, block);
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::shadow::{Block, Kind, POISON, state};
+use super::windows::Windows;
 use crate::device::Address;
 
 /// The addresses that lead to one block, or that lie between two.
@@ -19,9 +20,14 @@ pub struct Memory {
     vacant: Vec<usize>,
     /// The end and the block of each range, by its start. The two sides' addresses never overlap.
     ranges: BTreeMap<Address, (Address, usize)>,
-    /// For each site, what it found last, and at which `version`.
-    recent: Vec<(u64, Stretch)>,
-    version: u64,
+    /// For each site, what it found last, whether that outlasts the private blocks, and at which of the `versions`.
+    recent: Vec<(bool, u64, Stretch)>,
+    /// The number of changes to `ranges`, and of those that concerned no private block.
+    versions: [u64; 2],
+    /// The windows on memory that no block holds.
+    pub gaps: Windows,
+    /// Those on blocks that the running region only reads.
+    pub views: Windows,
     /// The compiler's temporaries, which any code may use.
     pub scratch: Vec<Range<Address>>,
     pub allocated: usize,
@@ -51,7 +57,11 @@ impl Memory {
     #[inline]
     pub fn search_for(&mut self, site: usize, address: Address) -> Stretch {
         match self.recent.get(site) {
-            Some((version, found)) if *version == self.version && found.range.contains(&address) => found.clone(),
+            Some((lasts, version, found))
+                if *version == self.versions[usize::from(*lasts)] && found.range.contains(&address) =>
+            {
+                found.clone()
+            }
             _ => self.search_anew(site, address),
         }
     }
@@ -59,8 +69,10 @@ impl Memory {
     #[inline(never)]
     fn search_anew(&mut self, site: usize, address: Address) -> Stretch {
         self.recent.resize(self.recent.len().max(site + 1), Default::default());
-        self.recent[site] = (self.version, self.search(address));
-        self.recent[site].1.clone()
+        let found = self.search(address);
+        let lasts = found.block.is_some_and(|block| !self.block(block).kind.is_private());
+        self.recent[site] = (lasts, self.versions[usize::from(lasts)], found.clone());
+        found
     }
 
     pub fn find(&mut self, address: Address) -> Option<&mut Block> {
@@ -76,12 +88,19 @@ impl Memory {
     pub fn link(&mut self, start: Address, block: usize) {
         let end = start + self.block(block).bytes;
         self.ranges.insert(start, (end, block));
-        self.version += 1;
+        self.gaps.close();
+        self.note_change(block);
     }
 
     pub fn unlink(&mut self, start: Address) {
-        self.ranges.remove(&start);
-        self.version += 1;
+        if let Some((_, block)) = self.ranges.remove(&start) {
+            self.note_change(block);
+        }
+    }
+
+    fn note_change(&mut self, block: usize) {
+        self.versions[0] += 1;
+        self.versions[1] += u64::from(!self.block(block).kind.is_private());
     }
 
     pub fn insert(&mut self, start: Address, block: Block) -> usize {

@@ -5,21 +5,27 @@
 //! newer one, and when it was last read and written.
 
 mod access;
+mod advice;
 mod calls;
 mod constants;
 mod memory;
 mod order;
+mod output;
+mod pointers;
 mod report;
 mod rows;
 mod shadow;
 mod site;
 mod transfer;
+mod windows;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 
 use self::access::Suspect;
+use self::advice::Advice;
 use self::constants::Constants;
 use self::memory::Memory;
 use self::order::Order;
@@ -35,11 +41,18 @@ struct Checker {
     constants: Constants,
     order: Order,
     reports: Reports,
+    advice: Advice,
     transfers: Transfers,
+    /// The addresses of the public procedures that are checked.
+    procedures: BTreeSet<Address>,
+    /// The statement that last left a procedure, and that procedure's end.
+    returning: Option<[&'static Site; 2]>,
     /// The directive or the call that the program has come to.
     at: Option<&'static Site>,
     /// While a region runs: the stack below this address is its own.
     region: Option<Address>,
+    /// The region is `kernels`, where the compiler decides how scalars are shared.
+    is_kernels: bool,
     /// A write that races unless it turns out to have changed nothing.
     suspect: Option<Suspect>,
 }
@@ -125,7 +138,8 @@ impl Watcher for Checking {
         with(|checker| {
             checker.order.advance();
             checker.transfers.directive = checker.order.now;
-            checker.transfers.items = items.collect();
+            checker.transfers.items.clear();
+            checker.transfers.items.extend(items);
         });
     }
 

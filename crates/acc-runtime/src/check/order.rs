@@ -114,6 +114,12 @@ impl Order {
         self.pending.retain(|operation| !operation.span.is_empty());
     }
 
+    /// Whether other queues may be at work during the running operation.
+    #[inline]
+    pub fn meets_other_queues(&self) -> bool {
+        !self.unordered.is_empty()
+    }
+
     /// Whether the host has yet to wait for what `queue` did at `time`.
     pub fn is_pending(&self, queue: Queue, time: Time) -> bool {
         self.pending.iter().any(|operation| operation.queue == queue && operation.span.contains(&time))

@@ -1,11 +1,11 @@
-//! What the checker says, and when the program ends, its verdict.
+//! What the checker says.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ffi::CStr;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::order::Rivals;
+use super::output::Output;
 use super::site::{Site, Subscripts, flag};
 use crate::device::{ASYNC_SYNC, Queue};
 use crate::present::Fault;
@@ -31,7 +31,16 @@ pub enum Hazard {
 pub enum Party {
     Host,
     Queue(Queue),
+    /// Of the device's copy.
     Deletion,
+    /// Of the host's memory.
+    Release,
+}
+
+pub enum Detachment {
+    Never,
+    /// It leads to other data than the host's does, or to a copy that is gone.
+    Outdated,
 }
 
 /// `writer` and `level` are the numbers of sites, or 0.
@@ -41,6 +50,7 @@ pub enum Conflict {
         writer: u16,
         rivals: Rivals,
         level: u16,
+        is_saved: bool,
     },
     /// `queue` is the earlier access's.
     Queues {
@@ -54,8 +64,12 @@ pub enum Conflict {
 pub enum Staleness {
     NewerOnDevice,
     NewerOnHost,
-    Lost { on_device: bool },
+    Lost {
+        on_device: bool,
+    },
     Firstprivate,
+    /// A `firstprivate` copy was taken from a stale original.
+    OldOriginal,
     Unset,
     UnsetPrivate,
     CopiedUnset,
@@ -65,12 +79,12 @@ pub enum Staleness {
 const NO_SUBSCRIPTS: Subscripts = [i64::MIN; 4];
 
 impl Access {
-    pub fn whole(self) -> Access {
-        Access { subscripts: NO_SUBSCRIPTS, ..self }
+    pub fn to_all(site: &'static Site, block: String) -> Access {
+        Access { site, subscripts: NO_SUBSCRIPTS, block }
     }
 
-    /// The name in the source, with the components that it was mapped under.
-    fn variable(&self) -> String {
+    /// The name in the source, or else the one that it was mapped under.
+    pub fn variable(&self) -> String {
         let (name, mapped) = (self.site.name(), self.block.split('(').next().unwrap_or_default());
         let is_fuller = name.is_empty() || mapped.strip_prefix(&*name).is_some_and(|rest| rest.starts_with('%'));
         Some(if is_fuller { mapped } else { &name }).filter(|it| !it.is_empty()).unwrap_or("data").to_owned()
@@ -80,15 +94,13 @@ impl Access {
         let rank = if self.subscripts == NO_SUBSCRIPTS { 0 } else { self.site.rank };
         let mut subscripts: Vec<String> = self.subscripts.iter().take(rank).map(i64::to_string).collect();
         subscripts.extend((rank > subscripts.len()).then(|| "...".to_owned()));
-        if rank == 0 { self.variable() } else { format!("{}({})", self.variable(), subscripts.join(",")) }
+        let (list, spelling) = (format!("({})", subscripts.join(",")), self.site.spelling());
+        match rank {
+            0 => self.variable(),
+            _ if spelling.contains("()") => spelling.replace("()", &list),
+            _ => self.variable() + &list,
+        }
     }
-}
-
-#[derive(Default)]
-struct Traffic {
-    transfers: u64,
-    bytes: usize,
-    unchanged: usize,
 }
 
 #[derive(Default)]
@@ -96,12 +108,9 @@ pub struct Reports {
     /// Stands for the sites of generated code.
     pub caller: Option<&'static Site>,
     sites: Vec<&'static Site>,
-    /// The file, the line and the variable of each report.
-    made: BTreeSet<(String, usize, String)>,
-    /// The numbers of the sites that have had theirs.
+    /// The numbers of the sites that have had their reports.
     settled: BTreeSet<usize>,
-    results: Vec<serde_json::Value>,
-    traffic: BTreeMap<(u16, String), Traffic>,
+    pub output: Output,
 }
 
 impl Reports {
@@ -128,29 +137,12 @@ impl Reports {
     fn error(
         &mut self,
         site: Option<&Site>,
-        (rule, variable): (&str, String),
+        about: (&str, String),
         message: String,
         notes: &[Option<String>],
         help: String,
     ) {
-        let site = site.filter(|site| site.line != 0).or(self.caller);
-        let (file, line, column) = site.map_or(("program".into(), 0, 0), |site| (site.file(), site.line, site.column));
-        if !self.made.insert((file.to_string(), line, variable)) {
-            return;
-        }
-        let rank = ["OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"].iter().find_map(|name| std::env::var(name).ok());
-        let notes = notes.iter().flatten().cloned().chain(rank.map(|rank| format!("on MPI rank {rank}")));
-        let details: String =
-            notes.map(|note| format!("   = note: {note}\n")).chain([format!("   = help: {help}\n")]).collect();
-        // One write keeps the reports of several ranks apart.
-        let report = format!("{file}:{line}:{column}: error: {message}\n{details}");
-        eprint!("{report}");
-        let region = serde_json::json!({"startLine": line.max(1), "startColumn": column.max(1)});
-        let location = serde_json::json!({"physicalLocation": {"artifactLocation": {"uri": file}, "region": region}});
-        let text = format!("{message}\n{details}");
-        self.results.push(
-            serde_json::json!({"ruleId": rule, "level": "error", "message": {"text": text}, "locations": [location]}),
-        );
+        self.output.error(site.filter(|site| site.line != 0).or(self.caller), about, message, notes, help);
     }
 
     /// Whether a site has yet to be reported. From now on it has.
@@ -193,6 +185,12 @@ impl Reports {
                 [self.note(writer, "set at {}; a scalar that no clause names is `firstprivate`"), None],
                 format!("add `copy({name})` or a `reduction` clause to the region"),
             ),
+            Staleness::OldOriginal => (
+                "stale-data",
+                format!("the private copy of `{element}` has the host's value, but a newer one was set on the device"),
+                [self.note(writer, "written on the device at {}"), None],
+                format!("add `!$acc update self({name})` before the region, or leave out `firstprivate({name})`"),
+            ),
             Staleness::Unset => (
                 "undefined-data",
                 format!("the device reads `{element}`, which has no value there"),
@@ -216,12 +214,13 @@ impl Reports {
     }
 
     pub fn race(&mut self, access: &Access, conflict: &Conflict) {
-        if !self.is_new(access.site) && !access.site.name().is_empty() {
+        // A directive can race with several of its variables.
+        if access.site.bytes != 0 && !self.is_new(access.site) {
             return;
         }
         match *conflict {
-            Conflict::InRegion { hazard, writer, rivals, level } => {
-                self.race_in_region(access, hazard, writer, rivals, level)
+            Conflict::InRegion { hazard, writer, rivals, level, is_saved } => {
+                self.race_in_region(access, hazard, writer, (rivals, level), is_saved)
             }
             Conflict::Queues { hazard, writer, queue, later } => {
                 self.race_with_queue(access, hazard, writer, queue, later)
@@ -232,6 +231,7 @@ impl Reports {
     fn race_with_queue(&mut self, access: &Access, hazard: Hazard, writer: u16, queue: Queue, later: Party) {
         let now = match (later, hazard) {
             (Party::Deletion, _) => "deleted from the device",
+            (Party::Release, _) => "freed",
             (_, Hazard::ReadAfterWrite) => "read",
             _ => "written",
         };
@@ -239,7 +239,7 @@ impl Reports {
         let message = format!("`{}` is {now} here while queue {queue} may still be {then} it", access.element());
         let wait = format!("add `!$acc wait({queue})` before this");
         let (note, help) = match later {
-            Party::Host | Party::Deletion => (None, wait),
+            Party::Host | Party::Deletion | Party::Release => (None, wait),
             Party::Queue(ASYNC_SYNC) => (None, format!("{wait}, or queue it with `async({queue})`")),
             Party::Queue(own) => (
                 Some(format!("this one is on queue {own}")),
@@ -251,8 +251,16 @@ impl Reports {
     }
 
     /// The report stands at the write.
-    fn race_in_region(&mut self, access: &Access, hazard: Hazard, writer: u16, rivals: Rivals, level: u16) {
-        let earlier = self.site(writer).filter(|it| !access.site.has(flag::WRITES) && !it.name().is_empty());
+    fn race_in_region(
+        &mut self,
+        access: &Access,
+        hazard: Hazard,
+        writer: u16,
+        (rivals, level): (Rivals, u16),
+        is_saved: bool,
+    ) {
+        let is_innocent = !access.site.has(flag::WRITES) || access.site.has(flag::ATOMIC);
+        let earlier = self.site(writer).filter(|it| is_innocent && !it.name().is_empty());
         let write =
             Access { site: earlier.unwrap_or(access.site), subscripts: access.subscripts, block: access.block.clone() };
         let (element, name) = (access.element(), write.variable());
@@ -267,6 +275,9 @@ impl Reports {
             _ => "write and read",
         };
         let help = match rivals {
+            _ if is_saved => format!(
+                "`{name}` is saved, as an initial value also makes it, so all calls share it: set it by assignment"
+            ),
             Rivals::RedundantGangs => {
                 format!(
                     "every gang runs what is outside a gang loop: move it to a `serial` region, or make `{name}` `private`"
@@ -275,6 +286,11 @@ impl Reports {
             Rivals::GangsApart => "gangs do not wait for each other between loops: split the region in two".into(),
             _ if is_update && write.site.has(flag::SCALAR) => {
                 format!("add a `reduction` clause for `{name}`, or make the update `atomic`")
+            }
+            _ if write.site.has(flag::SCALAR) && hazard != Hazard::ReadAfterWrite => {
+                format!(
+                    "a data clause makes the iterations share `{name}`: add `private({name})` to the loop, or a `reduction` clause"
+                )
             }
             _ if write.site.has(flag::SCALAR) => {
                 format!(
@@ -291,7 +307,7 @@ impl Reports {
         let subject = if earlier.is_some_and(|it| it.name() != access.site.name()) { name.clone() } else { element };
         let message = format!("two {who} that may run at the same time {what} `{subject}`");
         let other = match earlier {
-            Some(_) => Some(format!("it is read at {}", access.site.place())).filter(|_| !is_update),
+            Some(_) => Some(format!("the other access is at {}", access.site.place())).filter(|_| !is_update),
             None => self.note(writer, "the other write is at {}"),
         };
         let notes = [other, self.note(level, "they belong to the construct at {}")];
@@ -299,7 +315,7 @@ impl Reports {
     }
 
     pub fn host_address(&mut self, site: &'static Site) {
-        let name = site.name().into_owned();
+        let name = site.name();
         let message = format!("the device uses `{name}`, which is in a `deviceptr` clause but has a host address");
         let help = "pass it from within `host_data use_device`, or use `present` instead of `deviceptr`";
         self.error(Some(site), ("mapping", name), message, &[], help.into());
@@ -314,15 +330,13 @@ impl Reports {
         }
     }
 
-    /// `mapped` is what the device has of the same variable, with the site that mapped it.
-    pub fn unmapped(&mut self, access: &Access, mapped: Option<(String, u16)>) {
+    /// `mapped` is the site that mapped a part of the same variable.
+    pub fn unmapped(&mut self, access: &Access, mapped: Option<u16>) {
         if !self.is_new(access.site) {
             return;
         }
         let (element, name) = (access.element(), access.variable());
-        let note = mapped
-            .as_ref()
-            .and_then(|(part, origin)| self.note(*origin, &format!("only a part of `{part}` was mapped, at {{}}")));
+        let note = mapped.and_then(|origin| self.note(origin, &format!("only a part of `{name}` was mapped, at {{}}")));
         let message = format!("the device uses `{element}`, which is not in its memory");
         self.error(
             Some(access.site),
@@ -333,19 +347,28 @@ impl Reports {
         );
     }
 
-    pub fn detached(&mut self, access: &Access) {
-        if self.is_new(access.site) {
-            let name = access.variable();
-            let message =
-                format!("the device follows a pointer or allocatable in `{name}` that still holds the host's address");
-            let note = "a component is attached when it is mapped while its parent is present, and `update device` of the parent undoes that";
-            let help = format!("map the component after `{name}`, or `attach` it");
-            self.error(Some(access.site), ("mapping", name), message, &[Some(note.into())], help);
+    pub fn detached(&mut self, access: &Access, how: Detachment) {
+        if !self.is_new(access.site) {
+            return;
         }
+        let name = access.variable();
+        let (state, note) = match how {
+            Detachment::Never => (
+                "is not attached",
+                "a component is attached when it is mapped while its parent is present, and `update device` of the parent undoes that",
+            ),
+            Detachment::Outdated => (
+                "does not lead to the copy of its target",
+                "the host has changed it since the device got it, or the copy of its target has been deleted",
+            ),
+        };
+        let message = format!("the device follows the pointer or allocatable `{name}`, which {state}");
+        let help = format!("map `{name}` after its parent, or `attach` it");
+        self.error(Some(access.site), ("mapping", name), message, &[Some(note.into())], help);
     }
 
-    pub fn released(&mut self, site: &'static Site, block: String, origin: u16) {
-        let name = Access { site, subscripts: NO_SUBSCRIPTS, block }.variable();
+    pub fn released(&mut self, access: Access, site: &'static Site, origin: u16) {
+        let name = access.variable();
         let message = format!("the host's memory of `{name}` goes away while it is still mapped");
         let (note, help) =
             (self.note(origin, "it was mapped at {}"), format!("add `!$acc exit data delete({name})` before this"));
@@ -353,56 +376,14 @@ impl Reports {
     }
 
     pub fn mapping_fault(&mut self, site: Option<&Site>, name: &CStr, fault: &Fault) {
-        let name = name.to_string_lossy().into_owned();
+        let name = site.filter(|_| name.is_empty()).map_or(name.to_string_lossy().into_owned(), Site::name);
         let help = match fault {
             Fault::PartlyPresent => "map all of it in the first place, or delete the part first",
+            Fault::AlreadyPresent | Fault::InvalidArgument => {
+                "pair each `acc_map_data` of absent data with one `acc_unmap_data`"
+            }
             _ => "map it first, with `data` or `enter data`",
         };
         self.error(site, ("mapping", name.clone()), format!("`{name}`: {fault}"), &[], help.into());
-    }
-
-    pub fn count_transfer(&mut self, site: u16, name: Option<String>, bytes: usize, is_unchanged: bool) {
-        let traffic = self.traffic.entry((site, name.unwrap_or_default())).or_default();
-        traffic.transfers += 1;
-        traffic.bytes += bytes;
-        traffic.unchanged += if is_unchanged { bytes } else { 0 };
-    }
-
-    fn advise(&self) {
-        /// A directive that moves a variable more often than this is in a loop.
-        const OFTEN: u64 = 8;
-        let wasted = |it: &Traffic| if it.transfers > OFTEN { it.bytes } else { it.unchanged };
-        let mut rows: Vec<_> = self.traffic.iter().filter(|(_, traffic)| wasted(traffic) > 0).collect();
-        rows.sort_by_key(|(_, traffic)| Reverse(wasted(traffic)));
-        for ((site, name), Traffic { transfers, bytes, unchanged }) in rows {
-            let Some(site) = self.site(*site) else { continue };
-            let help = if *transfers > OFTEN {
-                "keep it on the device with a data construct around the loop"
-            } else {
-                "leave the transfer out"
-            };
-            eprintln!(
-                "{}:{}: remark: `{name}` is moved {transfers} times, {bytes} bytes in all, of which {unchanged} change nothing\n   = help: {help}",
-                site.place(),
-                site.column
-            );
-        }
-    }
-
-    /// Tells whether there were errors.
-    pub fn conclude(&mut self) -> bool {
-        let setting = |name| std::env::var_os(name).filter(|value| !value.is_empty() && value != "0");
-        if setting("OXFORT_ACC_ADVICE").is_some() {
-            self.advise();
-        }
-        if let Some(path) = setting("OXFORT_ACC_SARIF") {
-            let run = serde_json::json!({"tool": {"driver": {"name": "oxfort -acc=check"}}, "results": self.results});
-            if let Err(why) = std::fs::write(&path, serde_json::json!({"version": "2.1.0", "runs": [run]}).to_string())
-            {
-                eprintln!("OXFORT_ACC_SARIF: cannot write {path:?}: {why}");
-                return true;
-            }
-        }
-        !self.results.is_empty()
     }
 }

@@ -17,8 +17,6 @@ pub struct Row {
     /// Of the first iteration. It is replaced by the one to use.
     address: Address,
     stride: isize,
-    /// Nothing in the region writes the variable.
-    is_read_only: usize,
     /// For the checker's own use.
     block: Option<std::num::NonZeroUsize>,
     offset: usize,
@@ -57,11 +55,67 @@ fn is_ordered(times: &[u32], order: &Order) -> bool {
         || !times.iter().any(|&time| order.is_unordered(time))
 }
 
+fn is_readable(block: &Block, range: Range<usize>, order: &Order) -> bool {
+    is_good(block, range.clone(), state::BAD_ON_DEVICE)
+        && is_ordered(&block.written[cells(block, &range)], order)
+        && block.is_as_seen(range)
+}
+
+/// Whether two names lead to the same bytes, and one writes them. The compiler has only compared the rows of one name.
+fn collide(a: &Row, b: &Row, count: usize) -> bool {
+    let end = |row: &Row| row.offset + row.reach(count).1;
+    a.block.is_some()
+        && a.block == b.block
+        && a.site.has(flag::WRITES)
+        && (a.offset, a.stride) != (b.offset, b.stride)
+        && a.offset < end(b)
+        && b.offset < end(a)
+        && !a.site.is_namesake(b.site)
+}
+
 impl Checker {
+    /// A site is about to read some bytes of a block that the region seems not to write. Once as much has been checked
+    /// as the block holds, checking all of it for the whole region costs no more. Tells whether all is good.
+    #[inline]
+    pub fn consider_window(
+        &mut self,
+        site: &'static Site,
+        block: usize,
+        addresses: Range<Address>,
+        bytes: usize,
+    ) -> bool {
+        let (block, order) = (self.memory.block(block), &self.order);
+        if block.kind != Kind::Device || block.is_aliased {
+            return false;
+        }
+        let checked = if block.reading.0 == order.began { block.reading.1 } else { 0 };
+        let more = checked.saturating_add(bytes);
+        let is_due = (checked..more).contains(&(block.bytes / 8));
+        let is_good = checked == usize::MAX || (is_due && is_readable(block, 0..block.bytes, order));
+        block.reading = (order.began, if is_good { usize::MAX } else { more });
+        // No later write can be unordered with a synchronous read, so that need not be recorded.
+        if is_good && order.queue == ASYNC_SYNC {
+            let target = block.device;
+            self.memory.views.open(site, addresses, target);
+        }
+        is_good
+    }
+
+    /// The region is about to write a block, which it may also read under another name.
+    #[inline]
+    pub fn before_write(&mut self, block: usize) {
+        let block = self.memory.block(block);
+        if block.reading.0 == self.order.began && !block.is_aliased {
+            block.is_aliased = true;
+            self.memory.views.close();
+        }
+    }
+
     /// Whether the loop may run without further checks of these accesses.
     pub fn rows(&mut self, rows: &mut [Row], count: usize) -> bool {
         if (self.region.is_none() && self.transfers.is_under_way())
             || !rows.iter_mut().all(|row| self.admit(row, count))
+            || (self.region.is_some() && rows.iter().any(|a| rows.iter().any(|b| collide(a, b, count))))
         {
             return false;
         }
@@ -76,37 +130,33 @@ impl Checker {
         let fits = lowest + bytes <= stretch.range.end;
         row.block = None;
         let (Some(number), true) = (stretch.block, fits) else {
-            let is_own = |stack| ((&raw const bytes).addr()..stack).contains(&lowest) || row.site.has(flag::BY_VALUE);
-            return fits && self.region.is_none_or(is_own);
+            let is_own = |stack| {
+                let own = [(&raw const bytes).addr()..stack];
+                own.iter().chain(&self.memory.scratch).any(|it| it.contains(&lowest) && lowest + bytes <= it.end)
+            };
+            return fits && (self.region.is_none_or(is_own) || row.site.has(flag::BY_VALUE));
         };
-        let (block, order, writes) = (self.memory.block(number), &self.order, row.site.has(flag::WRITES));
+        let (block, writes) = (self.memory.block(number), row.site.has(flag::WRITES));
         (row.block, row.offset) = (std::num::NonZeroUsize::new(number + 1), lowest - stretch.range.start);
         block.refine(row.offset | row.stride.unsigned_abs() | row.site.bytes);
         if self.region.is_none() {
-            let is_host = block.host == stretch.range.start && block.kind != Kind::Private;
+            let is_host = block.host == stretch.range.start;
             return is_host && (writes || row.all_pieces(count, |range| is_good(block, range, state::BAD_ON_HOST)));
         }
-        let is_readable = |block: &Block, range: Range<usize>| {
-            is_good(block, range.clone(), state::BAD_ON_DEVICE)
-                && is_ordered(&block.written[cells(block, &range)], order)
-                && block.is_as_seen(range)
-        };
-        if !matches!(block.kind, Kind::Device | Kind::Private) {
+        if !block.kind.is_on_device() {
             return false;
         }
-        if row.is_read_only != 0 {
-            // Once as much has been checked as the block holds, checking all of it for the whole region costs no more.
-            let checked = if block.reading.0 == order.began { block.reading.1 } else { 0 };
-            let more = checked.saturating_add(count * row.site.bytes);
-            let is_due = (checked..more).contains(&(block.bytes / 8));
-            block.reading = (order.began, if is_due && is_readable(block, 0..block.bytes) { usize::MAX } else { more });
-            if block.reading.1 == usize::MAX {
-                return true;
-            }
+        if writes {
+            self.before_write(number);
+        } else if row.site.has(flag::READ_ONLY)
+            && self.consider_window(row.site, number, stretch.range, count * row.site.bytes)
+        {
+            return true;
         }
+        let (block, order) = (self.memory.block(number), &self.order);
         row.all_pieces(count, |range| match writes {
-            true => [&block.written, &block.read].iter().all(|times| is_ordered(&times[cells(block, &range)], order)),
-            false => is_readable(block, range),
+            true => block.reads().chain([&block.written]).all(|times| is_ordered(&times[cells(block, &range)], order)),
+            false => is_readable(block, range, order),
         })
     }
 
@@ -117,16 +167,14 @@ impl Checker {
         if on_device {
             row.address = (block.device + row.offset).wrapping_add_signed(-row.reach(count).0);
         }
-        // No later write can be unordered with such a read.
-        if !writes && (!on_device || (row.is_read_only != 0 && order.queue == ASYNC_SYNC)) {
+        let is_final = row.site.has(flag::READ_ONLY) && !block.is_aliased && order.queue == ASYNC_SYNC;
+        if !writes && (!on_device || is_final) {
             return;
         }
         row.all_pieces(count, |range| {
             let cells = cells(block, &range);
             if !writes {
-                let (start, length) = (order.doubtful.start, order.doubtful.len() as u32);
-                let times = block.read[cells].iter_mut();
-                times.for_each(|time| *time = if time.wrapping_sub(start) < length { *time } else { order.now });
+                block.note_reads(cells, order);
                 return true;
             }
             block.states[cells.clone()].fill(if on_device { state::DEVICE_NEWER } else { state::HOST_NEWER });

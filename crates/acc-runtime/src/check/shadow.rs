@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
-use super::order::Time;
-use crate::device::Address;
+use super::order::{Order, Time};
+use crate::device::{ASYNC_SYNC, Address, Queue};
+
+/// For how many further queues a block keeps the reads that overlap in time.
+const OTHER_READERS: usize = 4;
 
 /// What fills new device memory. An element that no longer holds it has been written, if only by code that is not checked.
 pub const POISON: u8 = 0xf5;
@@ -28,12 +31,35 @@ pub mod state {
 pub enum Kind {
     /// Memory of the device's, which stands for the host's if that is not 0.
     Device,
-    /// A variable of one gang or iteration. Both addresses are its own.
+    /// An array or a structure of one gang or iteration.
     Private,
+    /// Such a scalar, which is private again to each iteration of an inner loop that sets it before it reads it.
+    PrivateScalar,
+    /// Such a scalar that no clause names. A program that runs a total through it has not said that each gang is to.
+    Implied,
+    /// A saved variable of a routine.
+    Saved,
     /// Host memory whose copy is gone, and took newer values with it.
     Remains,
     /// A host scalar whose `firstprivate` copy was set.
     Bypassed,
+    /// Such a scalar that was a temporary of a loop. Later regions are likely to use it as one too.
+    Outlived,
+}
+
+impl Kind {
+    pub fn is_private(self) -> bool {
+        self == Kind::Private || self.is_private_scalar()
+    }
+
+    pub fn is_private_scalar(self) -> bool {
+        matches!(self, Kind::PrivateScalar | Kind::Implied)
+    }
+
+    /// Whether a region may use it.
+    pub fn is_on_device(self) -> bool {
+        !matches!(self, Kind::Remains | Kind::Bypassed | Kind::Outlived)
+    }
 }
 
 /// A range of memory, as cells of one size, which is that of the smallest access so far.
@@ -52,17 +78,21 @@ pub struct Block {
     pub states: Vec<u8>,
     pub written: Vec<Time>,
     pub read: Vec<Time>,
+    /// The reads by queues that found another queue's read still under way.
+    pub other_reads: Vec<(Queue, Vec<Time>)>,
     /// The number of the site that wrote each cell last.
     pub writers: Vec<u16>,
     /// The operation that is reading it, and how many bytes that has had checked; or all of them, if all are good.
     pub reading: (Time, usize),
+    /// A region has written it although it seemed only to read it.
+    pub is_aliased: bool,
 }
 
 impl Block {
     pub fn new(kind: Kind, device: Address, bytes: usize, state: u8) -> Block {
         let cells = bytes.div_ceil(8);
         let (states, written, read, writers) = (vec![state; cells], vec![0; cells], vec![0; cells], vec![0; cells]);
-        let (name, seen, reading) = Default::default();
+        let (name, seen, reading, other_reads, is_aliased) = Default::default();
         Block {
             kind,
             host: 0,
@@ -78,6 +108,8 @@ impl Block {
             read,
             writers,
             reading,
+            other_reads,
+            is_aliased,
         }
     }
 
@@ -99,6 +131,7 @@ impl Block {
         repeat(&mut self.written, times);
         repeat(&mut self.read, times);
         repeat(&mut self.writers, times);
+        self.other_reads.iter_mut().for_each(|(_, reads)| repeat(reads, times));
         self.shift = shift;
     }
 
@@ -107,6 +140,40 @@ impl Block {
     pub fn cells(&mut self, offset: usize, bytes: usize) -> Range<usize> {
         self.refine(offset | 8 | if offset + bytes == self.bytes { 0 } else { bytes });
         offset >> self.shift..(offset + bytes).div_ceil(1 << self.shift)
+    }
+
+    /// The running operation reads these cells. An earlier read that may still be going on stays known.
+    #[inline]
+    pub fn note_reads(&mut self, cells: Range<usize>, order: &Order) {
+        if order.meets_other_queues() {
+            return self.note_reads_among_queues(cells, order);
+        }
+        let (start, length) = (order.doubtful.start, order.doubtful.len() as u32);
+        match &mut self.read[cells] {
+            [time] => *time = if order.is_unordered(*time) { *time } else { order.now },
+            times => {
+                times.iter_mut().for_each(|it| *it = if it.wrapping_sub(start) < length { *it } else { order.now })
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn note_reads_among_queues(&mut self, cells: Range<usize>, order: &Order) {
+        for cell in cells {
+            if !order.is_unordered(self.read[cell]) {
+                self.read[cell] = order.now;
+            } else if self.read[cell] < order.began && order.queue != ASYNC_SYNC {
+                if self.other_reads.len() < OTHER_READERS && self.other_reads.iter().all(|it| it.0 != order.queue) {
+                    self.other_reads.push((order.queue, vec![0; self.read.len()]));
+                }
+                self.other_reads.iter_mut().filter(|it| it.0 == order.queue).for_each(|it| it.1[cell] = order.now);
+            }
+        }
+    }
+
+    /// The times of the reads that are known, for each cell.
+    pub fn reads(&self) -> impl Iterator<Item = &Vec<Time>> {
+        std::iter::once(&self.read).chain(self.other_reads.iter().map(|(_, reads)| reads))
     }
 
     pub fn bytes_of(&self, cell: usize) -> Range<usize> {
@@ -137,6 +204,13 @@ impl Block {
             let now = self.on_host(range.clone());
             self.seen[range].copy_from_slice(now);
         }
+    }
+
+    /// Whether the host's value of a cell is older than one that the device has or had.
+    pub fn is_old_on_host(&self, cell: usize) -> bool {
+        let (flags, bytes) = (self.states[cell], self.bytes_of(cell));
+        (flags & state::HOST_LOST != 0 || (flags & state::DEVICE_NEWER != 0 && self.sides_differ(bytes.clone())))
+            && self.is_as_seen(bytes)
     }
 
     pub fn sides_differ(&self, range: Range<usize>) -> bool {

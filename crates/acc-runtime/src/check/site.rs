@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicUsize;
 
+use super::windows::Window;
+
 /// The bits of [`Site::flags`].
 pub mod flag {
     pub const WRITES: usize = 1;
@@ -14,8 +16,18 @@ pub mod flag {
     pub const BY_VALUE: usize = 8;
     /// The statement reads what it writes.
     pub const UPDATES: usize = 16;
-    /// Bytes that are moved without being looked at, some of which may have no value.
+    /// A part of a descriptor, which need not have a value.
     pub const OPAQUE: usize = 32;
+    /// The kernel does not write the variable, at least under this name.
+    pub const READ_ONLY: usize = 64;
+    /// A scalar dummy argument of a routine, which may stand for an element.
+    pub const DUMMY: usize = 128;
+    /// A structure or a string is copied, of which some part must have a value.
+    pub const WHOLE: usize = 256;
+    /// An address that is about to be followed, which may differ between the two sides.
+    pub const POINTER: usize = 512;
+    /// A region takes the value of a scalar, which it may never use.
+    pub const CAPTURE: usize = 1024;
 }
 
 /// The compiler knows this layout.
@@ -30,6 +42,7 @@ pub struct Site {
     file: *const c_char,
     pub line: usize,
     pub column: usize,
+    pub window: Window,
 }
 
 // SAFETY: its strings are constants.
@@ -43,9 +56,19 @@ impl Site {
         self.flags & flag != 0
     }
 
-    pub fn name(&self) -> Cow<'static, str> {
+    pub fn name(&self) -> String {
+        self.spelling().replace("()", "")
+    }
+
+    /// The name, perhaps with `()` where the subscripts go.
+    pub fn spelling(&self) -> Cow<'static, str> {
         // SAFETY: the compiler made it from a constant.
         unsafe { CStr::from_ptr(self.name) }.to_string_lossy()
+    }
+
+    /// Whether two sites of one object have the same name.
+    pub fn is_namesake(&self, other: &Site) -> bool {
+        self.name == other.name
     }
 
     pub fn file(&self) -> Cow<'static, str> {

@@ -1,5 +1,6 @@
 //! What directives and the API do to the shadow state: mappings, transfers and deletions.
 
+use std::borrow::Cow;
 use std::ffi::CStr;
 use std::ops::Range;
 
@@ -7,7 +8,7 @@ use super::Checker;
 use super::order::{Order, Time};
 use super::report::{Access, Conflict, Hazard, Party};
 use super::shadow::{Block, Kind, is_poison, state};
-use super::site::{Site, Subscripts, flag};
+use super::site::{Site, flag};
 use crate::device::{ASYNC_SYNC, Address, Direction, Queue};
 
 /// A queued transfer, which may use the host's memory until the host has waited for it.
@@ -17,6 +18,17 @@ struct Transfer {
     queue: Queue,
     time: Time,
     site: u16,
+    name: String,
+}
+
+impl Transfer {
+    fn meets(&self, host: &Range<Address>, writes: bool) -> bool {
+        overlap(&self.host, host) && (writes || self.writes)
+    }
+
+    fn conflict(&self, writes: bool, later: Party) -> Conflict {
+        Conflict::Queues { hazard: hazard(self.writes, writes), writer: self.site, queue: self.queue, later }
+    }
 }
 
 #[derive(Default)]
@@ -35,11 +47,6 @@ impl Transfers {
 
     pub fn forget_finished(&mut self, order: &Order) {
         self.under_way.retain(|transfer| order.is_pending(transfer.queue, transfer.time));
-    }
-
-    fn name_of(&self, host: &Range<Address>) -> Option<String> {
-        let item = self.items.iter().find(|(range, _)| overlap(range, host))?;
-        Some(item.1.to_string_lossy().into_owned())
     }
 }
 
@@ -62,18 +69,26 @@ impl Checker {
 
     /// The host touches `range` while transfers may be running.
     #[inline(never)]
-    pub fn meet_transfers(&mut self, site: &'static Site, range: Range<Address>, block: String) {
+    pub fn meet_transfers(&mut self, site: &'static Site, range: Range<Address>) {
         let writes = site.has(flag::WRITES);
-        if let Some(it) = self.transfers.under_way.iter().find(|it| overlap(&it.host, &range) && (writes || it.writes))
-        {
-            let conflict = Conflict::Queues {
-                hazard: hazard(it.writes, writes),
-                writer: it.site,
-                queue: it.queue,
-                later: Party::Host,
-            };
-            self.reports.race(&Access { site, subscripts: Subscripts::default(), block }.whole(), &conflict);
+        if let Some(it) = self.transfers.under_way.iter().find(|it| it.meets(&range, writes)) {
+            self.reports.race(&Access::to_all(site, it.name.clone()), &it.conflict(writes, Party::Host));
         }
+    }
+
+    /// The host's memory of `site`'s variable goes away at `at`.
+    pub fn end_transfers(&mut self, site: &'static Site, at: &'static Site, range: Range<Address>) {
+        for it in self.transfers.under_way.extract_if(.., |it| it.meets(&range, true)) {
+            let name = Access::to_all(site, it.name.clone()).variable();
+            self.reports.race(&Access::to_all(at, name), &it.conflict(true, Party::Release));
+        }
+    }
+
+    /// The name of the variable that the running directive or routine has at `host`.
+    fn name_of(&self, host: &Range<Address>) -> Option<Cow<'static, str>> {
+        let listed = self.transfers.items.iter().filter(|(range, _)| overlap(range, host));
+        let name = listed.min_by_key(|(range, _)| range.len().abs_diff(host.len())).map(|it| it.1.to_string_lossy());
+        name.or_else(|| self.at.map(|site| site.name().into())).filter(|name| !name.is_empty())
     }
 
     pub fn map(&mut self, host: Range<Address>, device: Address) {
@@ -88,11 +103,12 @@ impl Checker {
             _ => self.memory.insert(host.start, Block::new(Kind::Device, device, host.len(), 0)),
         };
         self.memory.link(host.start, number);
+        let name = self.name_of(&host).unwrap_or_default().into_owned();
         let block = self.memory.block(number);
-        (block.host, block.born, block.origin) = (host.start, self.order.now, origin);
-        block.name = self.transfers.name_of(&host).unwrap_or_default();
+        (block.host, block.born, block.origin, block.name) = (host.start, self.order.now, origin, name);
+        self.advice.count_mapping(block);
         block.seen = block.on_host(0..block.bytes).to_vec();
-        for old in remains.iter().filter(|old| old.kind != Kind::Private) {
+        for old in remains.iter().filter(|old| !old.kind.is_on_device()) {
             for cell in (0..old.states.len()).filter(|&cell| old.states[cell] & state::BAD_ON_HOST != 0) {
                 let (bytes, start) = (old.bytes_of(cell), old.host + old.bytes_of(cell).start);
                 if host.start <= start && start + bytes.len() <= host.end && old.is_as_seen(bytes.clone()) {
@@ -103,6 +119,23 @@ impl Checker {
                     block.writers[cells].fill(old.writers[cell]);
                 }
             }
+        }
+    }
+
+    /// A `firstprivate` copy has no newer values than the host.
+    pub fn inherit(&mut self, copy: Address, original: Range<Address>) {
+        let Some(from) = self.memory.find(original.start).filter(|it| original.start.wrapping_sub(it.host) < it.bytes)
+        else {
+            return;
+        };
+        let offset = original.start - from.host;
+        let old = from.cells(offset, original.len().min(from.bytes - offset)).filter(|&cell| from.is_old_on_host(cell));
+        let old: Vec<_> = old.map(|cell| (from.bytes_of(cell), from.writers[cell])).collect();
+        let Some(to) = self.memory.find(copy).filter(|it| it.kind.is_private()) else { return };
+        for (bytes, writer) in old {
+            let cells = to.cells(copy - to.device + bytes.start - offset, bytes.len());
+            to.states[cells.clone()].fill(state::HOST_NEWER);
+            to.writers[cells].fill(writer);
         }
     }
 
@@ -166,19 +199,17 @@ impl Checker {
         let cells = block.cells(range.start, range.len());
         let meets = |cell: usize| {
             let with_write = order.unordered_queue(block.written[cell]).map(|queue| (queue, true));
-            let (queue, was_write) = with_write
-                .or_else(|| order.unordered_queue(block.read[cell]).filter(|_| writes).map(|it| (it, false)))?;
+            let with_read = || block.reads().filter(|_| writes).find_map(|times| order.unordered_queue(times[cell]));
+            let (queue, was_write) = with_write.or_else(|| with_read().map(|queue| (queue, false)))?;
             let writer = if was_write { block.writers[cell] } else { 0 };
             Some(Conflict::Queues { hazard: hazard(was_write, writes), writer, queue, later })
         };
         if let Some(site) = self.at.filter(|_| !order.doubtful.is_empty())
             && let Some(conflict) = cells.clone().find_map(meets)
         {
-            let name = self
-                .transfers
-                .name_of(&(block.host + range.start..block.host + range.end))
-                .unwrap_or(block.name.clone());
-            self.reports.race(&Access { site, subscripts: Subscripts::default(), block: name }, &conflict);
+            let (host, mapped) = (block.host + range.start..block.host + range.end, block.name.clone());
+            let name = self.name_of(&host).map_or(mapped, Cow::into_owned);
+            self.reports.race(&Access::to_all(site, name), &conflict);
         }
     }
 
@@ -191,7 +222,7 @@ impl Checker {
                 block.writers[cell] = here;
             }
         } else {
-            block.read[cells].iter_mut().filter(|time| !order.is_unordered(**time)).for_each(|time| *time = order.now);
+            block.note_reads(cells, order);
         }
     }
 
@@ -219,15 +250,20 @@ impl Checker {
             Direction::WithinDevice => (to, None),
         };
         let (to_host, site) = (matches!(direction, Direction::ToHost), self.here());
-        // SAFETY: the caller's promise.
-        let is_idle = unsafe { super::bytes_at(to, bytes) == super::bytes_at(from, bytes) };
-        self.reports.count_transfer(
-            site,
-            self.transfers.name_of(&host.map_or(0..0, |it| it..it + bytes)),
-            bytes,
-            is_idle,
-        );
+        let name = host.and_then(|host| self.name_of(&(host..host + bytes))).unwrap_or_default();
         let found = self.locate(device, host, bytes);
+        // SAFETY: the caller's promise.
+        let is_idle = || unsafe { super::bytes_at(to, bytes) == super::bytes_at(from, bytes) };
+        if let Some((at, (block, _))) = self.at.zip(found.clone()) {
+            self.advice.count_transfer(at, &name, self.memory.block(block), bytes, is_idle);
+        }
+        // Two queues can meet in the host's memory although each has a copy of its own.
+        if let Some((at, host)) = self.at.zip(host) {
+            let mut others = self.transfers.under_way.iter().filter(|it| self.order.unordered_queue(it.time).is_some());
+            if let Some(other) = others.find(|it| it.meets(&(host..host + bytes), to_host)) {
+                self.reports.race(&Access::to_all(at, name.to_string()), &other.conflict(to_host, Party::Queue(queue)));
+            }
+        }
         let mut is_between_twins = false;
         if let Some((number, range)) = found.clone() {
             let block = self.memory.block(number);
@@ -254,7 +290,9 @@ impl Checker {
             self.memory.block(number).see(range);
         }
         if let Some(host) = host.filter(|_| queue != ASYNC_SYNC) {
-            let transfer = Transfer { host: host..host + bytes, writes: to_host, queue, time: self.order.now, site };
+            let (time, name) = (self.order.now, name.into_owned());
+            let transfer = Transfer { host: host..host + bytes, writes: to_host, queue, time, site, name };
+            self.memory.gaps.close();
             self.transfers.under_way.retain(|it| (&it.host, it.writes, it.queue) != (&transfer.host, to_host, queue));
             self.transfers.under_way.push(transfer);
         }

@@ -1,4 +1,5 @@
-//! The host's cores as a device. It shares the program's memory, and completes each operation as it is queued.
+//! The host's cores as a device. It completes each operation as it is queued, and by default shares the program's
+//! memory.
 
 use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -22,7 +23,7 @@ impl Device for Host {
     }
 
     fn shares_memory(&self) -> bool {
-        true
+        !super::separate::is_wanted() || self.kind() == kind::HOST
     }
 
     fn properties(&self) -> Properties {

@@ -2,6 +2,7 @@
 
 mod choice;
 mod host;
+mod separate;
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -119,6 +120,7 @@ pub trait Watcher {
     /// Whether the last directive made the mapping that holds this address.
     fn is_new(&self, host: Address) -> bool;
 
+    /// `name` is empty for the argument of a routine.
     fn fault(&self, name: &std::ffi::CStr, fault: &Fault) -> !;
 }
 
@@ -140,10 +142,13 @@ impl Context {
         (!self.device.shares_memory()).then(|| self.table.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Waits for all work, and ends the lifetime of all data.
+    /// Waits for all work, and ends the lifetime of a GPU's data.
     pub fn shut_down(&self) {
         self.device.wait(None, ASYNC_SYNC);
-        self.table.lock().unwrap_or_else(PoisonError::into_inner).clear();
-        self.gpu.iter().for_each(Gpu::shut_down);
+        // Only a GPU can enter its `declare` variables again.
+        if let Some(gpu) = &self.gpu {
+            self.table.lock().unwrap_or_else(PoisonError::into_inner).clear();
+            gpu.shut_down();
+        }
     }
 }

@@ -37,8 +37,9 @@ pub fn print(module: &Module) -> String {
         forms.extend(var.description.map(|ty| Tree::form("shown-as", [id.print(module), ty.print(module)])));
     }
     forms.extend(module.descriptions.types.iter().map(|ty| Tree::form("description", [ty.print(module)])));
-    let name = |(symbol, name): (&Symbol, &Symbol)| Tree::form("name", [symbol.print(module), name.print(module)]);
-    forms.extend(module.descriptions.functions.iter().map(name));
+    for (keyword, names) in [("name", &module.descriptions.functions), ("spelling", &module.descriptions.designators)] {
+        forms.extend(names.iter().map(|(key, name)| Tree::form(keyword, [key.print(module), name.print(module)])));
+    }
     let routine =
         |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
     forms.extend(module.routines.iter().map(routine));
@@ -96,6 +97,10 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
             Some("name") => {
                 let [symbol, name] = form.fields_of("name")?;
                 module.descriptions.functions.insert(Form::read(symbol, &mut reader)?, Form::read(name, &mut reader)?);
+            }
+            Some("spelling") => {
+                let [key, name] = form.fields_of("spelling")?;
+                module.descriptions.designators.insert(Form::read(key, &mut reader)?, Form::read(name, &mut reader)?);
             }
             Some("global") => module.globals.push(Form::read(form, &mut reader)?),
             Some("function") => {

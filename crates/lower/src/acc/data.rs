@@ -198,7 +198,12 @@ pub fn directive(cx: &mut Cx, data: &Data) {
     let items = items(cx, &data.items);
     let outer = cx.frame.default_present;
     cx.frame.default_present = data.default.map_or(outer, |default| default.present);
-    let body = with_visible(cx, &data.items, |cx| stmt::list(cx, &data.body));
+    let body = with_visible(cx, &data.items, |cx| {
+        stmt::list(cx, &data.body);
+        if data.kind == DataKind::Structured {
+            stmt::mark_position(cx, data.end);
+        }
+    });
     cx.frame.default_present = outer;
     emit(cx, ir::acc::Data { items, body, ..model });
 }

@@ -43,6 +43,7 @@ pub fn construct(cx: &mut Cx, construct: &acc::Loop) {
     }
     let body = std::slice::from_ref(&*construct.body);
     let mut copies = sharing::copies(cx, &construct.sharing, body);
+    stmt::mark_position(cx, construct.body.span);
     let deep = std::mem::take(&mut copies.deep);
     let mut directive = directive(cx, &construct.schedule, copies, nest.len());
     if directive.gang.is_none() && super::calls_gang_routine(cx.program, body) {

@@ -56,6 +56,8 @@ pub fn product(cx: &mut Cx, args: Args, ty: Type) -> Value {
     let inline = if a.is_transposed { by_dot_products } else { by_columns };
     let [inner, columns] = b.extents();
     let is_big = match (ty, left.rank(), right.rank()) {
+        // The library is neither checked nor on a device.
+        _ if cx.options.watched || (cx.options.separate_memory && cx.frame.region.is_some()) => Expr::bool(false),
         (Type::Real(4 | 8), 2, 2) => a.extents()[0].clone().min(inner).min(columns).ge(Expr::i64(BIG)),
         _ => Expr::bool(false),
     };

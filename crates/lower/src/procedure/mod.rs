@@ -111,6 +111,9 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                     cx.jump(Target::Entry(entry));
                 }
                 stmt::list(cx, &body.stmts);
+                if cx.options.watched {
+                    cx.label(Target::Return);
+                }
                 cx.land(Target::Return);
             });
             stmt::mark_position(cx, body.end_span);

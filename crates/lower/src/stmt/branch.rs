@@ -3,15 +3,22 @@
 use oxfort_ir::{self as ir, Expr, Op};
 use oxfort_sema::tree::{self, CaseRange, Label, Stmt};
 
-use super::list;
+use super::{list, mark_position};
 use crate::context::{Cx, Target};
 use crate::{expr, string};
 
 pub fn if_construct(cx: &mut Cx, arms: &[(tree::Expr, Vec<Stmt>)], otherwise: &[Stmt]) {
-    let lowered: Vec<_> = arms
-        .iter()
-        .map(|(condition, body)| (cx.capture(|cx| expr::condition(cx, condition)), cx.block(|cx| list(cx, body))))
-        .collect();
+    let mut lowered = Vec::new();
+    for (condition, body) in arms {
+        let test = cx.capture(|cx| {
+            if !lowered.is_empty() {
+                cx.span = condition.span.or(cx.span);
+                mark_position(cx, cx.span);
+            }
+            expr::condition(cx, condition)
+        });
+        lowered.push((test, cx.block(|cx| list(cx, body))));
+    }
     let otherwise = cx.block(|cx| list(cx, otherwise));
     first_of(cx, lowered, otherwise);
 }

@@ -49,9 +49,18 @@ fn statement(cx: &mut Cx, stmt: &Stmt) {
         StmtKind::SelectType { selector, guards } => associate::select_type(cx, selector, guards),
         StmtKind::SelectRank { selector, cases } => associate::select_rank(cx, selector, cases),
         StmtKind::Associate { names, body } => associate::construct(cx, names, body),
-        StmtKind::Block { scope, body } => {
-            procedure::declare_scope(cx, *scope);
-            acc::with_declared(cx, *scope, |cx| list(cx, body));
+        StmtKind::Block { scope, body, end } => {
+            let fill = |cx: &mut Cx| {
+                procedure::declare_scope(cx, *scope);
+                acc::with_declared(cx, *scope, |cx| list(cx, body));
+                mark_position(cx, *end);
+            };
+            if cx.options.watched {
+                let body = cx.block(fill);
+                cx.ir.emit(ir::Stmt::Scope { body, cleanup: Vec::new() });
+            } else {
+                fill(cx);
+            }
         }
         StmtKind::Named { id, body } => {
             list(cx, body);

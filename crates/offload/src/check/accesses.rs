@@ -1,17 +1,16 @@
 //! Has each access to memory ask the run-time library for its address.
 
-use oxfort_io_common::Statement;
+use oxfort_ir::debug::designator_key;
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Arg, Block, Call, Expr, Location, Module, Op, Place, Returned, Stmt, Storage, Subscript, Type, VarId};
+use oxfort_ir::{Block, Expr, Location, Module, Op, Place, Returned, Stmt, Storage, Subscript, Symbol, Type, VarId};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::VarSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::call;
-use super::lifetimes::Watch;
+use super::calls::{self, Calls};
 use super::rows::{self, Unchanged};
-use super::sites::{Description, Sites, flag};
-use crate::device::is_host_shortcut;
+use super::sites::{Description, Sites, WINDOW, flag};
+use crate::device::moved;
 use crate::launch::{call_value, fix};
 
 /// The library takes this many subscripts, for its reports.
@@ -24,46 +23,44 @@ pub enum Role {
     Other,
 }
 
-pub fn instrument(
-    module: &mut Module,
-    facts: &Facts,
-    sites: &mut Sites,
-    role: Role,
-    unchecked: &VarSet,
-    body: Block,
-) -> Block {
-    let is_routine = role == Role::Routine;
-    let unchanged = Unchanged::of(role, &body);
-    let (at, direct, updated) = Default::default();
-    Accesses { module, facts, sites, unchecked, unchanged, is_routine, at, direct, updated, is_reading: false }
-        .block(body)
+/// What is known of the function that is being instrumented.
+pub struct Scope<'a> {
+    pub role: Role,
+    pub facts: &'a Facts,
+    /// The functions of the module.
+    pub defined: &'a FxHashSet<Symbol>,
+    /// A routine's own static variables.
+    pub saved: &'a VarSet,
+    /// The values that regions take from the host for their scalars.
+    pub captures: &'a VarSet,
+    pub is_checked: &'a dyn Fn(&VarId) -> bool,
+}
+
+pub fn instrument(module: &mut Module, sites: &mut Sites, scope: Scope, body: Block) -> Block {
+    let unchanged = Unchanged::of(scope.role, &body);
+    let (at, direct, updated, calls) = Default::default();
+    Accesses { module, sites, scope, unchanged, at, direct, updated, calls }.block(body)
 }
 
 pub struct Accesses<'a> {
     pub module: &'a mut Module,
-    pub facts: &'a Facts,
-    sites: &'a mut Sites,
-    unchecked: &'a VarSet,
+    pub sites: &'a mut Sites,
+    pub scope: Scope<'a>,
     pub unchanged: Unchanged,
-    is_routine: bool,
     pub at: Location,
     /// The places of a loop that have been checked for all its iterations, each with where it is in this one.
     pub direct: FxHashMap<Place, Place>,
     /// What the statement both reads and writes.
     updated: Option<Place>,
-    /// The I/O statement is a READ.
-    is_reading: bool,
+    pub calls: Calls,
 }
 
-/// The variable whose name a report gives for a place.
-fn named_root(place: &Place) -> Option<VarId> {
+/// The subscripts of the element that a place lies in.
+fn last_subscripts(place: &Place) -> &[Subscript] {
     match place {
-        Place::Var(var) => Some(*var),
-        Place::Pointee(address) | Place::Deref(address) => match &**address {
-            Expr::Load(_, holder) | Expr::Address(holder) => named_root(holder),
-            _ => None,
-        },
-        _ => named_root(place.parent()?),
+        Place::Element(_, subscripts) => subscripts,
+        Place::Field(whole, _) => last_subscripts(whole),
+        _ => &[],
     }
 }
 
@@ -79,25 +76,58 @@ impl Accesses<'_> {
             return !matches!(place.clone().address(), Expr::Symbol(_));
         };
         let entry = &self.module.vars[var];
-        // A routine's saved variables are the device's own.
-        let is_saved = matches!(&entry.storage, Storage::Static(symbol, _) if self.is_routine && symbol.contains('.'));
-        !entry.name.is_empty() && !self.unchecked.contains(&var) && !is_saved && !self.facts.is_fixed(var)
+        // An internal routine gets the values of its host's static scalars.
+        let is_hosts = matches!(&entry.storage, Storage::Static(symbol, _) if symbol.contains('.'))
+            && self.scope.role == Role::Routine
+            && entry.scalar().is_some()
+            && !self.scope.saved.contains(&var);
+        !entry.name.is_empty() && (self.scope.is_checked)(&var) && !is_hosts && !self.scope.facts.is_fixed(var)
+    }
+
+    /// How the source spells a place, or else the nearest that leads to it.
+    pub fn name(&self, place: &Place) -> String {
+        let (root, key) = designator_key(&self.module.vars, self.at.line, place);
+        match (self.module.descriptions.designators.get(&key), place) {
+            (Some(name), _) => name.to_string(),
+            (None, Place::Field(whole, _) | Place::Element(whole, _)) => self.name(whole),
+            (None, _) => root.into(),
+        }
     }
 
     pub fn site(&mut self, place: &Place, ty: Option<Type>, mut flags: u64) -> Expr {
-        let name = named_root(place).map(|var| self.module.vars[var].name.clone()).unwrap_or_default();
-        let is_module_variable =
-            place.root().is_some_and(|var| matches!(self.module.vars[var].storage, Storage::Static(..)));
+        let storage = place.root().filter(|_| self.scope.role == Role::Routine).map(|it| &self.module.vars[it].storage);
         flags |= match (place, ty) {
-            (Place::Var(_), Some(_)) if is_module_variable && self.is_routine && ty != Some(Type::Ptr) => flag::SCALAR,
+            (Place::Var(_), Some(Type::Ptr)) => flag::SCALAR | flag::BY_VALUE,
+            (Place::Var(_), Some(_)) if matches!(storage, Some(Storage::Static(..))) => flag::SCALAR,
+            (Place::Var(_), Some(_)) if storage == Some(&Storage::Reference) => flag::DUMMY,
             (Place::Var(_), Some(_)) => flag::SCALAR | flag::BY_VALUE,
             (Place::Field(..), Some(Type::I64 | Type::Ptr)) if is_direct(place) => flag::BY_VALUE | flag::OPAQUE,
             (_, None) if matches!(place, Place::Var(_)) => flag::BY_VALUE,
             _ => 0,
         };
         flags |= if self.updated.as_ref() == Some(place) { flag::UPDATES } else { 0 };
-        let rank = if let (Place::Element(_, subscripts), Some(_)) = (place, ty) { subscripts.len() } else { 0 };
+        flags |= if self.is_read_only(place, flags) { flag::READ_ONLY } else { 0 };
+        let name = self.name(place);
+        let has_subscripts = name.contains("()") || name == designator_key(&self.module.vars, 0, place).0;
+        let rank = if has_subscripts && ty.is_some() { last_subscripts(place).len() } else { 0 };
         self.sites.add(self.module, &self.at, Description { name: &name, flags, bytes: ty.map_or(0, Type::size), rank })
+    }
+
+    pub fn is_read_only(&self, place: &Place, flags: u64) -> bool {
+        flags & (flag::WRITES | flag::ATOMIC) == 0 && self.unchanged.holds(self.module, place)
+    }
+
+    /// Gives what `callee` answers, or what `shortcut` makes of the place if its site has found that to be in order.
+    fn unless_in_window(&mut self, callee: &str, args: Vec<Expr>, shortcut: fn(Expr) -> Expr, out: &mut Block) -> Expr {
+        let word = |position: u64| args[0].clone().deref().field(WINDOW + 8 * position).load(Type::I64);
+        let address = fix(self.module, args[1].clone(), out);
+        let offset = address.clone().convert(Type::I64) - word(0);
+        let condition = offset.clone().ge(Expr::i64(0)) & offset.lt(word(1));
+        let result = self.module.scalar(Type::Ptr);
+        let then = vec![Stmt::Store(result.into(), shortcut(moved(address, word(2))))];
+        let otherwise = vec![Stmt::call(callee, args, Returned::Value(Type::Ptr, result.into()))];
+        out.extend([Stmt::Declare(result), Stmt::If { condition, then, otherwise }]);
+        self.module.get(result)
     }
 
     /// The same place, with the checks of what leads to it done.
@@ -122,7 +152,10 @@ impl Accesses<'_> {
         if !self.is_checked(holder) {
             return Place::Deref(Box::new(resolved.load(Type::Ptr)));
         }
-        let args = vec![self.site(holder, Some(Type::Ptr), flag::OPAQUE), resolved.address()];
+        let args = vec![self.site(holder, Some(Type::Ptr), flag::OPAQUE | flag::POINTER), resolved.address()];
+        if self.is_read_only(holder, 0) {
+            return self.unless_in_window("oxf_check_follow", args, |it| it.deref().load(Type::Ptr), out).deref();
+        }
         call_value(self.module, "oxf_check_follow", args, Type::Ptr, out).deref()
     }
 
@@ -135,14 +168,17 @@ impl Accesses<'_> {
         if !self.is_checked(place) {
             return resolved;
         }
-        let subscripts = if let Place::Element(_, subscripts) = &resolved { &subscripts[..] } else { &[] };
+        let subscripts = last_subscripts(&resolved);
         let indices =
             (0..SUBSCRIPTS).map(|position| subscripts.get(position).map_or(Expr::i64(0), |it| it.index.clone()));
         let args = [self.site(place, Some(ty), flags), resolved.clone().address()].into_iter().chain(indices).collect();
+        if self.is_read_only(place, flags) {
+            return self.unless_in_window("oxf_check_access", args, |address| address, out).deref();
+        }
         call_value(self.module, "oxf_check_access", args, Type::Ptr, out).deref()
     }
 
-    fn bytes_at(&mut self, place: &Place, bytes: &Expr, flags: u64, out: &mut Block) -> Place {
+    pub fn bytes_at(&mut self, place: &Place, bytes: &Expr, flags: u64, out: &mut Block) -> Place {
         let resolved = self.place(place, out);
         if !self.is_checked(place) {
             return resolved;
@@ -178,7 +214,8 @@ impl Accesses<'_> {
         out
     }
 
-    fn store(&mut self, place: &Place, value: &Expr, out: &mut Block) {
+    pub fn store(&mut self, place: &Place, value: &Expr, out: &mut Block) {
+        self.calls.note_store(place, value);
         let mut updates = false;
         Exprs(|part: &Expr| updates |= matches!(part, Expr::Load(_, read) if **read == *place)).expr(value);
         self.updated = updates.then(|| place.clone());
@@ -192,19 +229,24 @@ impl Accesses<'_> {
         match &mut stmt {
             Stmt::At(at) => self.at = at.clone(),
             Stmt::Store(place, value) => return self.store(place, value, out),
-            Stmt::If { condition, then, .. } if is_host_shortcut(then) => {
-                (*condition, *then) = (Expr::bool(false), Block::new())
+            Stmt::Let(var, Expr::Load(ty, place)) if self.scope.captures.contains(var) => {
+                **place = self.value_at(place, *ty, flag::CAPTURE, out)
             }
             Stmt::Let(_, value) | Stmt::Bind(_, value) | Stmt::Temporary(_, value) => *value = self.expr(value, out),
             Stmt::If { condition: value, .. } | Stmt::Switch { value, .. } => *value = self.expr(value, out),
             Stmt::Copy { to, from, bytes } => {
                 *bytes = self.expr(bytes, out);
                 // Only a private copy is initialised from a variable of its own name, and that is read on the host.
-                let name = |place: &Place| named_root(place).map(|var| (self.module.vars[var].name.clone(), var));
+                let [own, other] = [&*to, &*from].map(|place| designator_key(&self.module.vars, 0, place).0);
                 let is_first_value =
-                    name(to).zip(name(from)).is_some_and(|(a, b)| !a.0.is_empty() && a.0 == b.0 && a.1 != b.1);
-                *from = if is_first_value { from.clone() } else { self.bytes_at(from, bytes, flag::OPAQUE, out) };
+                    !own.is_empty() && own == other && to.root().is_some_and(|it| from.root() != Some(it));
+                *from = if is_first_value { from.clone() } else { self.bytes_at(from, bytes, flag::WHOLE, out) };
+                let is_array = to.root().is_some_and(|var| self.module.vars[var].scalar().is_none());
+                let inherits = is_first_value && is_array && self.is_checked(to);
                 *to = self.bytes_at(to, bytes, flag::WRITES, out);
+                out.extend(inherits.then(|| {
+                    super::call("inherit", vec![to.clone().address(), from.clone().address(), bytes.clone()])
+                }));
             }
             Stmt::Fill { to, byte, bytes } => {
                 (*byte, *bytes) = (self.expr(byte, out), self.expr(bytes, out));
@@ -219,20 +261,7 @@ impl Accesses<'_> {
                 atomic.update = atomic.update.take().map(|update| self.expr(&update, out));
                 atomic.target = self.value_at(&atomic.target.clone(), old.ty(), flags, out);
             }
-            Stmt::Call(call) => {
-                return self.call(
-                    std::mem::replace(
-                        call,
-                        Box::new(Call {
-                            callee: Expr::null(),
-                            args: Vec::new(),
-                            result: Returned::Nothing,
-                            pure: false,
-                        }),
-                    ),
-                    out,
-                );
-            }
+            Stmt::Call(call) => return calls::instrument(self, (**call).clone(), out),
             Stmt::Loop(counted) => {
                 for bound in [&mut counted.first, &mut counted.last, &mut counted.step] {
                     let value = self.expr(bound, out);
@@ -247,66 +276,5 @@ impl Accesses<'_> {
             *block = self.block(std::mem::take(block));
         }
         out.push(stmt);
-    }
-
-    fn call(&mut self, mut made: Box<Call>, out: &mut Block) {
-        let name = if let Expr::Symbol(name) = &made.callee { name.to_string() } else { String::new() };
-        let given: Vec<_> = made
-            .args
-            .iter()
-            .map(|arg| if let Arg::Value(value) = arg { value.clone() } else { Expr::null() })
-            .collect();
-        made.callee = self.expr(&made.callee, out);
-        for arg in &mut made.args {
-            match arg {
-                Arg::Value(value) | Arg::Chain(value) => *value = self.expr(value, out),
-                Arg::Record(record, place) => {
-                    *place = self.bytes_at(&place.clone(), &Expr::size(record.size), flag::OPAQUE, out)
-                }
-            }
-        }
-        let value = |call: &Call, position: usize| {
-            if let Arg::Value(it) = &call.args[position] { it.clone() } else { Expr::null() }
-        };
-        // The library's functions get the addresses that their accesses really go to.
-        let buffers = match name.as_str() {
-            "oxf_io_items" => {
-                vec![(1, value(&made, 4) * value(&made, 5), if self.is_reading { flag::WRITES } else { 0 })]
-            }
-            "oxf_compare_string" => vec![(0, value(&made, 1), 0), (2, value(&made, 3), 0)],
-            _ => Vec::new(),
-        };
-        for (position, bytes, flags) in buffers {
-            made.args[position] =
-                Arg::Value(self.bytes_at(&given[position].clone().deref(), &bytes, flags, out).address());
-        }
-        match name.as_str() {
-            "oxf_io_begin" => self.is_reading = given[0].as_int() == Some(Statement::Read as i128),
-            "free" => out.push(call("free", vec![self.site(&given[0].clone().deref(), None, 0), value(&made, 0)])),
-            "acc_on_device" => made.callee = Expr::symbol("oxf_check_on_device"),
-            // A type's generated procedures have no lines of their own to report.
-            _ if name.starts_with("acc_") || (name.starts_with("type.") && self.at.line != 0) => {
-                out.push(self.sites.announce(self.module, &self.at))
-            }
-            _ => {}
-        }
-        let mut after = Block::new();
-        match &mut made.result {
-            Returned::Value(ty, place) => {
-                let result = self.module.scalar(*ty);
-                out.push(Stmt::Declare(result));
-                if matches!(name.as_str(), "oxf_allocate" | "oxf_allocate_or_stop") {
-                    let size = if let Arg::Value(size) = &made.args[0] { size.clone() } else { Expr::i64(0) };
-                    after.push(call("own", vec![self.module.get(result), size, Expr::i32(Watch::Not as i32)]));
-                }
-                self.store(&std::mem::replace(place, result.into()), &self.module.get(result), &mut after);
-            }
-            Returned::Record(record, place) => {
-                *place = self.bytes_at(&place.clone(), &Expr::size(record.size), flag::WRITES, out)
-            }
-            Returned::Nothing => {}
-        }
-        out.push(Stmt::Call(made));
-        out.extend(after);
     }
 }

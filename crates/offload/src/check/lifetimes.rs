@@ -1,13 +1,14 @@
 //! Which variables are checked, and where their storage begins and ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use oxfort_ir::acc::Level;
-use oxfort_ir::visit::{Exprs, Visit, each_stmt};
-use oxfort_ir::{Block, Expr, Linkage, Location, Module, Place, Stmt, Storage, VarId};
+use oxfort_ir::visit::{Exprs, Vars, Visit, any_stmt, each_stmt, rewrite};
+use oxfort_ir::{Block, Expr, Global, Label, Linkage, Location, Module, Place, Stmt, Storage, VarId};
 use oxfort_passes::analysis::scalars::VarSet;
 
 use super::{Checks, call};
+use crate::device::shared_statics;
 
 /// The library's `Watch`.
 #[derive(Clone, Copy)]
@@ -16,6 +17,9 @@ pub enum Watch {
     Set,
     UnsetScalar,
     Unset,
+    SetScalar,
+    Implied,
+    Saved,
 }
 
 /// The variables that a directive or a callee could map, or that internal procedures reach.
@@ -33,14 +37,74 @@ pub fn mark(module: &mut Module, checks: &mut Checks, position: usize, addressed
     let (level, ends) = (function.routine, function.symbol != "MAIN__");
     let mut unchecked: VarSet =
         function.params.iter().map(|it| it.var()).filter(|&it| module.vars[it].storage == Storage::Automatic).collect();
-    let mut last = Location::default();
-    each_stmt(body, &mut |stmt| match stmt {
-        Stmt::Loop(counted) => unchecked.extend([counted.index]),
-        Stmt::At(at) => last = at.clone(),
-        _ => {}
+    each_stmt(body, &mut |stmt| {
+        unchecked.extend(if let Stmt::Loop(counted) = stmt { Some(counted.index) } else { None })
     });
-    Marker { module, checks, addressed, level, ends, last, unchecked: &mut unchecked }.block(body);
+    let last = last_position(body).unwrap_or_default();
+    if level.is_none() && ends {
+        mark_returns(module, checks, body, &last);
+    }
+    let last_end = (!ends).then(|| last.clone());
+    Marker { module, checks, addressed, level, last_end, unchecked: &mut unchecked }.block(body, &last);
     unchecked
+}
+
+/// The blocks that run before any clean-up.
+fn main_blocks(stmt: &Stmt) -> impl Iterator<Item = &Block> {
+    stmt.blocks().take(if matches!(stmt, Stmt::Scope { .. }) { 1 } else { usize::MAX })
+}
+
+fn last_in<T>(block: &[Stmt], pick: &impl Fn(&Stmt) -> Option<T>) -> Option<T> {
+    block
+        .iter()
+        .rev()
+        .find_map(|stmt| pick(stmt).or_else(|| main_blocks(stmt).filter_map(|it| last_in(it, pick)).last()))
+}
+
+fn last_position(block: &[Stmt]) -> Option<Location> {
+    last_in(block, &|stmt| if let Stmt::At(at) = stmt { Some(at.clone()) } else { None })
+}
+
+/// Tells the library which statement leaves the procedure, as that is where its variables go. RETURN is a jump to the
+/// last label.
+fn mark_returns(module: &mut Module, checks: &mut Checks, body: &mut Block, end: &Location) {
+    let exit: Option<Label> = last_in(body, &|stmt| if let Stmt::Label(label) = stmt { Some(*label) } else { None });
+    if !any_stmt(body, &mut |stmt| matches!(stmt, Stmt::Goto(label) if Some(*label) == exit)) {
+        return;
+    }
+    let end_site = checks.sites.named(module, end, "");
+    let mut leave = |at: &Location| call("return", vec![checks.sites.named(module, at, ""), end_site.clone()]);
+    rewrite(body, &mut |stmt, out| {
+        match (&stmt, out.last()) {
+            (Stmt::Goto(label), Some(Stmt::At(at))) if Some(*label) == exit => out.push(leave(&at.clone())),
+            (Stmt::Goto(label) | Stmt::Label(label), _) if Some(*label) == exit => out.push(leave(end)),
+            _ => {}
+        }
+        out.push(stmt);
+    });
+}
+
+/// By the position of each routine, its own saved variables. A device has a copy of those that no directive maps.
+pub fn saved_in_routines(module: &Module, first_kernel: usize) -> BTreeMap<usize, VarSet> {
+    let shared = shared_statics(module, first_kernel);
+    let is_own = |it: &&Global| it.linkage == Linkage::Private && !it.constant && !shared.contains(&it.symbol);
+    let own: BTreeSet<_> = module.globals.iter().filter(is_own).map(|global| &global.symbol).collect();
+    let is_saved = |var: &VarId| {
+        let entry = &module.vars[*var];
+        matches!(&entry.storage, Storage::Static(symbol, _) if own.contains(symbol)) && entry.layout().is_some()
+    };
+    let routines = module.functions[..first_kernel].iter().enumerate().filter(|(_, it)| it.routine.is_some());
+    let saved = routines.map(|(position, routine)| {
+        let mut saved = VarSet::new();
+        Vars(|var| saved.extend(Some(var).filter(is_saved))).function(routine);
+        (position, saved)
+    });
+    saved.collect()
+}
+
+pub fn keep(module: &Module, saved: VarId) -> Stmt {
+    let bytes = Expr::size(module.vars[saved].layout().map_or(0, |(size, _)| size));
+    call("own", vec![Place::Var(saved).address(), bytes, Expr::i32(Watch::Saved as i32)])
 }
 
 struct Marker<'a> {
@@ -49,19 +113,19 @@ struct Marker<'a> {
     addressed: &'a VarSet,
     /// Of a kernel or a routine.
     level: Option<Level>,
-    /// The function's variables go out of scope while the program still runs.
-    ends: bool,
-    /// The end of the function.
-    last: Location,
+    /// The end of the main program, where variables go out of scope only with the program.
+    last_end: Option<Location>,
     unchecked: &'a mut VarSet,
 }
 
 impl Marker<'_> {
-    fn block(&mut self, block: &mut Block) {
+    /// `end` is the position of the end of the block around this one.
+    fn block(&mut self, block: &mut Block, end: &Location) {
+        let end = &last_position(block).unwrap_or(end.clone());
         let mut rest = std::mem::take(block).into_iter();
         while let Some(mut stmt) = rest.next() {
-            stmt.blocks_mut().for_each(|inner| self.block(inner));
-            let storage = self.storage(&stmt);
+            stmt.blocks_mut().for_each(|inner| self.block(inner, end));
+            let storage = self.storage(&stmt, self.last_end.as_ref() != Some(end));
             block.push(stmt);
             let Some((var, bytes, watch)) = storage else { continue };
             // A private scalar's first value is only what it falls back on.
@@ -70,16 +134,15 @@ impl Marker<'_> {
             let (address, bytes) = (Place::Var(var).address(), crate::launch::fix(self.module, bytes, block));
             block.extend(watch.map(|watch| call("own", vec![address.clone(), bytes.clone(), Expr::i32(watch as i32)])));
             let name = self.module.vars[var].name.clone();
-            let cleanup =
-                vec![call("release", vec![self.checks.sites.named(self.module, &self.last, &name), address, bytes])];
+            let cleanup = vec![call("release", vec![self.checks.sites.named(self.module, end, &name), address, bytes])];
             let mut body = rest.collect();
-            self.block(&mut body);
+            self.block(&mut body, end);
             return block.push(Stmt::Scope { body, cleanup });
         }
     }
 
     /// For a declaration that the library must know of: the variable, its size, and how a region is to own it.
-    fn storage(&mut self, stmt: &Stmt) -> Option<(VarId, Expr, Option<Watch>)> {
+    fn storage(&mut self, stmt: &Stmt, ends: bool) -> Option<(VarId, Expr, Option<Watch>)> {
         let (var, bytes, is_on_stack) = match stmt {
             Stmt::Declare(var) => (*var, Expr::size(self.module.vars[*var].layout()?.0), true),
             Stmt::Temporary(var, bytes) => (*var, bytes.clone(), false),
@@ -94,7 +157,9 @@ impl Marker<'_> {
         let is_watched = self.checks.is_watched(var) || (self.level > Some(Level::Seq) && is_named && !is_scalar);
         if is_watched && !self.unchecked.contains(&var) {
             let watch = match (self.checks.unset.contains(&var), is_scalar) {
-                (false, _) => Watch::Set,
+                (false, true) if self.checks.implied.contains(&var) => Watch::Implied,
+                (false, true) => Watch::SetScalar,
+                (false, false) => Watch::Set,
                 (true, true) => Watch::UnsetScalar,
                 (true, false) => Watch::Unset,
             };
@@ -105,8 +170,8 @@ impl Marker<'_> {
             self.unchecked.insert(var);
         }
         match is_on_stack {
-            true => (may_be_mapped && self.ends).then_some((var, bytes, None)),
-            false => (self.ends || !is_named).then_some((var, bytes, Some(Watch::Not))),
+            true => (may_be_mapped && ends).then_some((var, bytes, None)),
+            false => (ends || !is_named).then_some((var, bytes, Some(Watch::Not))),
         }
     }
 }

@@ -1,17 +1,16 @@
-//! Marks a region's extent, its gangs and its parallel loops, and decides which copy of each scalar it uses.
+//! Marks a region's extent, its gangs and its parallel loops.
 
-use oxfort_ir::acc::{Compute, ComputeKind, DataClause, DataItem};
-use oxfort_ir::visit::{Vars, Visit, each_stmt, each_stmt_mut, rewrite};
-use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, VarId, declared_in};
+use oxfort_ir::acc::{Compute, ComputeKind, DataClause, DataItem, Level, Reduction};
+use oxfort_ir::visit::{each_stmt_mut, rewrite};
+use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, declared_in};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 
-use super::sites::Description;
+use super::scalars::{first_mention, indices};
 use super::{Checks, call};
 use crate::device::data;
-use crate::launch::{self, fix, mutable};
-use crate::privatise::{redirect, scalar_copy, shifted, stand_in};
-use crate::{nest, partials, regions};
+use crate::privatise::{redirect, shifted, stand_in};
+use crate::{launch, nest, partials, regions};
 
 /// Two gangs show whether gangs can get in each other's way.
 const GANGS: i64 = 2;
@@ -19,36 +18,6 @@ const GANGS: i64 = 2;
 pub struct Regions<'a> {
     pub facts: &'a Facts,
     pub checks: &'a mut Checks,
-}
-
-fn indices(block: &Block) -> VarSet {
-    let mut indices = VarSet::new();
-    each_stmt(block, &mut |stmt| {
-        indices.extend(if let Stmt::Loop(counted) = stmt { Some(counted.index) } else { None })
-    });
-    indices
-}
-
-/// The position of the first statement that mentions `var`.
-fn first_mention(block: &Block, var: VarId) -> Option<Location> {
-    struct Search(VarId, Option<Location>, bool);
-
-    impl Visit for Search {
-        fn var(&mut self, var: &VarId) {
-            self.2 |= *var == self.0;
-        }
-
-        fn stmt(&mut self, stmt: &Stmt) {
-            match stmt {
-                _ if self.2 => {}
-                Stmt::At(at) => self.1 = Some(at.clone()),
-                _ => self.walk_stmt(stmt),
-            }
-        }
-    }
-    let mut search = Search(var, None, false);
-    search.block(block);
-    search.1.filter(|_| search.2)
 }
 
 /// Starts each of the launches in `kernels` with its place in the source, as it will be a function of its own.
@@ -63,10 +32,31 @@ fn locate_launches(block: &mut Block, start: &Location) {
     }
 }
 
+/// The gangs' results meet a reduction's variable after the launch, which the source shows as the update itself.
+fn locate_reductions(module: &mut Module, launch: &Compute) -> Block {
+    if launch.kind == ComputeKind::Kernels {
+        return Block::new();
+    }
+    let of_loops = nest::outermost_gang_loops(&launch.body).into_iter().filter_map(|it| it.directive.as_ref());
+    let reductions = launch.reductions.iter().chain(of_loops.flat_map(|directive| &directive.reductions));
+    let reduced: VarSet = reductions.filter_map(|it| it.storage.place.root()).collect();
+    let reduced = &reduced - &VarSet::from_iter(declared_in(&launch.body));
+    let (read, mut out) = (scalars::exposed(&launch.body, &reduced), Block::new());
+    for var in reduced {
+        out.extend(first_mention(&launch.body, var).map(Stmt::At));
+        if read.contains(&var) && module.vars[var].scalar().is_some() {
+            launch::fix(module, module.get(var), &mut out);
+        }
+    }
+    out
+}
+
 impl Regions<'_> {
-    pub fn routine(&mut self, module: &mut Module, body: &mut Block) {
-        self.watch_carried(module, body);
-        self.loops(module, body, true);
+    pub fn routine(&mut self, module: &mut Module, level: Level, body: &mut Block) {
+        if level > Level::Seq {
+            self.watch_carried(module, body);
+            self.loops(module, body, true);
+        }
     }
 
     pub fn region(&mut self, module: &mut Module, original: &Compute, mut region: Compute) -> Block {
@@ -86,13 +76,14 @@ impl Regions<'_> {
         out.extend([Stmt::At(at.clone()), self.checks.sites.announce(module, &at)]);
         let mapped = data::enter(module, &items, &region.queueing, &at, &mut out);
         self.device_pointers(module, &region, &mut out);
-        out.push(call("begin", vec![mapped.queue]));
+        out.push(call("begin", vec![mapped.queue, Expr::i32((region.kind == ComputeKind::Kernels).into())]));
 
         let scalar = |item: &DataItem| {
             if let Place::Var(var) = item.place { module.vars[var].scalar().map(|_| var) } else { None }
         };
         let shared: VarSet = items.iter().filter_map(scalar).collect();
         self.loops(module, &mut region.body, is_alone);
+        out.extend(locate_reductions(module, &region));
         let mut is_shared = false;
         if is_alone && region.kind == ComputeKind::Parallel {
             region.num_gangs = vec![Expr::i64(1)];
@@ -136,104 +127,6 @@ impl Regions<'_> {
         }
     }
 
-    /// Reads the scalars that are `firstprivate` on the host, and notes where the region sets its copies of them.
-    fn firstprivates(&mut self, module: &mut Module, region: &mut Compute, indices: &VarSet, out: &mut Block) {
-        if region.kind == ComputeKind::Kernels {
-            return;
-        }
-        let mut usage = scalars::usage(self.facts.with(&module.vars), &region.body);
-        let is_named = |var: &VarId| !module.vars[*var].name.is_empty();
-        usage.retain(|var, _| {
-            is_named(var) && !indices.contains(var) && !region.data.iter().any(|it| it.place == Place::Var(*var))
-        });
-        // The value that a private copy falls back on is not one that the program asks for.
-        let mut asked = region.body.clone();
-        let is_fallback = |stmt: &Stmt| matches!(stmt, Stmt::Store(Place::Var(copy), from) if self.checks.unset.contains(copy) && from.as_var().is_some_and(|it| module.vars[it].name == module.vars[*copy].name));
-        rewrite(&mut asked, &mut |stmt, out| out.extend(Some(stmt).filter(|it| !is_fallback(it))));
-        let read = scalars::exposed(&asked, &usage.keys().copied().collect());
-        let temporaries = self.temporaries(module, &region.body);
-        let (mut start, mut end) = (Block::new(), Block::new());
-        for (var, usage) in usage {
-            if !read.contains(&var) && !usage.assigned {
-                continue;
-            }
-            let copy = scalar_copy(module, var, usage.addressed);
-            start.push(Stmt::Declare(copy));
-            self.checks.implied.insert(copy);
-            if read.contains(&var) {
-                out.push(Stmt::At(first_mention(&region.body, var).unwrap_or(region.at.clone())));
-                start.push(Stmt::Store(copy.into(), fix(module, module.get(var), out)));
-            }
-            redirect(&mut region.body, &var.into(), copy);
-            if usage.assigned && (read.contains(&var) || !temporaries.contains(&var)) {
-                let original = fix(module, Place::Var(var).address(), out);
-                let last = mutable(module, Expr::null(), &mut start);
-                self.note_writes(module, &mut region.body, copy, last, &region.at);
-                let value = module.scalar(module.get(copy).ty());
-                let report = call("bypassed", vec![module.get(last), original, Place::Var(value).address()]);
-                end.push(Stmt::when(
-                    !module.get(last).is_null(),
-                    vec![Stmt::Declare(value), Stmt::Store(value.into(), module.get(copy)), report],
-                ));
-            }
-        }
-        region.body.splice(..0, start);
-        region.body.extend(end);
-    }
-
-    /// The scalars that a parallel loop sets and then reads, which are private by the rules.
-    fn temporaries(&self, module: &Module, body: &Block) -> VarSet {
-        let mut found = VarSet::new();
-        each_stmt(body, &mut |stmt| match stmt {
-            Stmt::Loop(counted) if nest::is_parallel(counted) => {
-                let mut reads = VarSet::new();
-                oxfort_ir::visit::Exprs(|expr: &Expr| reads.extend(expr.as_var())).block(&counted.body);
-                let usage = scalars::usage(self.facts.with(&module.vars), &counted.body);
-                found.extend(
-                    usage
-                        .into_iter()
-                        .filter(|(var, it)| it.assigned && (it.addressed || reads.contains(var)))
-                        .map(|it| it.0),
-                );
-            }
-            _ => {}
-        });
-        found
-    }
-
-    /// Keeps in `last` the site of the last assignment to `var`.
-    fn note_writes(&mut self, module: &mut Module, block: &mut Block, var: VarId, last: VarId, start: &Location) {
-        let mut at = start.clone();
-        for mut stmt in std::mem::take(block) {
-            if let Stmt::At(here) = &stmt {
-                at = here.clone();
-            }
-            stmt.blocks_mut().for_each(|inner| self.note_writes(module, inner, var, last, &at));
-            if partials::sets(&stmt, var) {
-                let what = Description { bytes: module.get(var).ty().size(), ..Description::default() };
-                block.push(Stmt::Store(last.into(), self.checks.sites.add(module, &at, what)));
-            }
-            block.push(stmt);
-        }
-    }
-
-    /// Finds the scalars of a gang's own that iterations of a vector loop may read before they set them.
-    fn watch_carried(&mut self, module: &Module, body: &Block) {
-        let own = VarSet::from_iter(declared_in(body));
-        each_stmt(body, &mut |stmt| match stmt {
-            Stmt::Loop(counted) if nest::is_parallel(counted) => {
-                let usage = scalars::usage(self.facts.with(&module.vars), &counted.body);
-                let reductions = counted.directive.iter().flat_map(|directive| &directive.reductions);
-                let reduced: VarSet = reductions.filter_map(|it| it.storage.place.root()).collect();
-                let is_suspect =
-                    |var: &VarId| own.contains(var) && !reduced.contains(var) && !module.vars[*var].name.is_empty();
-                let set = usage.into_iter().filter(|(var, it)| it.assigned && is_suspect(var)).map(|it| it.0).collect();
-                self.checks.watched.extend(&scalars::exposed(&counted.body, &set) - &indices(body));
-            }
-            _ => {}
-        });
-    }
-
     fn loops(&mut self, module: &mut Module, body: &mut Block, is_alone: bool) {
         let own = VarSet::from_iter(declared_in(body));
         rewrite(body, &mut |stmt, out| match stmt {
@@ -250,13 +143,18 @@ impl Regions<'_> {
     fn enter(&mut self, module: &mut Module, counted: &mut Loop, is_alone: bool, own: &VarSet) -> Block {
         let directive = counted.directive.as_mut().expect("the loop is parallel");
         (directive.depth, directive.tile) = (1, Vec::new());
-        // A `firstprivate` copy is a gang's own, but a program that runs a total through it has not said so.
-        let mut carries = false;
-        Vars(|var| carries |= self.checks.watched.contains(&var) && self.checks.implied.contains(&var))
-            .block(&counted.body);
-        let has_lanes = directive.vector || directive.worker || carries;
+        let has_lanes = directive.vector || directive.worker;
         let mut out =
             vec![call("enter", vec![self.checks.sites.named(module, &directive.at, ""), Expr::i32(has_lanes.into())])];
+        let across_gangs = Expr::i32(directive.gang.is_some().into());
+        // Listed elements are reduced where they are, so that the rest of their array stays in sight.
+        let is_in_part = |it: &mut Reduction| {
+            let is_single = it.parts.iter().all(|part| part.dimensions.is_empty());
+            it.storage.initialised && is_single && partials::scalar_type(it).is_none()
+        };
+        for part in directive.reductions.extract_if(.., is_in_part).flat_map(|reduction| reduction.parts) {
+            out.push(call("reduce", vec![part.element.address(), Expr::size(part.ty.size()), across_gangs.clone()]));
+        }
         for storage in directive.reductions.iter().map(|reduction| &reduction.storage) {
             let root = storage.place.root();
             let is_own = root.is_some_and(|var| own.contains(&var));
@@ -265,7 +163,7 @@ impl Regions<'_> {
             // Otherwise each gang gets a copy, which is not checked.
             if (directive.gang.is_none() || is_alone || is_own) && !is_register {
                 let start = shifted(storage.place.clone(), storage.offset.clone()).address();
-                out.push(call("reduce", vec![start, storage.bytes.clone().convert(Type::I64)]));
+                out.push(call("reduce", vec![start, storage.bytes.clone().convert(Type::I64), Expr::i32(0)]));
             }
         }
         out

@@ -13,8 +13,10 @@ use super::sites::flag;
 use crate::launch::{call_value, fix, mutable};
 
 /// Of the library's `Row`, whose second word is the address and whose third is the stride.
-const ROW_WORDS: u64 = 6;
+const ROW_WORDS: u64 = 5;
 const FEWEST_ITERATIONS: i64 = 3;
+/// Reads of what a kernel does not change are quick one by one too.
+const FEWEST_READING_ITERATIONS: i64 = 16;
 
 /// Tells which variables a kernel cannot change, under any name.
 pub struct Unchanged(Option<VarSet>);
@@ -26,7 +28,7 @@ impl Unchanged {
         Unchanged((role == Role::Kernel).then_some(changed.vars))
     }
 
-    fn holds(&self, module: &Module, place: &Place) -> bool {
+    pub fn holds(&self, module: &Module, place: &Place) -> bool {
         let is_spared = |var: VarId| {
             module.vars[var].alias == Alias::Distinct && self.0.as_ref().is_some_and(|it| !it.contains(&var))
         };
@@ -161,7 +163,7 @@ fn plan(accesses: &Accesses, counted: &Loop) -> Option<(Block, Vec<Row>, usize)>
     }
     let mut bare = counted.clone();
     bare.body.retain(|stmt| !is_call(stmt, "next"));
-    let cx = accesses.facts.with(&accesses.module.vars);
+    let cx = accesses.scope.facts.with(&accesses.module.vars);
     let nest = Nest::of_loop(cx, &bare, &[]);
     let is_register = |var: VarId| cx.vars[var].scalar().is_some() && !accesses.is_checked(&var.into());
     if nest.is_ordered || nest.conflicts(cx.vars, is_register).next().is_some() {
@@ -195,13 +197,15 @@ pub fn counted(accesses: &mut Accesses, counted: Loop, out: &mut Block) {
         Substitute(counted.index, counted.first.clone() + counted.step.clone()).expr(&mut next);
         let stride = next.convert(Type::I64) - address.clone().convert(Type::I64);
         let site = accesses.site(&row.place, Some(row.ty), if row.writes { flag::WRITES } else { 0 });
-        let words = [site, address, stride, Expr::i64(accesses.unchanged.holds(accesses.module, &row.place).into())];
+        let words = [site, address, stride];
         ask.extend((0..).zip(words).map(|(position, value)| Stmt::Store(word(number, position), value)));
     }
     let args = vec![Place::Var(table).address(), Expr::size(rows.len() as u64), trips.clone()];
     let answer = call_value(accesses.module, "oxf_check_rows", args, Type::I32, &mut ask);
     ask.push(Stmt::Store(is_clear.into(), answer));
-    out.extend([Stmt::Declare(table), Stmt::when(trips.ge(Expr::i64(FEWEST_ITERATIONS)), ask)]);
+    let only_reads = rows.iter().all(|row| !row.writes && accesses.is_read_only(&row.place, 0));
+    let fewest = Expr::i64(if only_reads { FEWEST_READING_ITERATIONS } else { FEWEST_ITERATIONS });
+    out.extend([Stmt::Declare(table), Stmt::when(trips.ge(fewest), ask)]);
 
     let mut then = Block::new();
     let done = mutable(accesses.module, Expr::i64(0), &mut then);

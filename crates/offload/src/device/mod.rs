@@ -13,6 +13,7 @@ mod levels;
 mod library;
 mod mapping;
 mod routines;
+pub mod separate;
 mod simulate;
 mod strings;
 mod team;
@@ -26,8 +27,10 @@ use oxfort_source::Diagnostic;
 
 pub use self::image::Image;
 use self::launch::Launcher;
-pub use self::library::is_host_shortcut;
+pub use self::library::is_built_in;
 use self::mapping::Mapping;
+pub use self::mapping::moved;
+pub use self::routines::shared_statics;
 use crate::launch::{call_value, profiled};
 use crate::{Device, Target};
 

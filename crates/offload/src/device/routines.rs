@@ -58,7 +58,7 @@ pub fn copy_to_device(
 }
 
 /// The static storage that more than one of the host's functions names, as a host and its internal procedure may.
-fn shared_statics(module: &Module, first_kernel: usize) -> FxHashSet<Symbol> {
+pub fn shared_statics(module: &Module, first_kernel: usize) -> FxHashSet<Symbol> {
     let (mut users, mut shared) = (FxHashMap::default(), FxHashSet::default());
     for (position, function) in module.functions[..first_kernel].iter().enumerate() {
         let mut note = Vars(|var| {

@@ -12,15 +12,21 @@ pub fn targets(settings: &mut Settings, value: &str) -> Result<(), String> {
         ("host", (Some(Target::Host), None)),
         ("gpu", (None, Some(Device::Gpu))),
         ("check", (None, Some(Device::Checking))),
+        ("separate", (None, Some(Device::Separate))),
         ("gpu-sim", (None, Some(Device::Simulated))),
     ];
     let (mut target, mut device) = (None, None);
     for word in value.split(',') {
         match choose(word, &choices)? {
             (Some(_), _) if target.is_some() => return Err("name only one of `multicore` and `host`".to_owned()),
-            (_, Some(_)) if device.is_some() => return Err("name only one of `gpu`, `gpu-sim` and `check`".to_owned()),
+            (_, Some(_)) if device.is_some() => {
+                return Err("name only one of `gpu`, `gpu-sim`, `check` and `separate`".to_owned());
+            }
             chosen => (target, device) = (target.or(chosen.0), device.or(chosen.1)),
         }
+    }
+    if device == Some(Device::Separate) && target != Some(Target::Multicore) {
+        return Err("`separate` goes with `multicore`, as in `multicore,separate`".to_owned());
     }
     if target == Some(Target::Host) && device.is_some() {
         return Err("a program for a GPU always runs on the host when `ACC_DEVICE_TYPE=host`; to let it fall back to \

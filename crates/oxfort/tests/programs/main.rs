@@ -2,7 +2,8 @@
 //!
 //! - `tests/run/**` and `cases/valid` must build and exit with 0, with and without optimisation, and if they are parallel
 //!   with 1, 2 and 7 threads. Where `NAME.out` exists, the output must equal it. Where `NAME.c` exists, it is linked in.
-//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU too, and the latter on the checking device.
+//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU and with separate memory too, and the
+//!   latter on the checking device.
 //! - `cases/buggy` must get the reports that its `! BUG:` comments mark from `-acc=check`, and the corrected twins none.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
@@ -42,6 +43,10 @@ fn main() {
     }
     for (name, path) in ["tests/run/openacc", "cases/valid"].into_iter().flat_map(sources) {
         trials.push(Trial::test(format!("{name} on gpu-sim"), move || runs(&path, &["-acc=gpu-sim", "-O1"])));
+    }
+    for (name, path) in ["tests/run/openacc", "cases/valid"].into_iter().flat_map(sources) {
+        let flags = ["-acc=multicore,separate", "-O1"];
+        trials.push(Trial::test(format!("{name} with separate memory"), move || runs(&path, &flags)));
     }
     for (name, path) in sources("cases/valid") {
         trials.push(Trial::test(format!("{name} on check"), move || runs(&path, &["-acc=check", "-O1"])));

@@ -1,5 +1,6 @@
 //! The data clauses (2.7), and the directives that are made of them.
 
+use oxfort_source::Span;
 use oxfort_syntax::ast::{self, AccArgument, AccClause, AccKind, AccVariable, ClauseKind};
 
 use super::clauses::{Clauses, Selection};
@@ -75,7 +76,7 @@ pub fn of_clauses(cx: &mut Cx, clauses: &Clauses) -> Vec<DataItem> {
     clauses.iter().flat_map(|clause| of_clause(cx, clauses.directive.kind, clause)).collect()
 }
 
-pub fn directive(cx: &mut Cx, selection: &Selection, body: &[ast::Stmt]) -> Data {
+pub fn directive(cx: &mut Cx, selection: &Selection, body: &[ast::Stmt], end: Span) -> Data {
     let clauses = &selection.active;
     let (kind, construct) = match clauses.directive.kind {
         AccKind::Data => (DataKind::Structured, "a data construct"),
@@ -97,6 +98,7 @@ pub fn directive(cx: &mut Cx, selection: &Selection, body: &[ast::Stmt]) -> Data
         default: operands::default(clauses),
         items: of_clauses(cx, clauses),
         body: stmt::sealed(cx, construct, |cx| stmt::block(cx, body)),
+        end,
     }
 }
 

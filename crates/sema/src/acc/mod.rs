@@ -29,14 +29,19 @@ pub const LENIENT_HELP: &str = "`-facc-lenient` accepts this";
 
 /// A directive that is a statement of its own.
 pub fn directive(cx: &mut Cx, directive: &ast::AccDirective, span: Span) -> Result<StmtKind> {
-    executable(cx, directive, &[], span)
+    executable(cx, directive, &[], [span; 2])
 }
 
 pub fn construct(cx: &mut Cx, construct: &ast::AccConstruct, span: Span) -> Result<StmtKind> {
-    executable(cx, &construct.directive, &construct.body, span)
+    executable(cx, &construct.directive, &construct.body, [span, construct.end])
 }
 
-fn executable(cx: &mut Cx, directive: &ast::AccDirective, body: &[ast::Stmt], span: Span) -> Result<StmtKind> {
+fn executable(
+    cx: &mut Cx,
+    directive: &ast::AccDirective,
+    body: &[ast::Stmt],
+    [span, end]: [Span; 2],
+) -> Result<StmtKind> {
     let kind = directive.kind;
     if cx.is_pure() && !matches!(kind, AccKind::Loop | AccKind::Atomic | AccKind::Cache) {
         tolerate(cx, error!(directive.span, "`{}` cannot be in a pure procedure", kind.name()));
@@ -54,7 +59,7 @@ fn executable(cx: &mut Cx, directive: &ast::AccDirective, body: &[ast::Stmt], sp
             }
             AccStmt::Compute(Box::new(region))
         }
-        _ => AccStmt::Data(data::directive(cx, &clauses, body)),
+        _ => AccStmt::Data(data::directive(cx, &clauses, body, end)),
     };
     Ok(StmtKind::Acc(Box::new(statement)))
 }

@@ -76,9 +76,9 @@ fn unnamed(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         S::SelectType { selector, guards } => associate::select_type(cx, selector, guards),
         S::SelectRank { selector, cases } => associate::select_rank(cx, selector, cases),
         S::Associate { associations, body } => associate::construct(cx, associations, body),
-        S::Block { decls, body } => {
+        S::Block { decls, body, end } => {
             let (scope, body) = decl::block(cx, decls, |cx| block(cx, body));
-            Ok(StmtKind::Block { scope, body })
+            Ok(StmtKind::Block { scope, body, end: *end })
         }
         S::Continue => Ok(sequence(cx, Vec::new())),
         S::Cycle(name) => cx.flow.cycle(name.as_ref(), span).map(StmtKind::Cycle),

@@ -90,6 +90,8 @@ pub struct Data {
     pub default: Option<DefaultClause>,
     pub items: Vec<DataItem>,
     pub body: Vec<Stmt>,
+    /// The `end` directive of a construct.
+    pub end: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -58,6 +58,8 @@ pub enum StmtKind {
     Block {
         scope: ScopeId,
         body: Vec<Stmt>,
+        /// The END BLOCK statement.
+        end: Span,
     },
     /// A construct other than DO that an EXIT names.
     Named {

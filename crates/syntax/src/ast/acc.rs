@@ -10,6 +10,8 @@ use super::{Block, Expr, Ident, ReduceOp};
 pub struct AccConstruct {
     pub directive: AccDirective,
     pub body: Block,
+    /// The `end` directive of a structured block.
+    pub end: Span,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -75,6 +75,8 @@ pub enum StmtKind {
     Block {
         decls: Vec<Decl>,
         body: Block,
+        /// The END BLOCK statement.
+        end: Span,
     },
     /// A WHERE construct or statement. Only the last arm can lack a mask. The parser lets only assignments and
     /// WHERE into the bodies.

@@ -38,7 +38,7 @@ fn in_decls<'a>(decls: &'a [Decl], names: &mut Vec<&'a str>) {
 fn in_block<'a>(block: &'a Block, names: &mut Vec<&'a str>) {
     for stmt in block {
         let inner: Vec<&Block> = match &stmt.kind {
-            StmtKind::Block { decls, body } => {
+            StmtKind::Block { decls, body, .. } => {
                 in_decls(decls, names);
                 vec![body]
             }

@@ -52,9 +52,11 @@ pub(super) fn construct(s: &mut Stream, construct: Construct, first: &Classified
                 s.check(c.expect_end());
                 let outer_data = std::mem::take(&mut s.gathered.late_data);
                 let (mut decls, mut body) = specification_part(s, Scope::Block);
+                body.extend(block(s));
+                let end = s.peek().map_or(opening.span, |next| next.start.statement_span());
                 body.extend(body_and_end(s, &opening).0);
                 decls.extend(std::mem::replace(&mut s.gathered.late_data, outer_data));
-                Some(StmtKind::Block { decls, body })
+                Some(StmtKind::Block { decls, body, end })
             }
             _ => {
                 let kind = if construct == Construct::Critical { ImageKind::Critical } else { ImageKind::ChangeTeam };

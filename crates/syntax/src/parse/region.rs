@@ -19,6 +19,7 @@ pub(super) fn executable(s: &mut Stream, first: &Classified, stmts: &mut Block) 
     }
     let directive = s.check(directive(first.start));
     let Some(kind) = kind_of(first.start) else { return };
+    let mut end = span;
     let body = match kind.info().association {
         Association::Declarative => {
             return s.error(span, format!("`{}` must come before the executable statements", kind.name()));
@@ -29,6 +30,7 @@ pub(super) fn executable(s: &mut Stream, first: &Classified, stmts: &mut Block) 
         }
         Association::Block => {
             let body = s.within(Open::Acc(kind), span, block);
+            end = s.peek().map_or(span, |next| next.start.statement_span());
             if !take_end(s, |ended| ended == kind) {
                 s.missing_end(span, &format!("`!$acc end {}`", kind.name()));
             }
@@ -41,7 +43,7 @@ pub(super) fn executable(s: &mut Stream, first: &Classified, stmts: &mut Block) 
         }
     };
     if let (Some(directive), Some(body)) = (directive, body) {
-        let kind = StmtKind::AccConstruct(Box::new(AccConstruct { directive, body }));
+        let kind = StmtKind::AccConstruct(Box::new(AccConstruct { directive, body, end }));
         stmts.push(Stmt { label: None, name: None, kind, span });
     }
 }

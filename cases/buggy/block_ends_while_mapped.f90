@@ -1,0 +1,19 @@
+! A BLOCK ends while its array is mapped.
+program main
+  implicit none
+  call solve()
+  print '(a)', 'ok'
+contains
+  subroutine solve()
+    integer :: total
+    block
+      integer :: work(16)
+      work = 1
+      !$acc enter data copyin(work)
+      !$acc serial copyout(total)
+      total = sum(work)
+      !$acc end serial
+    end block ! BUG: work
+    if (total /= 16) error stop 1
+  end subroutine
+end program

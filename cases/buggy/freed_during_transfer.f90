@@ -1,0 +1,16 @@
+! An array is deallocated while a queue may still be copying it.
+program main
+  implicit none
+  integer, allocatable :: buffer(:)
+  integer :: total, i
+  allocate (buffer(30), source=2)
+  total = 0
+  !$acc parallel loop copyin(buffer) reduction(+:total) async(3)
+  do i = 1, 30
+    total = total + buffer(i)
+  end do
+  deallocate (buffer) ! BUG: buffer
+  !$acc wait
+  if (total /= 60) error stop 1
+  print '(a)', 'ok'
+end program

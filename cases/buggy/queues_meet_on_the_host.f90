@@ -1,0 +1,16 @@
+! Each region has a copy of its own, but the second copies in what the first copies out.
+program main
+  implicit none
+  integer :: a(30), b(30), i
+  !$acc parallel loop copyout(a) async(1)
+  do i = 1, 30
+    a(i) = i
+  end do
+  !$acc parallel loop copyin(a) copyout(b) async(2) ! BUG: a
+  do i = 1, 30
+    b(i) = a(i)
+  end do
+  !$acc wait
+  if (b(7) /= 7) error stop 1
+  print '(a)', 'ok'
+end program

@@ -1,0 +1,15 @@
+! The corrected twin of recurrence_across_columns.f90.
+program main
+  implicit none
+  integer :: a(8, 6), i, k
+  a = 1
+  !$acc parallel loop copy(a)
+  do i = 1, 8
+    !$acc loop seq
+    do k = 2, 6
+      a(i, k) = a(i, k - 1) + 1
+    end do
+  end do
+  if (any(a(:, 6) /= 6)) error stop 1
+  print '(a)', 'ok'
+end program
