@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 packages=(build-essential llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev libffi-dev libxml2-dev)
 # The tools and libraries that the tests use Oxfort with.
-test_packages=(time cmake ninja-build meson automake libtool gdb libopenmpi-dev openmpi-bin libnetcdff-dev git neovim)
+test_packages=(time cmake ninja-build meson automake libtool gdb libopenmpi-dev openmpi-bin libnetcdff-dev libpnetcdf-dev libhdf5-dev git neovim)
 
 usage() {
     cat <<'END'

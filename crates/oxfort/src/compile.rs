@@ -72,7 +72,14 @@ pub fn sema_options(settings: &Settings) -> oxfort_sema::Options {
     };
     let openacc = settings.acc_target().is_some();
     let acc_nvidia = settings.device.is_some_and(|device| device != Device::Separate);
-    oxfort_sema::Options { kinds, openacc, acc_lenient: settings.acc_lenient, acc_nvidia, ..given.clone() }
+    oxfort_sema::Options {
+        kinds,
+        openacc,
+        acc_lenient: settings.acc_lenient,
+        acc_nvidia,
+        acc_separate: settings.device.is_some(),
+        ..given.clone()
+    }
 }
 
 struct Job<'a> {

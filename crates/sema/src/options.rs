@@ -1,7 +1,10 @@
 //! The flags that change what a program means.
 
+use oxfort_source::{Diagnostic, Span};
+use oxfort_syntax::edition::Edition;
+
 use crate::constant::Class;
-use crate::intrinsics::Kinds;
+use crate::intrinsics::{Intrinsic, Kinds};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -16,12 +19,18 @@ pub struct Options {
     pub cray_pointers: bool,
     /// A call that disagrees with an external procedure of the same file gets a warning, not an error.
     pub allow_argument_mismatch: bool,
+    /// What `-std=` has named.
+    pub edition: Option<Edition>,
+    /// The intrinsic procedures that the edition lacks are there all the same.
+    pub all_intrinsics: bool,
     pub lints: crate::lint::Request,
     pub openacc: bool,
     /// OpenACC that other compilers tolerate is accepted.
     pub acc_lenient: bool,
     /// Compute constructs are for an NVIDIA GPU, so the `device_type` groups for that apply.
     pub acc_nvidia: bool,
+    /// The device has a memory of its own.
+    pub acc_separate: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,
     /// Fills [`Program::visible`](crate::tree::Program::visible).
@@ -39,6 +48,12 @@ pub enum Underscores {
 }
 
 impl Options {
+    /// The error for naming an intrinsic procedure that the chosen edition lacks.
+    pub(crate) fn refusal(&self, intrinsic: Intrinsic, span: Span) -> Option<Diagnostic> {
+        let edition = self.edition.filter(|_| !self.all_intrinsics)?;
+        edition.refusal(&format!("the intrinsic `{}`", intrinsic.name()), intrinsic.status(), span)
+    }
+
     pub fn promoted(&self, class: Class, kind: u8) -> u8 {
         let class = if class == Class::Complex { Class::Real } else { class };
         self.promotions.iter().rfind(|entry| (entry.0, entry.1) == (class, kind)).map_or(kind, |entry| entry.2)

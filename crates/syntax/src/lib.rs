@@ -6,6 +6,7 @@
 
 pub mod acc;
 pub mod ast;
+pub mod edition;
 mod options;
 mod parse;
 mod preprocess;
@@ -27,5 +28,7 @@ pub fn parse(map: &mut SourceMap, file: FileId, options: &Options, diagnostics: 
         Input::file(map, file)
     };
     let source = prescan::prescan(map, &input, options, diagnostics);
-    parse::parse(&source, options, diagnostics)
+    let tree = parse::parse(&source, options, diagnostics);
+    options.edition.iter().for_each(|edition| edition.check(map, &tree, diagnostics));
+    tree
 }

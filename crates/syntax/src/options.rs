@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 
 use oxfort_source::{Diagnostic, FileId, SourceMap, Span};
 
+use crate::edition::Edition;
+
 /// How deep files may include one another.
 const INCLUDE_DEPTH_LIMIT: usize = 200;
 
@@ -50,6 +52,8 @@ pub struct Options {
     pub free_line_length: Option<usize>,
     pub debug_lines: DebugLines,
     pub preprocess: bool,
+    /// The standard that the file must keep to; `None` for any, with extensions.
+    pub edition: Option<Edition>,
     /// Applied in order, before the first line.
     pub macros: Vec<MacroOption>,
     pub include_dirs: Vec<PathBuf>,
@@ -69,6 +73,7 @@ impl Default for Options {
             free_line_length: None,
             debug_lines: DebugLines::Error,
             preprocess: false,
+            edition: None,
             macros: Vec::new(),
             include_dirs: Vec::new(),
             openacc: false,

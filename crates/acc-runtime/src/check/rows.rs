@@ -131,8 +131,10 @@ impl Checker {
         row.block = None;
         let (Some(number), true) = (stretch.block, fits) else {
             let is_own = |stack| {
-                let own = [(&raw const bytes).addr()..stack];
-                own.iter().chain(&self.memory.scratch).any(|it| it.contains(&lowest) && lowest + bytes <= it.end)
+                let own = (&raw const bytes).addr()..stack;
+                std::iter::once(&own)
+                    .chain(&self.memory.scratch)
+                    .any(|it| it.contains(&lowest) && lowest + bytes <= it.end)
             };
             return fits && (self.region.is_none_or(is_own) || row.site.has(flag::BY_VALUE));
         };

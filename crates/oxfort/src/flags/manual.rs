@@ -22,7 +22,8 @@ pub enum Form {
 }
 
 pub fn help(form: Form) -> String {
-    let words = || spellings().map(|(name, ..)| name).chain(["run", "check"]).collect::<Vec<_>>().join(" ");
+    let words =
+        || spellings().map(|(name, ..)| name).chain(["run", "check", "xref", "lsp"]).collect::<Vec<_>>().join(" ");
     match form {
         Form::Text => text(),
         Form::Man => manual_page(),
@@ -34,7 +35,8 @@ pub fn help(form: Form) -> String {
                     (if value == Value::Either { " -r" } else { "" }, flag.help.replace('\'', "\\'"));
                 format!("complete -c oxfort -o '{}'{needs_value} -d '{help}'\n", &name[1..])
             };
-            spellings().map(line).collect::<String>() + "complete -c oxfort -n __fish_use_subcommand -a 'run check'\n"
+            spellings().map(line).collect::<String>()
+                + "complete -c oxfort -n __fish_use_subcommand -a 'run check xref lsp'\n"
         }
     }
 }

@@ -6,6 +6,7 @@ use oxfort_ir::Stage;
 
 use oxfort_sema::Underscores;
 use oxfort_sema::constant::Class;
+use oxfort_syntax::edition::Edition::{F95, F2003, F2008, F2018, F2023};
 use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
 
 use super::manual::Form;
@@ -113,8 +114,13 @@ fn optimise(settings: &mut Settings, value: &str) -> Result<(), String> {
 }
 
 fn standard(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let known = ["gnu", "legacy", "f95", "f2003", "f2008", "f2008ts", "f2018", "f2023"].map(|name| (name, name));
-    settings.sema.allow_argument_mismatch |= choose(value, &known)? == "legacy";
+    let editions =
+        [("f95", F95), ("f2003", F2003), ("f2008", F2008), ("f2008ts", F2018), ("f2018", F2018), ("f2023", F2023)];
+    let choices =
+        [&[("gnu", None), ("legacy", None)][..], &editions.map(|(name, edition)| (name, Some(edition)))].concat();
+    settings.syntax.edition = choose(value, &choices)?;
+    settings.sema.edition = settings.syntax.edition;
+    settings.sema.allow_argument_mismatch |= value == "legacy";
     Ok(())
 }
 
@@ -233,7 +239,9 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             |s| s.sema.allow_argument_mismatch = true),
         switch(&["-fallow-invalid-boz"], "accept x'ff' and 'ff'z", |s| s.syntax.nonstandard_boz = true),
         switch(&["-frecursive"], "keep every local array on the stack", |s| s.lowering.recursive = true),
-        text(&["-std=<name>"], "`legacy` implies -fallow-argument-mismatch; no standard turns extensions off", standard),
+        text(&["-std=<name>"], "keep to `f95`, `f2003`, `f2008`, `f2018` or `f2023`; `gnu` is the default, and `legacy` adds -fallow-argument-mismatch",
+            standard),
+        switch(&["-fall-intrinsics"], "keep the intrinsics that -std= leaves out", |s| s.sema.all_intrinsics = true),
     ]),
     ("Code generation", &[
         text(&["-O<level>"], "optimise: 0 (the default) to 3, `s`, `g`, or `fast` for 3 with -ffast-math", optimise)
@@ -305,7 +313,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
     ]),
     ("Accepted for gfortran's sake", &[
         accepted(&["-fPIC", "-fpic", "-fPIE", "-fpie"], "code is always position-independent").also_c(),
-        accepted(&["-m64", "-fdollar-ok", "-fall-intrinsics", "-frecord-marker=4", "-fno-second-underscore",
+        accepted(&["-m64", "-fdollar-ok", "-frecord-marker=4", "-fno-second-underscore",
             "-frealloc-lhs", "-fprotect-parens", "-frange-check", "-fno-openmp", "-static-libgfortran", "-pipe",
             "-fstack-clash-protection", "-fno-stack-protector", "-fcx-fortran-rules", "-fsign-zero", "-mfpmath=sse",
             "-static-libquadmath", "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),

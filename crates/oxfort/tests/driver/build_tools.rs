@@ -31,6 +31,16 @@ fn autoconf_with_libtool() {
     builds(&["autoreconf --install", "F77=$FC ./configure", "make"], ".");
 }
 
+/// Debian has no fpm, so `.ci/run` installs one and names it in `FPM`.
+#[test]
+fn fpm() {
+    if std::env::var_os("FPM").is_some() {
+        let folder = Folder::copy_of("tests/project");
+        folder.shell("rm src/from_c.c && FPM_FC=$FC $FPM install --flag -fopenacc --prefix .");
+        assert_eq!(folder.shell("bin/main"), "parallel 385\n");
+    }
+}
+
 #[test]
 fn plain_make() {
     builds(&["make -f plain.mk -j 2"], ".");

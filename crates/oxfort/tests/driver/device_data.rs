@@ -34,3 +34,38 @@ fn the_profile_counts_the_bytes_moved() {
     let moved = |site| table.lines().find(|row| row.ends_with(site)).and_then(|row| row.split_whitespace().nth(3));
     assert_eq!((moved("data.f90:2"), moved("data.f90:5")), (Some("800"), Some("40")), "{table}");
 }
+
+#[test]
+fn the_checker_writes_sarif_even_when_it_stops_the_program() {
+    let folder = Folder::with(&[("a b.f90", "real :: a(4)\n!$acc update self(a)\nend\n")]);
+    folder.shell("$FC -acc=check 'a b.f90' && ! OXFORT_ACC_SARIF=log.sarif ./a.out");
+    let log: serde_json::Value = serde_json::from_str(&folder.read("log.sarif")).unwrap();
+    let result = &log["runs"][0]["results"][0];
+    let place = &result["locations"][0]["physicalLocation"];
+    assert_eq!(result["ruleId"], "mapping");
+    assert!(place["artifactLocation"]["uri"] == "a%20b.f90" && place["region"]["startLine"] == 2, "{place}");
+}
+
+#[test]
+fn the_checker_ranks_wasted_transfers() {
+    let text = "real :: small(10) = 1, large(1000) = 1, halo(100) = 0
+        !$acc data copyin(small, halo)
+        do step = 1, 4
+        halo = step
+        !$acc update device(small, halo)
+        !$acc kernels copy(large)
+        large = large + small(1) + halo(1)
+        !$acc end kernels
+        end do
+        !$acc end data
+        end\n";
+    let folder = Folder::with(&[("p.f90", text)]);
+    assert_eq!(folder.shell("$FC -w -acc=check p.f90 && ./a.out 2>&1"), "");
+    let said = folder.shell("OXFORT_ACC_ADVICE=1 ./a.out 2>&1");
+    let remarks: Vec<_> = said.lines().filter_map(|line| line.split_once(": remark: ")).collect();
+    let expected = [
+        ("p.f90:6:15", "`large` is moved 8 times, 32000 bytes in all, of which 0 change nothing"),
+        ("p.f90:5:15", "`small` is moved 4 times, 160 bytes in all, of which 160 change nothing"),
+    ];
+    assert_eq!(remarks, expected);
+}

@@ -17,6 +17,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
     let (name, span) = (&ident.name, ident.span);
     if entity.has(Given::INTRINSIC) {
         let Some(intrinsic) = Intrinsic::lookup(name) else { fail!(span, "`{name}` is not an intrinsic procedure") };
+        cx.diagnostics.extend(cx.options.refusal(intrinsic, span));
         let is_function = intrinsic.forms().any(|form| !form.is_subroutine());
         ensure!(is_function || entity.ty.is_none(), span, "`{name}` is a subroutine, so it cannot have a type");
         cx.program[symbol].kind = SymbolKind::Intrinsic(intrinsic);

@@ -86,7 +86,7 @@ pub fn assigned(cx: &mut Cx, value: Expr, ty: Type) -> Result<Expr> {
     if !is_assignable(&cx.program, ty, value.ty) {
         let (from, to) = (cx.program.type_name(value.ty), cx.program.type_name(ty));
         let is_extension = (ty.is_integer() && value.ty.is_logical()) || (ty.is_logical() && value.ty.is_integer());
-        ensure!(is_extension, span, "cannot convert {from} to {to}");
+        ensure!(is_extension && cx.options.edition.is_none(), span, "cannot convert {from} to {to}");
         cx.warn(span, format!("converting {from} to {to} is not standard"));
     }
     convert(value, ty)

@@ -3,6 +3,7 @@
 mod arguments;
 mod bind;
 mod constraints;
+mod editions;
 mod fold;
 mod reference;
 mod result;

@@ -99,7 +99,10 @@ fn intrinsic_form(cx: &Cx, ident: &Ident, is_call: bool) -> Option<Intrinsic> {
             || cx.program.types.values().any(|definition| definition.enumeration.is_some())
     };
     let has_form = |intrinsic: &Intrinsic| intrinsic.forms().any(|form| form.is_subroutine() == is_call);
-    Intrinsic::lookup(&ident.name).filter(has_form).filter(is_of_use)
+    Intrinsic::lookup(&ident.name)
+        .filter(has_form)
+        .filter(is_of_use)
+        .filter(|&it| cx.options.refusal(it, ident.span).is_none())
 }
 
 fn intrinsic_symbol(cx: &mut Cx, intrinsic: Intrinsic) -> SymbolId {

@@ -20,7 +20,7 @@ pub use decl::*;
 pub use expr::*;
 pub use stmt::*;
 pub use unit::*;
-pub use walk::{Visitor, walk};
+pub use walk::{Visitor, expr as walk_expr, walk};
 
 use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};

@@ -129,7 +129,7 @@ fn exprs<'a>(v: &mut impl Visitor, all: impl IntoIterator<Item = &'a Expr>) {
     all.into_iter().for_each(|one| expr(v, one));
 }
 
-fn expr(v: &mut impl Visitor, source: &Expr) {
+pub fn expr(v: &mut impl Visitor, source: &Expr) {
     v.expr(source);
     match &source.kind {
         ExprKind::Apply { base, args } | ExprKind::Coindex { base, args } => {

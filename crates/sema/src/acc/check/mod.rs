@@ -1,5 +1,6 @@
 //! The rules that concern more than one directive, checked on the typed tree.
 
+mod created;
 mod listing;
 mod nesting;
 mod unset;
@@ -19,6 +20,9 @@ pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics
         nesting::check(program, options, body, diagnostics);
         listing::check(program, options, body, diagnostics);
         unset::check(program, body, diagnostics);
+        if options.acc_lenient && !options.acc_separate {
+            created::check(program, body, diagnostics);
+        }
     }
     let procedures = program.symbols.values().filter(|symbol| symbol.interface().is_some());
     let known: rustc_hash::FxHashSet<_> = procedures.map(|symbol| symbol.name.as_str()).collect();
