@@ -139,7 +139,7 @@ fn groups(items: &[Item]) -> Vec<Vec<usize>> {
     let mut users = vec![Vec::new(); items.len()];
     (0..).zip(items).for_each(|(user, item)| item.uses.iter().for_each(|&used| users[used].push(user)));
     // An item ties its users to it if it is private, or if their copies of it would lead to one that is.
-    let mut ties: Vec<_> = items.iter().map(|it| it.linkage == Linkage::Private && !it.may_be_copied).collect();
+    let mut ties: Vec<_> = items.iter().map(|it| it.linkage.is_private() && !it.may_be_copied).collect();
     let mut waiting: Vec<_> = (0..items.len()).filter(|&item| ties[item]).collect();
     while let Some(item) = waiting.pop() {
         let copied = users[item].iter().copied().filter(|&user| items[user].may_be_copied);

@@ -52,6 +52,9 @@ impl<'a, 'c> Unit<'a, 'c> {
         for &(function, share) in &part.functions {
             let declared = Signature::of_function(context, module, function).declare(code, &function.symbol);
             declared.add_attribute(AttributeLoc::Function, llvm::attribute(context, "nounwind", 0));
+            if function.linkage == Linkage::Stretch {
+                declared.add_attribute(AttributeLoc::Function, llvm::attribute(context, "noinline", 0));
+            }
             unit.set_linkage(declared.as_global_value(), &function.symbol, function.linkage, share);
         }
         let globals: Vec<_> =
@@ -108,7 +111,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             _ if share == Share::Declaration => LlvmLinkage::External,
             Linkage::Public if share == Share::Copy => LlvmLinkage::AvailableExternally,
             Linkage::Public => LlvmLinkage::External,
-            Linkage::Private | Linkage::Startup => LlvmLinkage::Internal,
+            Linkage::Private | Linkage::Startup | Linkage::Stretch => LlvmLinkage::Internal,
             Linkage::Merged => LlvmLinkage::LinkOnceODR,
             Linkage::Common => LlvmLinkage::Common,
         });

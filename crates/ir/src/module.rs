@@ -147,6 +147,8 @@ pub enum Linkage {
     Common,
     /// A private function that runs when its object is loaded.
     Startup,
+    /// A private function that was cut out of a long one, and is never inlined.
+    Stretch,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -207,6 +209,13 @@ impl Var {
             VarType::Bytes { size, align } => Some((size, align)),
             VarType::Unsized => None,
         }
+    }
+}
+
+impl Linkage {
+    /// Whether no other object can name the symbol.
+    pub fn is_private(self) -> bool {
+        matches!(self, Linkage::Private | Linkage::Startup | Linkage::Stretch)
     }
 }
 

@@ -99,7 +99,9 @@ impl Job<'_> {
         }
         let program = self.analyze(&options)?;
         analyzed();
-        if self.settings.goal == Goal::Check { Ok(None) } else { self.translate(self.lower(&program)?) }
+        let module = (self.settings.goal != Goal::Check).then(|| self.lower(&program)).transpose()?;
+        process::discard(program);
+        module.map_or(Ok(None), |module| self.translate(module))
     }
 
     fn report(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Outcome {
@@ -136,6 +138,7 @@ impl Job<'_> {
         let mut modules =
             oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect());
         let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);
+        process::discard(tree);
         self.report(diagnostics)?;
         let written = modules.write(&program, module_dir);
         let written =

@@ -12,7 +12,7 @@ use crate::installation::Installation;
 use crate::predefined::GNU_VERSION;
 use crate::report::{self, Failure, Outcome, say};
 use crate::settings::{Goal, Operand, Query, Settings};
-use crate::{compile, flags, link, output, workers};
+use crate::{compile, flags, link, output, process, workers};
 
 pub fn execute(settings: &Settings) -> Outcome {
     if let Some(query) = &settings.query {
@@ -87,6 +87,9 @@ fn compile_each(settings: &Settings) -> Outcome {
     }
     for input in others.iter().filter(|_| !settings.reporting.no_warnings) {
         say(&format!("oxfort: warning: `{}` is not used, for nothing is linked\n", input.path.display()));
+    }
+    if sources.len() == 1 {
+        process::end_after_one_file();
     }
     for_all(sources.into_iter(), |input, turn| {
         let path = settings.output.clone().unwrap_or_else(|| match settings.goal {

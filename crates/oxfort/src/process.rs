@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// It stands in for `malloc` as well, and so serves LLVM.
 #[global_allocator]
@@ -24,6 +25,19 @@ pub fn start_llvm() {
     STARTED.call_once(|| unsafe {
         std::slice::from_raw_parts(first.cast::<Constructor>(), count).iter().for_each(|run| run())
     });
+}
+
+static ENDS_AFTER_FILE: AtomicBool = AtomicBool::new(false);
+
+pub fn end_after_one_file() {
+    ENDS_AFTER_FILE.store(true, Ordering::Relaxed);
+}
+
+/// Frees a file's big tree, unless the end of the process will do that much sooner.
+pub fn discard<T>(tree: T) {
+    if ENDS_AFTER_FILE.load(Ordering::Relaxed) {
+        std::mem::forget(tree);
+    }
 }
 
 /// Ends the process without running LLVM's destructors.

@@ -23,8 +23,16 @@ pub unsafe fn find_jobserver() {
     }
 }
 
+/// Under `ulimit -v`, untouched pages count too.
+pub fn stack_bytes() -> usize {
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: it only writes `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    STACK_BYTES.min(limit.rlim_cur as usize / 8)
+}
+
 pub fn builder() -> Builder {
-    Builder::new().stack_size(STACK_BYTES)
+    Builder::new().stack_size(stack_bytes())
 }
 
 /// How many threads besides this one are worth starting for `jobs`.

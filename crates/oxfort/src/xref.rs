@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::input::Language;
 use crate::report::{Outcome, say};
-use crate::{compile, flags, installation, output};
+use crate::{compile, flags, installation, output, workers};
 
 const USAGE: &str = "usage: oxfort xref [--json] QUERY [FOLDER]
        oxfort xref --serve[=[ADDRESS:]PORT] [FOLDER]
@@ -61,6 +61,10 @@ impl Compiler for Driver {
             _ => (SourceForm::Free, true),
         };
         (compile::syntax_options(&settings, form, preprocess), compile::sema_options(&settings))
+    }
+
+    fn stack_bytes(&self) -> usize {
+        workers::stack_bytes()
     }
 
     fn headers(&self) -> Overlay {

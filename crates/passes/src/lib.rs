@@ -7,6 +7,7 @@ mod closures;
 mod duplicate;
 pub mod frame;
 mod loops;
+mod stretches;
 mod temporaries;
 
 use oxfort_ir::{Module, Stage};
@@ -30,5 +31,8 @@ pub fn to_outlined(module: &mut Module, level: u8) {
     }
     temporaries::place(module);
     cleanup::run_on_exits(module);
+    if level > 0 {
+        stretches::outline(module);
+    }
     module.stage = Stage::Outlined;
 }

@@ -13,6 +13,11 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    /// Room that is never written costs nothing, but growing copies.
+    pub fn with_capacity(capacity: usize) -> Text {
+        Text { bytes: Vec::with_capacity(capacity), offsets: Vec::with_capacity(capacity) }
+    }
+
     pub fn len(&self) -> usize {
         self.bytes.len()
     }
@@ -58,6 +63,7 @@ impl Input {
         }
     }
 
+    #[inline]
     pub fn offset(&self, index: usize) -> u32 {
         match self {
             Input::File { base, .. } => base + index as u32,
@@ -66,15 +72,18 @@ impl Input {
     }
 }
 
-pub(crate) fn is_blank(byte: u8) -> bool {
+#[inline]
+pub(crate) const fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\x0c')
 }
 
+#[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }
 
 /// How many bytes at the start of `bytes` pass `test`.
+#[inline]
 pub(crate) fn count_while(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
     bytes.iter().position(|&byte| !test(byte)).unwrap_or(bytes.len())
 }

@@ -159,11 +159,15 @@ impl Builder {
     ) -> Facts {
         self.facts.occurrences.sort_by_key(|it| it.range.start);
         self.facts.regions.sort_by_key(|region| region.range.start);
-        let mut missed = Vec::new();
-        for (range, _) in lex::tokens(text, language).filter(|(_, class)| *class == Class::Name) {
-            if self.facts.at(range.start).iter().all(|it| it.range.end <= range.start) {
-                let line = text[..range.start].rsplit('\n').next().unwrap_or_default();
-                missed.push((guess(&self.facts, line, range.clone()), range));
+        let (mut missed, mut known, mut known_end) = (Vec::new(), self.facts.occurrences.iter().peekable(), 0);
+        for word in lex::code_words(text, language) {
+            while let Some(occurrence) = known.next_if(|it| it.range.start <= word.range.start) {
+                known_end = known_end.max(occurrence.range.end);
+            }
+            if known_end <= word.range.start && word.class(text, language) == Class::Name {
+                let before = &text[..word.range.start];
+                let line = &before[memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1)..];
+                missed.push((guess(&self.facts, line, word.range.clone()), word.range));
             }
         }
         for (entity, range) in missed {
@@ -182,7 +186,9 @@ pub fn read_text(path: &Path) -> Option<String> {
 
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    (!bytes.contains(&0)).then(|| String::from_utf8_lossy(bytes).into_owned())
+    // Only the strict check is quick.
+    let text = || str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), String::from);
+    memchr::memchr(0, bytes).is_none().then(text)
 }
 
 /// Where the lines of a text start.
@@ -190,7 +196,7 @@ pub struct Lines(Vec<usize>);
 
 impl Lines {
     pub fn new(text: &str) -> Lines {
-        Lines(std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+        Lines(std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect())
     }
 
     /// The line that holds a place, counted from 0.

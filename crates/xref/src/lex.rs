@@ -66,6 +66,7 @@ const C_KEYWORDS: &str = "auto bool break case catch char class const constexpr 
 static KEYWORDS: LazyLock<[FxHashSet<&str>; 2]> =
     LazyLock::new(|| [FORTRAN_KEYWORDS, C_KEYWORDS].map(|list| list.split_whitespace().collect()));
 
+#[inline]
 pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
@@ -74,18 +75,25 @@ pub fn is_word(character: char) -> bool {
 pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
+        end += count_bytes(&text[end..], |byte| byte.is_ascii() && !is_word(byte.into()));
         let start = end + text[end..].find(is_word)?;
         end = start + word_length(&text[start..]);
         Some(start..end)
     })
 }
 
+fn count_bytes(text: &str, test: impl Fn(u8) -> bool) -> usize {
+    text.bytes().position(|byte| !test(byte)).unwrap_or(text.len())
+}
+
+#[inline]
 fn word_length(text: &str) -> usize {
-    text.find(|character| !is_word(character)).unwrap_or(text.len())
+    let ascii = count_bytes(text, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    text[ascii..].find(|character| !is_word(character)).map_or(text.len(), |length| ascii + length)
 }
 
 fn line_length(text: &str) -> usize {
-    text.find('\n').unwrap_or(text.len())
+    memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
 }
 
 fn has_prefix(text: &str, prefix: &str) -> bool {
@@ -106,8 +114,35 @@ fn quoted_length(text: &str, has_escapes: bool) -> usize {
         .map_or(text.len(), |at| at + 1 + usize::from(text.as_bytes()[at + 1] == quote))
 }
 
+/// A token whose class is `Name` may yet be a keyword.
+pub struct Token {
+    pub range: Range<usize>,
+    class: Class,
+    in_directive: bool,
+}
+
+impl Token {
+    pub fn class(&self, text: &str, language: Language) -> Class {
+        match self.class {
+            Class::Name => {
+                classify(&text[self.range.clone()], matches!(language, Language::Fortran(_)), self.in_directive)
+            }
+            other => other,
+        }
+    }
+}
+
 /// The tokens that have a class, in order.
 pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = (Range<usize>, Class)> {
+    scan(text, language).map(move |token| (token.range.clone(), token.class(text, language)))
+}
+
+/// The names and keywords.
+pub fn code_words(text: &str, language: Language) -> impl Iterator<Item = Token> {
+    scan(text, language).filter(|token| token.class == Class::Name)
+}
+
+fn scan(text: &str, language: Language) -> impl Iterator<Item = Token> {
     let (mut at, mut in_directive) = (if language == Language::Plain { text.len() } else { 0 }, false);
     let is_fortran = matches!(language, Language::Fortran(_));
     std::iter::from_fn(move || {
@@ -119,6 +154,7 @@ pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = (Range<usi
                 && (first == '!'
                     || (starts_line && language == Language::Fortran(SourceForm::Fixed) && "cC*".contains(first)));
             let (length, class) = match first {
+                ' ' => (count_bytes(rest, |byte| byte == b' '), None),
                 _ if is_remark && has_prefix(&rest[1..], "$acc") => {
                     in_directive = true;
                     ("!$acc".len(), Some(Class::Directive))
@@ -132,15 +168,12 @@ pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = (Range<usi
                 '"' | '\'' => (quoted_length(rest, !is_fortran), Some(Class::Text)),
                 '.' if is_fortran && is_dotted(rest) => (word_length(&rest[1..]) + 2, Some(Class::Keyword)),
                 '0'..='9' => (word_length(rest), Some(Class::Number)),
-                _ if is_word(first) => {
-                    let word = &rest[..word_length(rest)];
-                    (word.len(), Some(classify(word, is_fortran, in_directive)))
-                }
+                _ if is_word(first) => (word_length(rest), Some(Class::Name)),
                 _ => (first.len_utf8(), None),
             };
             at += length;
             if let Some(class) = class {
-                return Some((start..at, class));
+                return Some(Token { range: start..at, class, in_directive });
             }
         }
         None
@@ -155,7 +188,7 @@ fn is_dotted(text: &str) -> bool {
 
 fn classify(word: &str, is_fortran: bool, in_directive: bool) -> Class {
     use oxfort_syntax::acc::{CLAUSES, DIRECTIVES};
-    let word = if is_fortran { lowercase(word) } else { word.into() };
+    let word = if is_fortran { word.to_ascii_lowercase() } else { word.into() };
     let clauses = CLAUSES.iter().flat_map(|clause| clause.names.iter().copied());
     let mut acc_words = DIRECTIVES.iter().flat_map(|directive| directive.name.split(' ')).chain(clauses).chain(["end"]);
     match word.as_str() {
@@ -163,8 +196,4 @@ fn classify(word: &str, is_fortran: bool, in_directive: bool) -> Class {
         word if KEYWORDS[usize::from(!is_fortran)].contains(word) => Class::Keyword,
         _ => Class::Name,
     }
-}
-
-fn lowercase(word: &str) -> oxfort_source::Name {
-    word.chars().map(|letter| letter.to_ascii_lowercase()).collect()
 }

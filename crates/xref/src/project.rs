@@ -10,6 +10,8 @@ use serde_json::Value;
 pub trait Compiler: Send + Sync {
     /// How a Fortran file is read under these flags, of which those that do not bear on that are ignored.
     fn options(&self, path: &Path, flags: &[String]) -> (oxfort_syntax::Options, oxfort_sema::Options);
+    /// The stack that a thread needs to analyse a file.
+    fn stack_bytes(&self) -> usize;
     /// The files that can be included, yet are not on the disk.
     fn headers(&self) -> Overlay;
     /// How each OpenACC construct of a file runs, by line.

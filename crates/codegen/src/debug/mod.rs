@@ -11,7 +11,7 @@ use inkwell::debug_info::{
 use inkwell::module::{FlagBehavior, Module};
 use inkwell::values::{FunctionValue, MetadataValue};
 use oxfort_ir::debug::Descriptions;
-use oxfort_ir::{Function, Linkage, Location, Stmt, Symbol, visit};
+use oxfort_ir::{Function, Location, Stmt, Symbol, visit};
 
 use crate::{Options, llvm};
 
@@ -67,7 +67,7 @@ impl<'c> DebugInfo<'c> {
         });
         let file = self.builder.create_file(&start.file, &self.directory);
         let ty = self.builder.create_subroutine_type(file, None, &[], DIFlags::ZERO);
-        let (line, is_local) = (start.line, function.linkage == Linkage::Private);
+        let (line, is_local) = (start.line, function.linkage.is_private());
         let (scope, flags) = (file.as_debug_info_scope(), DIFlags::ZERO);
         let subprogram = self.builder.create_function(
             scope,

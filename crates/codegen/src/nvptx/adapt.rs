@@ -34,7 +34,7 @@ fn visible(linkage: Linkage) -> LlvmLinkage {
     match linkage {
         Linkage::Merged => LlvmLinkage::WeakAny,
         Linkage::Common => LlvmLinkage::Common,
-        Linkage::Public | Linkage::Private | Linkage::Startup => LlvmLinkage::External,
+        Linkage::Public | Linkage::Private | Linkage::Startup | Linkage::Stretch => LlvmLinkage::External,
     }
 }
 

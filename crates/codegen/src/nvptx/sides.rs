@@ -68,7 +68,7 @@ pub fn host(module: &Module, texts: &[Ptx]) -> Module {
             Linkage::Merged | Linkage::Common => host
                 .globals
                 .push(Global { constant: false, ..constant(symbol.clone(), Linkage::Common, 1, Vec::new()) }),
-            Linkage::Private | Linkage::Startup => {}
+            Linkage::Private | Linkage::Startup | Linkage::Stretch => {}
         }
     }
 

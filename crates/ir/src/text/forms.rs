@@ -65,7 +65,9 @@ keywords! {
         C32 "c32" C64 "c64" C80 "c80" C128 "c128" Ptr "ptr"
     }
     Alias "an alias class" { Distinct "distinct" Target "target" Shared "shared" Volatile "volatile" }
-    Linkage "a linkage" { Public "public" Private "private" Merged "merged" Common "common" Startup "startup" }
+    Linkage "a linkage" {
+        Public "public" Private "private" Merged "merged" Common "common" Startup "startup" Stretch "stretch"
+    }
     Space "a memory space" { Host "host" Device "device" Block "block" }
     Order "a loop order" { Sequential "sequential" Independent "independent" Vector "vector" Cold "cold" }
     ReduceOp "a reduction operator" {

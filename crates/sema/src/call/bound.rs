@@ -81,7 +81,7 @@ fn specific(
 
 /// A specification expression may call a binding or a component before their interfaces have been resolved.
 pub fn complete_interfaces(cx: &mut Cx, ty: Type) {
-    let Some(id) = ty.derived().filter(|_| cx.drafts.has_incomplete_interfaces()) else { return };
+    let Some(id) = ty.derived().filter(|&id| cx.drafts.may_lack_interfaces(id)) else { return };
     let components = cx.program.lineage(id).flat_map(|id| &cx.program[id].components);
     let pointers = components.filter_map(|it| if let Type::Procedure(id) = it.object.ty { Some(id) } else { None });
     for interface in cx.program[id].bindings.iter().map(|it| it.interface).chain(pointers).collect::<Vec<_>>() {

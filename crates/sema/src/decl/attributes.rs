@@ -134,7 +134,10 @@ impl Given {
             return Ok(());
         }
         let rivals = CONFLICTS.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|(side, _)| side.contains(flag));
-        if let Some(rival) = rivals.flat_map(|(_, other)| (other & *self).iter()).next() {
+        let rivals = rivals.fold(Given::empty(), |all, (_, other)| all | other) & *self;
+        if !rivals.is_empty()
+            && let Some(rival) = rivals.iter().next()
+        {
             return Err(conflict(ident, rival, flag).into());
         }
         *self |= flag;

@@ -22,6 +22,7 @@ pub struct Drafts<'a> {
     pub(super) pending: FxHashMap<SymbolId, Draft<'a>>,
     /// The interfaces whose dummies and result may be still to resolve.
     pub(super) incomplete: FxHashSet<InterfaceId>,
+    completed_types: FxHashSet<DerivedId>,
     /// Counts declarations as they are collected.
     pub(super) count: u32,
     /// The scope and the position of the declaration that is being resolved.
@@ -175,8 +176,9 @@ impl<'a> Entity<'a> {
 }
 
 impl<'a> Drafts<'a> {
-    pub fn has_incomplete_interfaces(&self) -> bool {
-        !self.incomplete.is_empty()
+    /// Whether the caller must complete the interfaces of a type's procedures. Once is enough outside declarations.
+    pub fn may_lack_interfaces(&mut self, id: DerivedId) -> bool {
+        !self.incomplete.is_empty() && (self.current.is_some() || self.completed_types.insert(id))
     }
 
     pub(super) fn add(&mut self, symbol: SymbolId, draft: Draft<'a>) {

@@ -6,10 +6,12 @@ use rustc_hash::FxHashMap;
 use super::reader::{COMMENT, Quote};
 use crate::text::{count_while, is_blank};
 
+#[inline]
 pub(super) fn starts_identifier(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
+#[inline]
 pub(super) fn continues_identifier(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }

@@ -44,7 +44,7 @@ pub fn preprocess(map: &mut SourceMap, file: FileId, options: &Options, diagnost
             }
         }
     }
-    let (out, once) = Default::default();
+    let (out, once) = (Text::with_capacity(2 * map.file(file).text.len()), FxHashSet::default());
     let mut preprocessor = Preprocessor { map, options, diagnostics, macros, out, once, abandoned: false };
     preprocessor.file(file);
     Preprocessed { text: preprocessor.out, macros: preprocessor.macros }

@@ -19,7 +19,13 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], base: u32) -> Reader<'a> {
-        Reader { bytes, position: 0, base, in_file: true, last_comment_end: memchr::memmem::rfind(bytes, b"*/") }
+        Reader {
+            bytes,
+            position: 0,
+            base,
+            in_file: true,
+            last_comment_end: memchr::memmem::find_iter(bytes, b"*/").last(),
+        }
     }
 
     pub fn detached(bytes: &'a [u8], offset: u32) -> Reader<'a> {

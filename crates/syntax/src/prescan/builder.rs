@@ -7,6 +7,22 @@ use crate::ast::Label;
 use crate::text::{Text, count_while, is_blank};
 use crate::{Options, SourceForm};
 
+/// The normal form of each byte of code, or 0 for one that needs care.
+const PLAIN: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = match byte {
+            b'!' | b'&' | b';' | b'\'' | b'"' => 0,
+            _ if byte.is_ascii_graphic() => byte.to_ascii_lowercase(),
+            _ if is_blank(byte) => b' ',
+            _ => 0,
+        };
+        byte += 1;
+    }
+    table
+};
+const PLAIN_AT_ONCE: usize = 64;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Code,
@@ -33,11 +49,11 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(options: &'a Options, diagnostics: &'a mut Diagnostics) -> Builder<'a> {
+    pub fn new(options: &'a Options, diagnostics: &'a mut Diagnostics, bytes: usize) -> Builder<'a> {
         Builder {
             options,
             diagnostics,
-            source: Source { text: Text::default(), statements: Vec::new() },
+            source: Source { text: Text::with_capacity(bytes + PLAIN_AT_ONCE), statements: Vec::new() },
             sentinel: Sentinel::None,
             continued: false,
             padding: 0,
@@ -98,7 +114,14 @@ impl<'a> Builder<'a> {
         let free = self.options.form == SourceForm::Free;
         let mut escaped = false;
         self.continued = false;
-        for (column, &byte) in line.bytes.iter().enumerate().skip(column) {
+        let mut next = column;
+        while let Some(&byte) = line.bytes.get(next) {
+            let column = next;
+            next += if self.in_literal() { 0 } else { self.take_plain(line, column) };
+            if next > column {
+                continue;
+            }
+            next += 1;
             let offset = line.offset(column);
             if free && byte == b'&' {
                 let rest = line.bytes[column + 1..].trim_ascii_start();
@@ -127,9 +150,7 @@ impl<'a> Builder<'a> {
                         self.context = Context::Hollerith(length);
                     }
                 }
-                _ if byte.is_ascii_graphic() => self.source.text.push(byte.to_ascii_lowercase(), offset),
-                _ if is_blank(byte) && free => self.blank(offset),
-                _ if is_blank(byte) => {}
+                b'&' | b';' => self.source.text.push(byte, offset),
                 _ => {
                     let message =
                         format!("{} can stand only in a comment or a character literal", stray(&line.bytes[column..]));
@@ -138,6 +159,29 @@ impl<'a> Builder<'a> {
             }
         }
         line.bytes.len()
+    }
+
+    /// Takes the code from `column` on that cannot begin a literal or end the statement, and gives its length.
+    fn take_plain(&mut self, line: Line, column: usize) -> usize {
+        let (free, rest) = (self.options.form == SourceForm::Free, &line.bytes[column..]);
+        let Text { bytes, offsets } = &mut self.source.text;
+        let (mut end, mut last) = (bytes.len(), bytes[self.start..].last().copied().unwrap_or(b' '));
+        let mut length = if last == b' ' || !free { count_while(rest, is_blank) } else { 0 };
+        // Every byte is written, and only those that count are kept, so that blanks cost no branch.
+        let rest = &rest[..rest.len().min(length + PLAIN_AT_ONCE)];
+        bytes.resize(end + PLAIN_AT_ONCE, 0);
+        offsets.resize(end + PLAIN_AT_ONCE, 0);
+        while let Some(&byte) = rest.get(length) {
+            let byte = PLAIN[usize::from(byte)];
+            if byte == 0 || (byte == b'h' && last.is_ascii_digit()) {
+                break;
+            }
+            (bytes[end], offsets[end]) = (byte, line.offset(column + length));
+            let is_kept = (byte != b' ') | (free & (last != b' '));
+            (end, last, length) = (end + usize::from(is_kept), if is_kept { byte } else { last }, length + 1);
+        }
+        self.source.text.truncate(end);
+        length
     }
 
     fn literal_byte(&mut self, byte: u8, offset: u32) {

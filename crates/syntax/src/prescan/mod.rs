@@ -45,7 +45,7 @@ pub(crate) enum Sentinel {
 const SENTINEL_LENGTH: usize = 5;
 
 pub(crate) fn prescan(map: &mut SourceMap, input: &Input, options: &Options, diagnostics: &mut Diagnostics) -> Source {
-    let mut builder = Builder::new(options, diagnostics);
+    let mut builder = Builder::new(options, diagnostics, input.bytes().len());
     lines(map, input, &mut builder);
     if builder.continued && options.form == SourceForm::Free {
         builder.error_at_end("the statement is continued, but the file ends");

@@ -19,8 +19,6 @@ use crate::{Result, c, fortran};
 
 /// Of a bigger file, only the path is indexed.
 const LARGEST_TEXT: u64 = 16 << 20;
-/// Analysis recurses over the program's trees. Untouched pages cost nothing.
-const STACK_BYTES: usize = 1 << 30;
 const WRITER_BYTES: usize = 256 << 20;
 
 impl Index {
@@ -42,7 +40,7 @@ impl Index {
             let mut writer = self.search.writer(WRITER_BYTES)?;
             let progress = ProgressBar::new(stale.len() as u64);
             let update = Update { index: self, writer: &writer, progress: &progress };
-            let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?;
+            let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
             let state = pool.install(|| update.run(old, &found, &stale, flags))?;
             writer.commit()?;
             writer.wait_merging_threads()?;
@@ -131,7 +129,7 @@ impl Update<'_> {
             Language::Plain => Some(Facts::default()),
             // A fault of the compiler's on one file must not cost the index of the others.
             Language::Fortran(_) => catch_unwind(AssertUnwindSafe(analyze)).ok().flatten(),
-            _ => Some(c::facts(&text, language)),
+            _ => Some(c::facts(&file, &text, language)),
         };
         record.context = index.context(&state.flags, path, &record);
         if are_ready || record.uses.is_empty() {
