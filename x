@@ -65,7 +65,8 @@ test-memory)
     ;;
 test-with)
     install_packages
-    OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip={-O3,gpu} "${2:-tests/run/}"
+    # The OpenACC tests are about what gfortran lacks: newer clauses, and our own devices.
+    OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip={-O3,gpu,openacc} "${2:-tests/run/}"
     ;;
 gpu-check)
     "$root/tools/gpu-check"

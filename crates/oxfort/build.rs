@@ -28,6 +28,7 @@ fn main() -> Result<()> {
     let mut hasher = DefaultHasher::new();
     hasher.write(&fs::read(&library)?);
     hasher.write(&fs::read("../acc-runtime/include/openacc.h")?);
+    hasher.write(&fs::read("../runtime/include/ISO_Fortran_binding.h")?);
     println!("cargo::rustc-env=OXFORT_RUNTIME_HASH={:016x}", hasher.finish());
     Ok(())
 }

@@ -33,6 +33,13 @@ pub fn statement(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) {
         let (result, holder) = (designator::holder(cx, source), designator::holder(cx, target).pinned(cx));
         return from_allocatable_result(cx, &holder, &result);
     }
+    if is_result && source.ty.is_polymorphic() && target.ty.is_polymorphic() && !program.is_pointer(source) {
+        // A result that was never allocated has no dynamic type. As in gfortran, the variable is left with none either.
+        let (result, holder) = (designator::holder(cx, source), designator::holder(cx, target).pinned(cx));
+        let value = Value::load(result.view(cx).rebased());
+        let assign = |cx: &mut Cx| reallocating(cx, holder.clone(), value.clone(), dims_of(&value), false);
+        return cx.if_else(result.exists(), assign, |cx| holder.deallocate(cx));
+    }
     let value = expr::value(cx, expr::unconverted(source));
     let dims = dims_of(&value);
     let value = expr::reconverted(cx, source, value);
@@ -246,7 +253,7 @@ pub fn dims_of(value: &Value) -> Vec<Dim> {
 /// The type that `holder` takes on from a value of type `given`.
 pub fn element_for(cx: &mut Cx, holder: &Holder, given: &Element) -> Element {
     let adapts = holder.ty.is_polymorphic() || matches!(holder.len, Length::Deferred(_));
-    if adapts { given.clone() } else { holder.element(cx) }.fixed(&mut cx.ir)
+    if adapts { given.clone() } else { Element { model: given.model.clone(), ..holder.element(cx) } }.fixed(&mut cx.ir)
 }
 
 /// A copy of `value` on the heap, fit for `holder` but not yet given to it.
@@ -264,6 +271,10 @@ fn fits(cx: &mut Cx, holder: &Holder, element: &Element, extents: &[Expr]) -> Ex
     let mut same = Expr::bool(true);
     for (own, wanted) in current.extents().into_iter().zip(extents) {
         same = same & own.equals(wanted.clone());
+    }
+    if cx.program.has_lengths(holder.ty) {
+        // Assigning to no elements would leave the LEN parameters as they were.
+        same = same & current.count().differs(Expr::i64(0));
     }
     if let Some(own) = current.element.table.clone() {
         same = same & own.equals(table::of_element(cx, element));

@@ -1,7 +1,6 @@
 //! The run-time checks that `-fcheck=` asks for.
 
-use oxfort_ir::{self as ir, Alias, Expr, Linkage, Loop, Order};
-use oxfort_sema::tree::Layout;
+use oxfort_ir::{self as ir, Alias, Expr, Loop, Order};
 
 use crate::context::Cx;
 use crate::designator::Entity;
@@ -110,10 +109,7 @@ pub fn recursion(cx: &mut Cx, name: &str) {
     if !cx.options.checks.recursion {
         return;
     }
-    let symbol: ir::Symbol = format!("{name}.active{}", cx.ir.module.globals.len()).into();
-    statics::define(cx, symbol.clone(), Linkage::Private, Layout { size: 1, align: 1 }, Vec::new());
-    let is_active =
-        cx.ir.module.vars.push(ir::Var::new("", ir::VarType::Scalar(ir::Type::Bool), ir::Storage::Static(symbol, 0)));
+    let is_active = statics::flag(cx, format!("{name}.active{}", cx.ir.module.globals.len()).into());
     cx.when(cx.ir.get(is_active), |cx| cx.fail(&format!("'{name}' is called recursively, but is not RECURSIVE"), &[]));
     cx.ir.store(is_active, Expr::bool(true));
     cx.defer(|cx| cx.ir.store(is_active, Expr::bool(false)));

@@ -46,9 +46,11 @@ pub fn enter(cx: &mut Cx, dummy: SymbolId) {
     }
 }
 
-/// Gives an associate name the cobounds of its selector.
+/// Gives an associate name the cobounds of its selector, unless CHANGE TEAM gives it its own.
 pub fn inherit(cx: &mut Cx, name: SymbolId, selector: &tree::Expr) {
-    if cx.program.object(name).corank() > 0 {
+    if let ArraySpec::AssumedSize { .. } = cx.program.object(name).coarray {
+        enter(cx, name);
+    } else if cx.program.object(name).corank() > 0 {
         let cobounds = of(cx, selector);
         cx.cobounds.insert(name, cobounds);
     }

@@ -27,11 +27,15 @@ pub fn array(cx: &mut Cx, whole: &tree::Expr, constructor: &ArrayConstructor) ->
         None => whole.len.map(Expr::i64),
     };
     let element = (len.is_some() || !whole.ty.is_character()).then(|| Element::of(cx.program, whole.ty, len));
-    let element = element.map(|element| element.fixed(&mut cx.ir));
+    let mut element = element.map(|element| element.fixed(&mut cx.ir));
+    if !constructor.lengths.is_empty() {
+        let lengths = constructor.lengths.iter().map(|length| expr::index(cx, length)).collect();
+        element = element.map(|element| derived::lengths::modelled(cx, element, lengths));
+    }
     let plain =
         constructor.items.iter().map(|item| if let ArrayItem::Value(value) = item { Some(value) } else { None });
     let view = match (plain.collect::<Option<Vec<_>>>(), whole.shape.size(), element) {
-        (_, Some(count), Some(element)) => {
+        (_, Some(count), Some(element)) if count > 0 || !cx.program.has_lengths(whole.ty) => {
             let view = memory::temporary(cx, &element, &[Expr::i64(count)]);
             let mut position = Position::Known(0);
             place_items(cx, &constructor.items, &view, &mut position);
@@ -112,7 +116,8 @@ fn implied_do(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
 /// Items with no implied DO among them tell their sizes before they are placed.
 fn joined(cx: &mut Cx, items: &[&tree::Expr], element: Option<Element>) -> View {
     let values: Vec<_> = items.iter().map(|item| expr::value(cx, item).fixed(cx)).collect();
-    let element = element.unwrap_or_else(|| values[0].element());
+    let mut element = element.unwrap_or_else(|| values[0].element());
+    element.model = element.model.or(values[0].element().model);
     let count = values.iter().fold(Expr::i64(0), |count, value| cx.ir.fix(count + product(value.extents().to_vec())));
     let view = memory::temporary(cx, &element, &[count]);
     values.iter().fold(Expr::i64(0), |start, value| {
@@ -155,8 +160,12 @@ fn grown(cx: &mut Cx, ty: Type, items: &[ArrayItem], element: Option<Element>) -
     let element = element.unwrap_or_else(|| Element::of(cx.program, ty, len.map(|len| cx.ir.get(len))));
     let growing = Growing { count: cx.ir.mutable(Expr::i64(0)), list: List::new(cx), element, len };
     append(cx, &growing, items);
+    if cx.program.has_lengths(ty) {
+        growing.list.append(cx, growing.element.size.clone());
+    }
     let data = memory::fresh(cx, growing.list.start(cx));
-    View::of_extents(growing.element, data, &[cx.ir.get(growing.count)]).pinned(&mut cx.ir)
+    let view = View::of_extents(growing.element, data, &[cx.ir.get(growing.count)]).pinned(&mut cx.ir);
+    derived::lengths::own_model(cx, view)
 }
 
 /// A new structure, which owns copies of the values of its allocatable components.

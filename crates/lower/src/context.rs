@@ -49,6 +49,8 @@ pub struct Frame {
     pub alternate_return: Option<ir::VarId>,
     /// Ends the names of internal procedures, of which each ENTRY has its own copies.
     pub suffix: String,
+    /// The static variables in use that are initialised at run time.
+    pub late: std::collections::BTreeSet<SymbolId>,
     /// The compute construct being lowered. The body of an OpenACC routine counts as a parallel one.
     pub region: Option<ir::acc::ComputeKind>,
     /// Whether an enclosing data construct has `default(present)`.

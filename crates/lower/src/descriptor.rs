@@ -28,8 +28,6 @@ pub struct Descriptor(pub Place);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spacing {
     Contiguous,
-    /// They count elements.
-    Elements,
     /// They count spans, which need not be the size of an element.
     Spans,
 }
@@ -122,7 +120,7 @@ impl Descriptor {
     pub fn view(&self, element: Element, data: Place, rank: usize, spacing: Spacing) -> View {
         let stride = |dim: Expr| match spacing {
             Spacing::Contiguous if dim.as_int() == Some(0) => element.size.clone(),
-            Spacing::Contiguous | Spacing::Elements => self.stride(dim) * element.size.clone(),
+            Spacing::Contiguous => self.stride(dim) * element.size.clone(),
             Spacing::Spans => self.stride(dim) * self.span(),
         };
         let numbers = || (0..rank as i64).map(Expr::i64);

@@ -1,10 +1,10 @@
 //! Variables and their parts.
 
 use oxfort_ir::{Expr, Subscript};
-use oxfort_sema::tree::{self, Base, Component, Designator, ExprKind, Object, Part, SymbolId, Type};
+use oxfort_sema::tree::{self, Base, CharLen, Component, Designator, ExprKind, Object, Part, SymbolId, Type};
 
 use crate::context::{Binding, Cx};
-use crate::derived::table;
+use crate::derived::{lengths, table};
 use crate::element::Element;
 use crate::holder::{Holder, Length};
 use crate::value::{Scalar, Value};
@@ -25,7 +25,7 @@ impl Entity {
     pub fn view(self, cx: &mut Cx) -> View {
         match self {
             Entity::Number(ty, value) => memory::spill(cx, Scalar::Number(ty, value)),
-            Entity::View(view) => view,
+            Entity::View(view) => lengths::with_model(cx, view),
             Entity::Holder(holder) => holder.view(cx),
         }
     }
@@ -41,6 +41,9 @@ impl Entity {
 
 /// What a variable or a named constant stands for here.
 pub fn binding(cx: &mut Cx, symbol: SymbolId) -> Binding {
+    if statics::is_late(cx, symbol) {
+        cx.frame.late.insert(symbol);
+    }
     if !cx.bindings.contains_key(&symbol) {
         let entity = statics::entity(cx, symbol);
         crate::debug::in_place(cx, symbol, &entity);
@@ -142,13 +145,22 @@ pub fn constant_element(cx: &Cx, object: &Object) -> Element {
 pub fn component(cx: &Cx, structure: &View, component: &Component) -> Entity {
     let object = &component.object;
     if structure.rank() > 0 {
-        return Entity::View(structure.clone().part(Step::Field(component.offset), constant_element(cx, object)));
+        let model = structure.element.model().filter(|_| cx.program.has_lengths(object.ty));
+        let model =
+            model.map(|model| model.clone().is_null().select(Expr::null(), model.offset(Expr::size(component.offset))));
+        let element = Element { model: model.map(Box::new), ..constant_element(cx, object) };
+        return Entity::View(structure.clone().part(Step::Field(component.offset), element));
     }
     let place = structure.place().field(component.offset);
     if !object.is_indirect() {
         return Entity::View(View::contiguous(constant_element(cx, object), place, constant_dims(object)));
     }
     let len = match (component.len_offset, object.constant_len()) {
+        (Some(offset), _)
+            if matches!(component.declared().len, Some(CharLen::Expr(_))) && component.declared().is_indirect() =>
+        {
+            Length::Fixed(structure.place().field(offset).load(oxfort_ir::Type::I64))
+        }
         (Some(offset), _) => Length::Deferred(structure.place().field(offset)),
         (None, Some(len)) => Length::Fixed(Expr::i64(len)),
         (None, None) => Length::None,
@@ -188,16 +200,24 @@ fn follow_parts(cx: &mut Cx, designator: &Designator) -> Entity {
             Part::Component(reference) => {
                 let declared = &program[*reference];
                 name = &declared.name;
-                entity = component(cx, &view, declared);
-                if cx.options.watched && matches!(entity, Entity::Holder(_)) {
-                    let parts = designator.parts[..designator.parts.len() - parts.len()].to_vec();
-                    crate::debug::designator(cx, &Designator { base: designator.base.clone(), parts }, &entity);
-                }
-                if view.rank() == 0 || declared.object.array.is_scalar() {
+                if view.rank() == 0 {
+                    entity = component(cx, &view, declared);
+                    if cx.options.watched && matches!(entity, Entity::Holder(_)) {
+                        let parts = designator.parts[..designator.parts.len() - parts.len()].to_vec();
+                        crate::debug::designator(cx, &Designator { base: designator.base.clone(), parts }, &entity);
+                    }
                     continue;
                 }
-                let Some(Part::Subscripts(subscripts)) = parts.next() else { unreachable!("one part has a rank") };
-                component_element(cx, entity, &declared.object, subscripts)
+                let (starts, dims) = match declared.object.is_indirect() {
+                    true => lengths::across(cx, view, declared),
+                    false => (component(cx, &view, declared).view(cx), constant_dims(&declared.object)),
+                };
+                if dims.is_empty() {
+                    starts
+                } else {
+                    let Some(Part::Subscripts(subscripts)) = parts.next() else { unreachable!("one part has a rank") };
+                    component_element(cx, starts, dims, subscripts)
+                }
             }
             Part::Subscripts(subscripts) => {
                 let selectors: Vec<_> =
@@ -223,11 +243,10 @@ fn follow_parts(cx: &mut Cx, designator: &Designator) -> Entity {
 }
 
 /// `array(:)%component(subscripts)`, given the start of the component in each element.
-fn component_element(cx: &mut Cx, starts: Entity, object: &Object, subscripts: &[tree::Subscript]) -> View {
-    let starts = starts.view(cx);
+fn component_element(cx: &mut Cx, starts: View, dims: Vec<Dim>, subscripts: &[tree::Subscript]) -> View {
     let mut stride = starts.element.size.clone();
     let mut steps = Vec::new();
-    for (subscript, dim) in subscripts.iter().zip(constant_dims(object)) {
+    for (subscript, dim) in subscripts.iter().zip(dims) {
         let tree::Subscript::Index(index) = subscript else { unreachable!("one part has a rank") };
         steps.push(Subscript { index: expr::index(cx, index), lower: dim.lower, stride: stride.clone() });
         stride = stride * dim.extent;

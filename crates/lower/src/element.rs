@@ -15,6 +15,8 @@ pub struct Element {
     pub table: Option<Expr>,
     /// Bytes, as an `I64`.
     pub size: Expr,
+    /// The address of a scalar with the same LEN parameters, if the declared type has any. It may be null.
+    pub model: Option<Box<Expr>>,
 }
 
 /// The type that holds a numeric or logical value, or the address of a procedure.
@@ -38,25 +40,31 @@ pub fn ir_type(ty: Type) -> ir::Type {
 impl Element {
     /// A numeric or logical type.
     pub fn number(ty: Type) -> Element {
-        Element { ty, len: None, table: None, size: Expr::size(ir_type(ty).size()) }
+        Element { ty, len: None, table: None, size: Expr::size(ir_type(ty).size()), model: None }
     }
 
     pub fn character(kind: u8, len: Expr) -> Element {
         let size = len.clone() * Expr::size(kind.into());
-        Element { ty: Type::Character(kind), len: Some(len), table: None, size }
+        Element { ty: Type::Character(kind), len: Some(len), table: None, size, model: None }
     }
 
     /// `class(t)`, or `class(*)` with its length.
     pub fn polymorphic(ty: Type, table: Expr, len: Option<Expr>) -> Element {
         let size = Table(table.clone()).size() * len.clone().unwrap_or(Expr::i64(1));
-        Element { ty, len, table: Some(table), size }
+        Element { ty, len, table: Some(table), size, model: None }
     }
 
     /// The declared type itself, without polymorphism. Only a character type uses `len`.
     pub fn of(program: &Program, ty: Type, len: Option<Expr>) -> Element {
         match ty {
             Type::Character(kind) => Element::character(kind, len.unwrap_or(Expr::i64(0))),
-            _ => Element { ty: ty.declared(), len: None, table: None, size: Expr::size(program.type_layout(ty).size) },
+            _ => Element {
+                ty: ty.declared(),
+                len: None,
+                table: None,
+                size: Expr::size(program.type_layout(ty).size),
+                model: None,
+            },
         }
     }
 
@@ -65,14 +73,19 @@ impl Element {
         self.len.clone().expect("the type is character")
     }
 
+    pub fn model(&self) -> Option<Expr> {
+        self.model.as_deref().cloned()
+    }
+
     /// Evaluates the length and the dynamic type now.
     pub fn fixed(&self, ir: &mut Builder) -> Element {
         let len = self.len.clone().map(|len| ir.fix(len));
+        let model = self.model().map(|model| ir.fix(model).into());
         match (self.ty, len) {
             (Type::Character(kind), Some(len)) => Element::character(kind, len),
             (ty, len) => match self.table.clone() {
-                Some(table) => Element::polymorphic(ty, ir.fix(table), len),
-                None => Element { ty, len, table: None, size: ir.fix(self.size.clone()) },
+                Some(table) => Element { model, ..Element::polymorphic(ty, ir.fix(table), len) },
+                None => Element { ty, len, table: None, size: ir.fix(self.size.clone()), model },
             },
         }
     }

@@ -23,7 +23,10 @@ pub fn value(cx: &mut Cx, expr: &tree::Expr) -> Value {
         ExprKind::Paren(operand) => parenthesized(cx, operand),
         ExprKind::Unary(op, operand) => {
             let (op, operand) = (*op, value(cx, operand));
-            elementwise(cx, Element::number(ty), vec![operand], move |_, x| match op {
+            elementwise(cx, Element::number(ty), vec![operand], move |cx, x| match op {
+                UnaryOp::Negate if cx.options.wraps && ty.is_integer() => {
+                    Scalar::Number(ty, Expr::zero(x[0].expr().ty()).binary(Op::WrappingSub, x[0].expr()))
+                }
                 UnaryOp::Negate => Scalar::Number(ty, -x[0].expr()),
                 UnaryOp::Not => Scalar::number(ty, !x[0].condition()),
             })
@@ -135,7 +138,11 @@ pub fn convert(cx: &mut Cx, operand: Value, ty: Type) -> Value {
 
 /// Any binary operation on scalars but concatenation. Comparisons and logical operations give a `Bool`.
 pub fn binary(cx: &mut Cx, op: BinaryOp, left: &Scalar, right: &Scalar) -> Expr {
-    let relation = match op {
+    let wraps = cx.options.wraps && matches!(left, Scalar::Number(Type::Integer(_), _));
+    let operation = match op {
+        BinaryOp::Add if wraps => Op::WrappingAdd,
+        BinaryOp::Sub if wraps => Op::WrappingSub,
+        BinaryOp::Mul if wraps => Op::WrappingMul,
         BinaryOp::Add => return left.expr() + right.expr(),
         BinaryOp::Sub => return left.expr() - right.expr(),
         BinaryOp::Mul => return left.expr() * right.expr(),
@@ -157,8 +164,8 @@ pub fn binary(cx: &mut Cx, op: BinaryOp, left: &Scalar, right: &Scalar) -> Expr 
         BinaryOp::Ge => Op::Ge,
     };
     match (left, right) {
-        (Scalar::Stored(left), Scalar::Stored(right)) => string::compare(cx, relation, left, right),
-        _ => left.expr().binary(relation, right.expr()),
+        (Scalar::Stored(left), Scalar::Stored(right)) => string::compare(cx, operation, left, right),
+        _ => left.expr().binary(operation, right.expr()),
     }
 }
 

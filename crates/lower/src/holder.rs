@@ -24,13 +24,15 @@ pub struct Holder {
     pub len: Length,
 }
 
-/// The length of a character type.
+/// The length of a character type, or the LEN parameters of a derived type.
 #[derive(Clone, Debug)]
 pub enum Length {
     None,
     Fixed(Expr),
     /// An `I64` that allocation and pointer assignment set.
     Deferred(Place),
+    /// The `I64` values that a derived type's LEN parameters have, where they are not deferred.
+    Parameters(Vec<Expr>),
 }
 
 impl Holder {
@@ -93,9 +95,9 @@ impl Holder {
                 Element::polymorphic(self.ty, self.table_place().load(ir::Type::Ptr), len)
             }
             (Type::Assumed, _) => {
-                Element { ty: self.ty, len: None, table: None, size: self.descriptor().element_size() }
+                Element { ty: self.ty, len: None, table: None, size: self.descriptor().element_size(), model: None }
             }
-            (ty, Length::None) => Element::of(cx.program, ty, None),
+            (ty, Length::None | Length::Parameters(_)) => Element::of(cx.program, ty, None),
             (ty, Length::Fixed(len)) => Element::of(cx.program, ty, Some(len.clone())),
             (ty, Length::Deferred(len)) => Element::of(cx.program, ty, Some(len.clone().load(ir::Type::I64))),
         }
@@ -113,7 +115,10 @@ impl Holder {
     /// The data. For assumed rank, its first element.
     pub fn view(&self, cx: &Cx) -> View {
         let data = if self.is_allocatable { self.address_place().owned() } else { self.address().pointee() };
-        self.descriptor().view(self.element(cx), data, self.rank.unwrap_or(0), self.spacing)
+        derived::lengths::with_model(
+            cx,
+            self.descriptor().view(self.element(cx), data, self.rank.unwrap_or(0), self.spacing),
+        )
     }
 
     /// Evaluates the subscripts and pointers that lead to the holder now.
@@ -127,6 +132,7 @@ impl Holder {
 
     /// Makes it hold `view`, which may depend on the holder only if it is pinned.
     pub fn associate(&self, cx: &mut Cx, view: &View) {
+        let view = &view.clone().anchored();
         if self.rank == Some(0) {
             cx.ir.store(self.address_place(), view.address());
         } else if self.ty.is_polymorphic() || !view.ty().is_polymorphic() || self.ty == Type::Assumed {

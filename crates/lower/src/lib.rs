@@ -9,9 +9,6 @@
 //!
 //! Each statement is lowered in a block of its own, so its temporaries and deferred clean-ups end with it.
 
-// Lowering of intrinsics, I/O and OpenACC is still to use all of the core.
-#![allow(dead_code)]
-
 mod acc;
 mod assign;
 mod call;
@@ -48,6 +45,8 @@ pub use procedure::{Presets, RealPreset};
 pub struct Options {
     /// Any procedure may be active more than once, so no local variable is made static for its size.
     pub recursive: bool,
+    /// The integer operators wrap around on overflow.
+    pub wraps: bool,
     /// DO CONCURRENT runs in parallel.
     pub stdpar: bool,
     /// The program starts with OpenACC's host device selected.

@@ -3,10 +3,10 @@
 use oxfort_ir::{self as ir, Block, Expr, Order, Place, VarId};
 
 use crate::context::Cx;
-use crate::derived::{self, Finalize};
+use crate::derived::{self, Finalize, lengths};
 use crate::element::{Element, number_type};
 use crate::value::{Scalar, Value};
-use crate::view::{Dim, View, product};
+use crate::view::{Dim, View};
 use crate::{assign, descriptor};
 
 /// Up to this many bytes, a temporary of constant size is a plain variable.
@@ -26,9 +26,9 @@ pub fn temporary(cx: &mut Cx, element: &Element, extents: &[Expr]) -> View {
     let extents: Vec<_> = extents.iter().map(|extent| cx.ir.fix(extent.clone())).collect();
     let place = match number_type(element.ty) {
         Some(ty) if extents.is_empty() => cx.ir.scalar(ty).into(),
-        _ => buffer(cx, product(extents.iter().cloned()) * element.size.clone()),
+        _ => buffer(cx, lengths::stored_count(cx, element.ty, extents.iter().cloned()) * element.size.clone()),
     };
-    View::of_extents(element, place, &extents)
+    lengths::own_model(cx, View::of_extents(element, place, &extents))
 }
 
 /// A contiguous copy of `value`, allocatable components included, that nothing else refers to.
@@ -78,7 +78,7 @@ pub enum Access {
 /// `view` itself if it meets `need` at run time, else a shallow copy; and the statements that copy it back.
 pub fn pack(cx: &mut Cx, view: &View, need: Need, access: Access) -> (View, Block) {
     let suits = |view: &View| match need {
-        Need::ElementStrides if !view.has_vector_subscript() => descriptor::has_element_strides(view),
+        Need::ElementStrides if !view.is_scattered() => descriptor::has_element_strides(view),
         _ => view.is_contiguous(),
     };
     if suits(view).as_int() == Some(1) {
@@ -125,9 +125,10 @@ pub fn move_bits(cx: &mut Cx, to: &View, from: &View) {
 
 /// New storage on the heap. The program stops if there is no room.
 pub fn allocate(cx: &mut Cx, element: Element, dims: Vec<Dim>) -> View {
-    let bytes = product(dims.iter().map(|dim| dim.extent.clone())) * element.size.clone();
+    let bytes = lengths::stored_count(cx, element.ty, dims.iter().map(|dim| dim.extent.clone())) * element.size.clone();
     let address = cx.ir.call_value("oxf_allocate_or_stop", vec![bytes], ir::Type::Ptr);
-    View::contiguous(element, fresh(cx, address), dims)
+    let storage = View::contiguous(element, fresh(cx, address), dims);
+    lengths::own_model(cx, storage)
 }
 
 /// The storage at `address`, to which nothing else refers yet.

@@ -12,7 +12,7 @@ use crate::context::Cx;
 use crate::designator::{Entity, constant_dims, constant_element};
 use crate::holder::{Holder, Length};
 use crate::view::View;
-use crate::{constant, procedure, stmt};
+use crate::{assign, constant, derived, expr, procedure, stmt};
 
 /// Defines what other files may refer to. The rest is defined when it is first used.
 pub fn define_all(cx: &mut Cx) {
@@ -110,8 +110,15 @@ fn define_variable(cx: &mut Cx, symbol: SymbolId) {
     if !cx.generated.insert(name.clone()) {
         return;
     }
-    let linkage = if link_name.is_some() { Linkage::Public } else { Linkage::Private };
     let pieces = pieces(cx, init);
+    let linkage = match link_name {
+        // C may define the variable too, and give it its value (18.9.1).
+        Some(_) if object.has(tree::Attrs::BIND_C) && !object.has(tree::Attrs::DECLARED) && pieces.is_empty() => {
+            Linkage::Common
+        }
+        Some(_) => Linkage::Public,
+        None => Linkage::Private,
+    };
     if object.len == Some(CharLen::Deferred) {
         let target = init.runs.iter().find_map(|run| match &run.data {
             RunData::Pointer { target, .. } => target.len,
@@ -121,6 +128,44 @@ fn define_variable(cx: &mut Cx, symbol: SymbolId) {
         define(cx, length, linkage, Layout::ADDRESS, vec![Piece { offset: 0, repeat: 1, content }]);
     }
     define(cx, name, linkage, program.object_layout(object).unwrap_or(Layout::EMPTY), pieces);
+    if is_late(cx, symbol) {
+        define_preparation(cx, symbol, linkage);
+    }
+}
+
+/// Whether a variable is static, but needs the heap for what its LEN parameters size.
+pub fn is_late(cx: &Cx, symbol: SymbolId) -> bool {
+    cx.program[symbol]
+        .variable()
+        .is_some_and(|it| matches!(it.storage, Storage::Static { .. }) && cx.program.holds_lengths(&it.object))
+}
+
+/// The routine that initialises such a variable, unless it has done so before. Each procedure that uses it calls this.
+pub fn preparation(cx: &Cx, symbol: SymbolId) -> ir::Symbol {
+    format!("{}.prepare", symbols(cx, symbol).0).into()
+}
+
+fn define_preparation(cx: &mut Cx, symbol: SymbolId, linkage: Linkage) {
+    let (routine, object) = (preparation(cx, symbol), cx.program.object(symbol));
+    let body = cx.block(|cx| {
+        let is_ready = flag(cx, format!("{routine}d").into());
+        cx.when(!cx.ir.get(is_ready), |cx| {
+            cx.ir.store(is_ready, Expr::bool(true));
+            let view = entity(cx, symbol).view(cx);
+            derived::set_declared_lengths(cx, &view, object);
+            match cx.program.late_values.get(&symbol).map(|value| expr::value(cx, value)) {
+                Some(value) => assign::construct(cx, &view, &value),
+                None => derived::initialize(cx, &view),
+            }
+        });
+    });
+    cx.ir.module.functions.push(ir::Function::new(routine, linkage, Vec::new(), ir::Returned::Nothing, body));
+}
+
+/// A `Bool` of the compiler's own, which is false when the program starts.
+pub fn flag(cx: &mut Cx, symbol: ir::Symbol) -> ir::VarId {
+    define(cx, symbol.clone(), Linkage::Private, Layout { size: 1, align: 1 }, Vec::new());
+    cx.ir.module.vars.push(ir::Var::new("", ir::VarType::Scalar(ir::Type::Bool), ir::Storage::Static(symbol, 0)))
 }
 
 /// What a named constant or a variable that no scope declares stands for.

@@ -124,7 +124,7 @@ impl Array {
     /// Where the elements are, if they are in memory with strides. It has the bounds that LBOUND is based on.
     pub fn view(&self) -> Option<&View> {
         match &self.elements {
-            Elements::Stored(view) if !view.has_vector_subscript() => Some(view),
+            Elements::Stored(view) if !view.is_scattered() => Some(view),
             _ => None,
         }
     }

@@ -56,6 +56,8 @@ enum Pick {
 #[derive(Clone, Debug)]
 pub enum Step {
     Field(u64),
+    /// What the allocatable at this offset holds.
+    Owned(u64),
     Element(Vec<Subscript>),
 }
 
@@ -172,7 +174,7 @@ impl View {
 
     /// The scalar, or the first element.
     pub fn place(&self) -> Place {
-        let at_start = self.axes.iter().all(|axis| axis.first == axis.lower) && !self.has_vector_subscript();
+        let at_start = self.axes.iter().all(|axis| axis.first == axis.lower) && !self.is_scattered();
         if at_start && self.tail.is_empty() {
             return self.base.clone();
         }
@@ -212,8 +214,10 @@ impl View {
         View::scalar(self.element.clone(), self.place_at(indices))
     }
 
-    pub fn has_vector_subscript(&self) -> bool {
+    /// Whether no strides lead from one element to the next, as under a vector subscript.
+    pub fn is_scattered(&self) -> bool {
         self.axes.iter().any(|axis| matches!(axis.pick, Pick::Vector { .. }))
+            || self.tail.iter().any(|step| matches!(step, Step::Owned(_)))
     }
 
     /// The bytes from one element to the next in each dimension. They mean nothing under a vector subscript.
@@ -228,12 +232,12 @@ impl View {
     /// Whether the elements follow each other, as a `Bool` that is constant where that is known now.
     pub fn is_contiguous(&self) -> Expr {
         let dense = self.has_dense_strides();
-        if self.has_vector_subscript() { dense } else { dense | self.count().equals(Expr::i64(0)) }
+        if self.is_scattered() { dense } else { dense | self.count().equals(Expr::i64(0)) }
     }
 
     /// Whether the strides are those of a contiguous array. For an empty one, gfortran's IS_CONTIGUOUS says this.
     pub fn has_dense_strides(&self) -> Expr {
-        if self.contiguous || self.has_vector_subscript() {
+        if self.contiguous || self.is_scattered() {
             return Expr::bool(self.contiguous);
         }
         let mut expected = self.element.size.clone();
@@ -286,6 +290,7 @@ impl View {
             return View::scalar(element, Step::apply(self.base, step));
         }
         self.tail.push(step);
+        self.element.model = None;
         self.retyped(element).rebased()
     }
 
@@ -299,13 +304,22 @@ impl View {
     /// The same elements, or the start of each, seen as another type.
     pub fn retyped(mut self, element: Element) -> View {
         self.contiguous &= self.dims.is_empty() || element.size == self.element.size;
-        self.element = element;
+        self.element = Element { model: element.model.or(self.element.model), ..element };
         self
     }
 
     /// The same elements, whose dynamic type is now known to be `element`.
     pub fn narrowed(self, element: Element) -> View {
+        let element = Element { model: self.element.model.clone(), ..element };
         if self.contiguous { View::contiguous(element, self.place(), self.dims) } else { self.retyped(element) }
+    }
+
+    /// The same array, to be handed on by its address. If it is empty, that is the address of its model.
+    pub fn anchored(self) -> View {
+        let Some(model) = self.element.model().filter(|_| self.rank() > 0) else { return self };
+        let address = self.count().equals(Expr::i64(0)).select(model, self.address());
+        let strides = self.strides();
+        View::strided(self.element, address.deref(), self.dims, strides, self.contiguous)
     }
 
     /// The same elements, with lower bounds of 1.
@@ -336,7 +350,8 @@ impl View {
             (Type::Character(kind), Some(len)) => Element::character(kind, len),
             (ty, len) => {
                 let table = self.element.table.clone().zip(absent.table.clone()).map(|(a, b)| guard(a, b));
-                Element { ty, len, table, size: guard(self.element.size.clone(), zero()) }
+                let model = self.element.model().map(|model| guard(model, Expr::null()).into());
+                Element { ty, len, table, size: guard(self.element.size.clone(), zero()), model }
             }
         };
         let dim = |dim: &Dim| Dim {
@@ -415,6 +430,7 @@ impl Step {
     fn apply(place: Place, step: Step) -> Place {
         match step {
             Step::Field(offset) => place.field(offset),
+            Step::Owned(offset) => place.field(offset).owned(),
             Step::Element(subscripts) => place.element(subscripts),
         }
     }

@@ -8,7 +8,10 @@ use crate::output;
 use crate::report::Outcome;
 
 const RUNTIME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/liboxfort.a"));
-const C_HEADER: &[u8] = include_bytes!("../../acc-runtime/include/openacc.h");
+const C_HEADERS: [(&str, &[u8]); 2] = [
+    ("openacc.h", include_bytes!("../../acc-runtime/include/openacc.h")),
+    ("ISO_Fortran_binding.h", include_bytes!("../../runtime/include/ISO_Fortran_binding.h")),
+];
 const FORTRAN_HEADER: &[u8] = include_bytes!("../../acc-runtime/include/openacc_lib.h");
 
 /// The folder that the files of [`fortran_headers`] seem to lie in.
@@ -45,7 +48,8 @@ impl Installation {
     fn unpack_to(folder: PathBuf) -> Outcome<Installation> {
         let installation = Installation { folder };
         let include = installation.include_dir();
-        for (path, bytes) in [(installation.runtime(), RUNTIME), (include.join("openacc.h"), C_HEADER)] {
+        let headers = C_HEADERS.map(|(name, bytes)| (include.join(name), bytes));
+        for (path, bytes) in headers.into_iter().chain([(installation.runtime(), RUNTIME)]) {
             if !path.metadata().is_ok_and(|found| found.len() == bytes.len() as u64) {
                 std::fs::create_dir_all(&include)
                     .map_err(|error| format!("cannot make `{}`: {error}", include.display()))?;

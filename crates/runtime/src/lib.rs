@@ -4,6 +4,7 @@
 //! characters, unless its type says that a NUL ends it.
 
 pub mod backtrace;
+pub mod c_descriptor;
 pub mod error;
 pub mod foreign;
 pub mod intrinsics;

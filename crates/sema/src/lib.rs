@@ -45,9 +45,7 @@ pub fn analyze(
 ) -> Program {
     let arena = Arena::new();
     let mut cx = Cx::new(options, modules, &arena);
-    for source in &file.units {
-        unit::analyze(&mut cx, source);
-    }
+    constant::with_range_check(!options.ignores_ranges, || file.units.iter().for_each(|it| unit::analyze(&mut cx, it)));
     call::check_externals(&mut cx);
     let Cx { program, diagnostics: mut found, .. } = cx;
     acc::check(&program, options, &mut found);

@@ -17,6 +17,8 @@ pub struct Options {
     /// A name has no type unless a declaration or an IMPLICIT statement gives it one.
     pub implicit_none: bool,
     pub cray_pointers: bool,
+    /// A constant that does not fit its kind wraps, or becomes infinite.
+    pub ignores_ranges: bool,
     /// A call that disagrees with an external procedure of the same file gets a warning, not an error.
     pub allow_argument_mismatch: bool,
     /// What `-std=` has named.

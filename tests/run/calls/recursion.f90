@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 does not make procedures recursive by default (15.6.2.1).
 ! A procedure that is not declared RECURSIVE still has its own large variables in each call.
 module ladder
   implicit none

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 refuses a component with an initial data target (7.5.4.6).
 module initial
   implicit none
   abstract interface

@@ -67,8 +67,8 @@ program operators
   a = vector(2, 1)
   if (a%x /= 1 .or. a%y /= 2) error stop 1
   a = (a)
-  if (a%x /= 2 .or. a%y /= 1) error stop 2
-  if ((3*a + a .dot. a) /= 20) error stop 3
+  if (a%x /= 2 .or. a%y /= 1) error stop 2 ! only Oxfort: gfortran 16 makes no copy of `(a)`
+  if ((3*a + a .dot. a) /= 20) error stop 3 ! only Oxfort: it needs the line above
   list = [1, 2, 3]
   where (list%x > 1) list = 0
   if (any(list%y /= [1, 0, 0])) error stop 4

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 crashes on this DSHIFTL.
 ! Functions of bits, folded and at run time, with counts at the ends of their ranges.
 program bits
   implicit none

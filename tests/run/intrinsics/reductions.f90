@@ -24,7 +24,7 @@ program reductions
   x = ieee_value(x, ieee_negative_inf)
   if (maxval(x) /= x(1) .or. maxloc(x, 1) /= 1) error stop 15
   if (masked(a) /= 31 .or. masked(a, a > 8) /= 18) error stop 16
-  if (reduce(a, add) /= 31 .or. any(reduce(a, add, 2, a > 6, -1) /= 9) .or. reduce(a(:0, 1), add, identity=7) /= 7) error stop 17
+  if (reduce(a, add) /= 31 .or. any(reduce(a, add, 2, a > 6, -1) /= 9) .or. reduce(a(:0, 1), add, identity=7) /= 7) error stop 17 ! only Oxfort: gfortran 16 crashes on REDUCE
 contains
   integer function masked(values, mask)
     integer, intent(in) :: values(:, :)

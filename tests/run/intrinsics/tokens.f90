@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 has no TOKENIZE.
 ! The string procedures of Fortran 2023.
 program tokens
   use iso_c_binding

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 loses its place after a child's slash (12.6.4.8.3).
 ! A child statement after a list-directed one that ended its record, and the message that a child leaves.
 module stations
   implicit none

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 does not report this write.
 ! A write that the system refuses is an error of the statement.
 program failed_write
   implicit none

@@ -14,9 +14,11 @@ program formatted_input
   line = '12345  1.5 15+1'
   read (line, '(f5.2, 1p, f5.2, f5.1)') x, y, z
   if (x /= 123.45 .or. y /= 0.15 .or. z /= 15) error stop 2
+  read (line(:2), '(bz, i4)') i
+  if (i /= 1200) error stop 20
   line = '7,8'
-  read (line, '(2i10)') i, j
-  if (i /= 7 .or. j /= 8) error stop 3
+  read (line, '(2i10)') i, j ! only Oxfort: gfortran 16 lets a comma end a field only with -std=legacy
+  if (i /= 7 .or. j /= 8) error stop 3 ! only Oxfort: it needs the line above
   line = ' .true. f  ff abcde'
   read (line, '(l7, l2, z4, 1x, a5)') p, q, i, word
   if (.not. p .or. q .or. i /= 255 .or. word /= 'cde') error stop 4

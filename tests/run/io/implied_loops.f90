@@ -19,5 +19,5 @@ program implied_loops
   if (table(3, 2) /= 7) error stop 3
 
   read (line, *, iostat=status) (chain(i), i=1, 4)
-  if (status >= 0 .or. i /= 3) error stop 4
+  if (status >= 0 .or. i /= 3) error stop 4 ! only Oxfort: the standard leaves `i` undefined (12.11.3)
 end program

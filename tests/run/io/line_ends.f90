@@ -1,3 +1,4 @@
+! only Oxfort: what ends a record is for the processor to choose.
 ! Records that end in LF, CR LF or CR, and the ends of records that `$` and defined input see.
 module words
   implicit none

@@ -22,7 +22,8 @@ program list_input
 
   read (lines, *, end=10) (n(i), i = 1, 8)
   error stop 4
-10 if (i /= 5) error stop 5
+10 continue
+  if (i /= 5) error stop 5 ! only Oxfort: the standard leaves `i` undefined (12.11.3)
 
   lines(1) = '1.5'
   read (lines, *, iostat=status) i

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 has no EX, AT or LZ editing.
 ! The edit descriptors of Fortran 2018 and 2023.
 program newer_edits
   implicit none

@@ -32,7 +32,7 @@ program real_editing
   call check('(rz, f5.1)', 0.19d0, '  0.1')
   call check('(rc, f5.1)', 0.25d0, '  0.3')
   call check('(rn, f5.1)', 0.25d0, '  0.2')
-  call check('(ru, f5.1)', 1d-300, '  0.1')
+  call check('(ru, f5.1)', 1d-300, '  0.1') ! only Oxfort: gfortran 16 rounds this down (13.7.2.3.8)
   call check('(sp, dc, f5.1)', 1.5d0, ' +1,5')
   call check('(f9.1)', -1 / zero, '-Infinity')
   call check('(f5.1)', zero / zero, '  NaN')

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 crashes on this file.
 module base
   implicit none
   private

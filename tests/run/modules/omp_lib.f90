@@ -1,3 +1,4 @@
+! only Oxfort: gfortran has these routines only with -fopenmp.
 program one_thread
   use omp_lib
   implicit none

@@ -35,8 +35,8 @@ program described_arguments
   integer, allocatable, target :: table(:, :)
 
   if (len(ruler(three)) /= 7) error stop 2
-  call capitalize(words(:)(2:3))
-  if (any(words /= ['aBCde', 'fGHij'])) error stop 3
+  call capitalize(words(:)(2:3)) ! only Oxfort: gfortran 16 passes the wrong substrings
+  if (any(words /= ['aBCde', 'fGHij'])) error stop 3 ! only Oxfort: it needs the line above
   allocate (table(4:5, 2))
   if (passed_on(table) /= 4) error stop 4
 end program

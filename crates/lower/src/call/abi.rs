@@ -51,6 +51,7 @@ pub fn hidden_length(program: &Program, interface: &Interface, object: &Object) 
     let len = match object.ty {
         _ if interface.is_bind_c || object.has(Attrs::NO_ARG_CHECK) => None,
         Type::Procedure(id) if !object.is_pointer() => return program.result(id)?.len.as_ref().map(|_| ir::Type::I64),
+        _ if object.is_indirect() && object.lengths.contains(&CharLen::Assumed) => return Some(ir::Type::I64),
         _ => object.len.as_ref(),
     };
     len.map(|len| if *len == CharLen::Deferred { ir::Type::Ptr } else { ir::Type::I64 })

@@ -176,7 +176,7 @@ impl<'i> Arguments<'i> {
             }
             ArraySpec::AssumedShape(_) | ArraySpec::AssumedRank if !dummy.has(Attrs::CONTIGUOUS) => {
                 let takes_spans = dummy.has(Attrs::TARGET) || dummy.ty.is_polymorphic() || wants_c;
-                (!takes_spans || view.has_vector_subscript()).then_some(Need::ElementStrides)
+                (!takes_spans || view.is_scattered()).then_some(Need::ElementStrides)
             }
             _ => Some(Need::Contiguous),
         };
@@ -186,6 +186,7 @@ impl<'i> Arguments<'i> {
             self.after.extend(copy_back);
             view = packed;
         }
+        let view = view.anchored();
         let main = match passing {
             _ if wants_c => {
                 let descriptor = c_descriptor::of_view(cx, dummy, &view);
@@ -274,6 +275,9 @@ impl<'i> Arguments<'i> {
             }
             holder
         };
+        if holder.ty.is_polymorphic() && !dummy.ty.is_polymorphic() && dummy.intent != Some(Intent::In) {
+            self.keep_declared_type(cx, &holder, &exists, designator::name_of(cx, expr));
+        }
         let wants_c = abi::uses_c_descriptor(self.interface, dummy);
         if dummy.is_allocatable() && dummy.intent == Some(Intent::Out) && holder.rank.is_some() {
             let release = |cx: &mut Cx| cx.when(exists.clone(), |cx| holder.deallocate(cx));
@@ -293,11 +297,23 @@ impl<'i> Arguments<'i> {
             None => {}
         }
         let len = abi::hidden_length(cx.program, self.interface, dummy).map(|ty| match (&holder.len, ty) {
+            _ if !dummy.lengths.is_empty() => crate::derived::lengths::pass_lengths(cx, dummy, expr, &holder),
             (Length::Deferred(len), ir::Type::Ptr) => len.clone().address(),
             (_, ir::Type::Ptr) => memory::spill(cx, Scalar::Number(Type::INDEX, holder.element(cx).length())).address(),
             _ => exists.clone().select(holder.element(cx).length(), Expr::i64(0)),
         });
         Passed { len, ..Passed::value(exists.select(holder.place.address(), Expr::null())) }
+    }
+
+    /// A polymorphic pointer or allocatable, for a dummy that is not polymorphic and so knows of no other type.
+    fn keep_declared_type(&mut self, cx: &mut Cx, holder: &Holder, exists: &Expr, name: &str) {
+        let declared = crate::element::Element::of(cx.program, holder.ty, None);
+        cx.when(exists.clone(), |cx| {
+            let is_extended = holder.dynamic_table(cx).differs(table::of_type(cx, declared.ty));
+            let message = format!("'{name}' has an extended type, but its dummy argument is not polymorphic");
+            cx.when(is_extended, |cx| cx.fail(&message, &[]));
+        });
+        self.after.extend(cx.block(|cx| cx.when(exists.clone(), |cx| holder.set_element(cx, &declared))));
     }
 
     /// A scalar pointer or allocatable, for a dummy of assumed rank.
@@ -308,6 +324,9 @@ impl<'i> Arguments<'i> {
             described.descriptor().set_type(&mut cx.ir, size, Expr::i64(0), Expr::i64(type_code(dummy.ty)));
             described.take_scalar(cx, scalar);
         });
+        if dummy.is_allocatable() && dummy.intent == Some(Intent::Out) {
+            self.before.extend(cx.block(|cx| described.nullify(cx)));
+        }
         if dummy.intent != Some(Intent::In) {
             self.after.extend(cx.block(|cx| cx.when(exists.clone(), |cx| scalar.take_scalar(cx, &described))));
         }

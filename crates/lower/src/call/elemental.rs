@@ -81,14 +81,12 @@ impl Operands {
                 (Operand::Stored(actual), None) if actual.view.rank() == 0 => {
                     (actual.view.clone(), actual.present.clone())
                 }
-                (Operand::Stored(actual), None) => {
-                    (memory::temporary(cx, &actual.view.element, &[]), actual.present.clone())
-                }
+                (Operand::Stored(actual), None) => (stand_in(cx, &actual.view.element), actual.present.clone()),
                 (Operand::Computed(array), Some(indices)) => {
                     let element = array.at(cx, indices);
                     (memory::spill(cx, element), None)
                 }
-                (Operand::Computed(array), None) => (memory::temporary(cx, &array.element, &[]), None),
+                (Operand::Computed(array), None) => (stand_in(cx, &array.element), None),
             };
             arguments.push_actual(cx, Actual { view, present, is_definable: true });
         }
@@ -96,16 +94,23 @@ impl Operands {
     }
 }
 
+/// A scalar that has only the type parameters of an array.
+fn stand_in(cx: &mut Cx, element: &Element) -> View {
+    if cx.program.has_lengths(element.ty) {
+        return derived::lengths::model_of(&memory::temporary(cx, element, &[Expr::i64(0)]));
+    }
+    memory::temporary(cx, element, &[])
+}
+
 pub(super) fn function(cx: &mut Cx, call: &tree::Call) -> Array {
     let destination = destination(cx, &call.callee);
     let operands = Operands::evaluate(cx, call, |actual, _| actual.is_scalar() && number_type(actual.ty).is_some());
     let object = cx.program.result(call.interface).expect("a function has a result");
-    let element = match &object.len {
-        Some(len) if len.constant().is_none() => {
-            let stand_ins = operands.arguments(cx, None);
-            result::characteristics(cx, &stand_ins).0
-        }
-        _ => Element::of(cx.program, object.ty, object.constant_len().map(Expr::i64)),
+    let element = if object.is_automatic() || cx.program.has_lengths(object.ty) {
+        let stand_ins = operands.arguments(cx, None);
+        result::characteristics(cx, &stand_ins).0
+    } else {
+        Element::of(cx.program, object.ty, object.constant_len().map(Expr::i64))
     };
     let array = Array::computed(cx, element, operands.extents(), move |cx, indices| {
         let arguments = operands.arguments(cx, Some(indices));

@@ -33,7 +33,7 @@ pub(super) fn call_function(cx: &mut Cx, destination: &Destination, arguments: A
             holder.clear(cx);
             hidden.push(holder.place.clone().address());
             hidden.extend(match &holder.len {
-                Length::None => None,
+                Length::None | Length::Parameters(_) => None,
                 Length::Fixed(len) => Some(len.clone()),
                 Length::Deferred(len) => Some(len.clone().address()),
             });
@@ -82,13 +82,19 @@ pub(super) fn characteristics(cx: &mut Cx, arguments: &Arguments) -> (Element, V
             } else if position.is_none() {
                 // Only the bounds and length of a local variable can be asked for.
                 let local = program.object(dummy);
-                let (element, dims) =
-                    (procedure::declared_element(cx, local, None), procedure::declared_dims(cx, local));
-                cx.bind(dummy, Entity::View(View::contiguous(element, Expr::null().deref(), dims)));
+                let (element, dims) = declared(cx, local, None);
+                let address = element.model().unwrap_or(Expr::null());
+                cx.bind(dummy, Entity::View(View::contiguous(element, address.deref(), dims)));
             }
         }
-        (procedure::declared_element(cx, object, assumed), procedure::declared_dims(cx, object))
+        declared(cx, object, assumed)
     })
+}
+
+fn declared(cx: &mut Cx, object: &Object, assumed: Option<Expr>) -> (Element, Vec<Dim>) {
+    let (element, lengths) =
+        (procedure::declared_element(cx, object, assumed), derived::lengths::declared_lengths(cx, object));
+    (derived::lengths::modelled(cx, element, lengths), procedure::declared_dims(cx, object))
 }
 
 /// Appends the dummies and locals that the declaration of `object` depends on, each after those that it depends on itself.

@@ -1,10 +1,10 @@
 //! Intrinsic assignment of a type whose components have type-bound defined assignment (10.2.1.3).
 
 use oxfort_ir::{Expr, Order, Param};
-use oxfort_sema::tree::{Component, DerivedId, Program, Type};
+use oxfort_sema::tree::{Component, DerivedId, Program, Traits, Type};
 
 use super::table::{self, Table};
-use super::{destruction, generate, initialize_like, reference};
+use super::{Finalize, generate, initialize_like, reference};
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::value::Value;
@@ -37,6 +37,21 @@ pub fn has_defined_assignment(program: &Program, ty: Type) -> bool {
 
 /// Assigns `source` to `target`, which it does not overlap, component by component.
 pub fn assign_components(cx: &mut Cx, target: &View, source: &View) {
+    if is_finalizable(cx, target) {
+        super::destroy(cx, target, &Finalize::YES);
+        if cx.program.traits(target.ty()).contains(Traits::LENGTHS) {
+            super::initialize(cx, target);
+        }
+    }
+    assign_finalized(cx, target, source);
+}
+
+fn is_finalizable(cx: &Cx, object: &View) -> bool {
+    cx.program.traits(object.ty()).contains(Traits::FINAL)
+}
+
+/// The variable is finalised once, as a whole (7.5.6.3), so its components are not finalised again.
+fn assign_finalized(cx: &mut Cx, target: &View, source: &View) {
     let id = target.ty().derived().expect("the type is derived");
     let routine = generate(cx, id, "assign", |cx, target| {
         let param = reference(cx);
@@ -46,7 +61,6 @@ pub fn assign_components(cx: &mut Cx, target: &View, source: &View) {
         }
         vec![Param::Reference(param)]
     });
-    destruction::call_final(cx, id, target);
     cx.for_each(&target.extents(), Order::Sequential, |cx, at| {
         cx.ir.call(&routine, vec![target.at(at).address(), source.at(at).address()]);
     });
@@ -87,7 +101,11 @@ fn assign_data(cx: &mut Cx, component: &Component, target: &View, source: &View)
                 call::indirect_with_views(cx, callee, interface, &[target.at(at), source.at(at)]);
             });
         }
-        None if has_defined_assignment(cx.program, target.ty()) => assign_components(cx, target, source),
+        None if has_defined_assignment(cx.program, target.ty()) => assign_finalized(cx, target, source),
+        None if is_finalizable(cx, target) => {
+            super::destroy(cx, target, &Finalize::NO);
+            assign::construct(cx, target, &Value::load(source.clone()));
+        }
         None => assign::to_view(cx, target, &Value::load(source.clone())),
     }
 }

@@ -99,7 +99,7 @@ fn is_finalized_whole(program: &Program, id: DerivedId, rank: usize) -> bool {
 }
 
 /// Calls the type's own final subroutine for `view`, if it has one.
-pub(super) fn call_final(cx: &mut Cx, id: DerivedId, view: &View) {
+fn call_final(cx: &mut Cx, id: DerivedId, view: &View) {
     if let Some(symbol) = final_of_rank(cx.program, id, view.rank()) {
         call::with_views(cx, symbol, std::slice::from_ref(view));
     } else if let Some(symbol) = elemental_final(cx.program, id) {

@@ -4,7 +4,7 @@
 
 mod assignment;
 mod destruction;
-mod lengths;
+pub mod lengths;
 pub mod table;
 
 use oxfort_ir::{self as ir, Expr, Function, Linkage, Order, Param, Place, Returned, Stmt};
@@ -12,8 +12,7 @@ use oxfort_sema::tree::{Component, DerivedId, Program, Traits, Type};
 
 pub use self::assignment::{assign_components, has_defined_assignment};
 pub use self::destruction::{Finalize, destroy, may_finalize, needs_destruction};
-use self::lengths::allocate_automatic;
-pub use self::lengths::{initialize_like, require_stored_length, set_declared_lengths, set_lengths};
+pub use self::lengths::{initialize_like, set_declared_lengths, set_lengths};
 use self::table::{Routine, Table};
 use crate::context::Cx;
 use crate::designator::{self, Entity};
@@ -112,8 +111,6 @@ fn initialize_components(cx: &mut Cx, id: DerivedId, object: &View) {
             }
             (entity, None) => {
                 let view = entity.view(cx);
-                lengths::bind_lengths(cx, object);
-                set_declared_lengths(cx, &view, &component.object);
                 initialize(cx, &view);
             }
         });
@@ -122,9 +119,17 @@ fn initialize_components(cx: &mut Cx, id: DerivedId, object: &View) {
 
 /// A component of a structure that is being made, with its storage if LEN parameters size it.
 pub fn new_component(cx: &mut Cx, structure: &View, component: &Component) -> Entity {
-    let entity = designator::component(cx, structure, component);
-    let Entity::Holder(holder) = &entity else { return entity };
-    allocate_automatic(cx, structure, component, holder).map_or(entity, Entity::View)
+    let mut entity = designator::component(cx, structure, component);
+    if let Entity::Holder(holder) = &entity {
+        entity = lengths::size_component(cx, structure, component, holder).map_or(entity, Entity::View);
+    }
+    if let Entity::View(view) = &entity
+        && cx.program.has_lengths(view.ty())
+    {
+        lengths::bind_lengths(cx, structure);
+        set_declared_lengths(cx, view, &component.object);
+    }
+    entity
 }
 
 fn duplicate_components(cx: &mut Cx, id: DerivedId, object: &View) {

@@ -40,11 +40,6 @@ impl Table {
         self.read(SIZE, ir::Type::I64)
     }
 
-    /// The type's number in a descriptor.
-    pub fn type_code(self) -> Expr {
-        self.read(TYPE_CODE, ir::Type::I64)
-    }
-
     /// Whether the type has LEN parameters.
     pub fn has_lengths(self) -> Expr {
         Expr::i64(0).lt(self.read(HAS_LENGTHS, ir::Type::I64))

@@ -119,7 +119,13 @@ pub fn either_element(condition: &Expr, a: &Element, b: &Element) -> Element {
     let pick = |a: &Expr, b: &Expr| if a == b { a.clone() } else { condition.clone().select(a.clone(), b.clone()) };
     let optional = |a: &Option<Expr>, b: &Option<Expr>| Some(pick(a.as_ref()?, b.as_ref().or(a.as_ref())?));
     let size = if number_type(a.ty).is_some() { a.size.clone() } else { pick(&a.size, &b.size) };
-    Element { ty: a.ty, len: optional(&a.len, &b.len), table: optional(&a.table, &b.table), size }
+    Element {
+        ty: a.ty,
+        len: optional(&a.len, &b.len),
+        table: optional(&a.table, &b.table),
+        size,
+        model: optional(&a.model(), &b.model()).map(Box::new),
+    }
 }
 
 /// The scalar that `then` or `otherwise` gives, of which only one runs. What is stored must be [`lasting`].

@@ -78,7 +78,7 @@ fn refuse(cx: &mut Cx, args: Args, code: i64, message: &str) {
 pub fn subroutine(cx: &mut Cx, args: Args) {
     define(cx, args.named("stat"), Expr::i64(0));
     match args.intrinsic() {
-        I::EventPost | I::EventWait | I::EventQuery => event(cx, args),
+        I::EventPost | I::EventWait | I::EventQuery | I::Notify | I::NotifyWait => event(cx, args),
         I::Lock | I::Unlock => lock(cx, args),
         I::FormTeam => {
             let (number, team) = (expr::index(cx, args.get(0)), state(cx, args.get(1)));
@@ -98,7 +98,7 @@ fn event(cx: &mut Cx, args: Args) {
     let place = state(cx, args.get(0));
     let count = cx.ir.fix(place.clone().load(ir::Type::I64));
     match args.intrinsic() {
-        I::EventPost => cx.ir.store(place, count + Expr::i64(1)),
+        I::EventPost | I::Notify => cx.ir.store(place, count + Expr::i64(1)),
         I::EventQuery => define(cx, args.named("count"), count),
         _ => {
             let left = count - index_or(cx, args.named("until_count"), 1).max(Expr::i64(1));

@@ -51,6 +51,10 @@ pub fn function(cx: &mut Cx, expr: &tree::Expr, call: &IntrinsicCall) -> Value {
         I::Allocated | I::Present | I::Rank | I::Len | I::StorageSize | I::Sizeof | I::IsContiguous => {
             number(inquiry::property(cx, call.intrinsic, args.get(0)))
         }
+        I::LengthParameter => {
+            let position = args.get(1).as_i64().expect("the position is constant") as usize;
+            number(crate::derived::lengths::length_parameter(cx, args.get(0), position))
+        }
         I::SameTypeAs | I::ExtendsTypeOf => number(inquiry::dynamic_types(cx, args)),
         I::SelectedIntKind | I::SelectedLogicalKind | I::SelectedRealKind => number(inquiry::selected_kind(cx, args)),
         I::NumImages | I::ThisImage => number(Expr::i64(1)),

@@ -162,7 +162,8 @@ pub fn pack(cx: &mut Cx, args: Args) -> Value {
         cx.count(least - packed.clone(), Order::Sequential, |cx, index| append(cx, &vector, &[packed + index]));
     }
     let size = cx.ir.fix(cx.ir.get(next));
-    Value::load(View::of_extents(room.element.clone(), room.place(), &[size]))
+    let element = Element { model: array.element.model.clone(), ..room.element.clone() };
+    Value::load(View::of_extents(element, room.place(), &[size]))
 }
 
 pub fn unpack(cx: &mut Cx, args: Args) -> Value {

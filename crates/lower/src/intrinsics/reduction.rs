@@ -83,8 +83,6 @@ pub fn dot_product(cx: &mut Cx, args: Args, ty: Type) -> Value {
 
 pub fn of_values(cx: &mut Cx, args: Args, ty: Type) -> Value {
     let (array, over) = source(cx, args);
-    // The inquiry `structures%length` arrives as a MAXVAL.
-    crate::derived::require_stored_length(cx, args.get(0), &over.extents);
     let op = match args.intrinsic() {
         I::Norm2 => return norm(cx, &array, &over),
         I::Sum => ReduceOp::Add,

@@ -1,6 +1,7 @@
 //! The description of a namelist group that the library works from.
 
 use oxfort_ir::Expr;
+use oxfort_sema::tree::Traits;
 use oxfort_sema::tree::io::{Member, Method, Specifier};
 
 use super::{Handle, defined_procedure, type_codes};
@@ -29,11 +30,20 @@ fn object(cx: &mut Cx, handle: &Handle, depth: i32, name: &str, offset: Expr, vi
     match method {
         Method::Intrinsic => {}
         Method::Components(components) => {
+            if view.rank() > 0
+                && cx.program.has_lengths(view.ty())
+                && cx.program.traits(view.ty()).contains(Traits::ALLOCATABLE)
+            {
+                return cx.unsupported(cx.span, "a namelist with an array whose components LEN parameters size");
+            }
             let first = View::scalar(view.element.clone(), view.place());
             for (component, method) in components {
                 let component = &cx.program[*component];
                 let part = designator::component(cx, &first, component).view(cx);
-                object(cx, handle, depth + 1, &component.name, Expr::size(component.offset), &part, method);
+                let number = |view: &View| view.address().convert(oxfort_ir::Type::I64);
+                let is_apart = component.object.is_indirect();
+                let offset = if is_apart { number(&part) - number(&first) } else { Expr::size(component.offset) };
+                object(cx, handle, depth + 1, &component.name, offset, &part, method);
             }
         }
         Method::Defined(callee, interface) => {

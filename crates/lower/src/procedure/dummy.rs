@@ -240,6 +240,7 @@ pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
         if is_procedure { received.place.clone().load(ir::Type::Ptr) } else { received.place.clone().address() };
     let present =
         object.has(Attrs::OPTIONAL).then(|| cx.ir.fix(received.flag.clone().unwrap_or(!address.clone().is_null())));
+    let assumed = received.len.clone();
     let entity = match (passing, object.ty) {
         (_, Type::Procedure(interface)) if is_procedure => {
             if let (Some(result), Some(len)) = (cx.program[interface].result, received.len)
@@ -266,6 +267,7 @@ pub fn bind_dummy(cx: &mut Cx, symbol: SymbolId, received: Received) {
         }
     };
     cx.bindings.insert(symbol, Binding { entity, present });
+    derived::lengths::enter(cx, symbol, assumed);
     crate::coarray::enter(cx, symbol);
 }
 

@@ -10,7 +10,7 @@ use crate::designator::{self, Entity};
 use crate::element::number_type;
 use crate::holder::{Holder, Length};
 use crate::statics;
-use crate::view::{View, product};
+use crate::view::View;
 
 /// A variable of more bytes than this is kept off the stack. The limit is gfortran's, since old programs count on such
 /// variables keeping their values between calls.
@@ -174,7 +174,8 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
         let dims = declared_dims(cx, object);
         let place = match var.ty {
             VarType::Unsized => {
-                provide_dynamic(cx, var, product(dims.iter().map(|dim| dim.extent.clone())) * element.size.clone())
+                let count = derived::lengths::stored_count(cx, object.ty, dims.iter().map(|dim| dim.extent.clone()));
+                provide_dynamic(cx, var, count * element.size.clone())
             }
             _ => provide(cx, var, lifetime),
         };
@@ -188,4 +189,5 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
         _ => {}
     }
     cx.bind(symbol, entity);
+    derived::lengths::enter(cx, symbol, None);
 }

@@ -99,7 +99,8 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                 match program[symbol].variable().map(|variable| &variable.storage) {
                     Some(Storage::Dummy) => signature.receive(cx, symbol),
                     Some(Storage::Result) if interface.result == Some(symbol) => {
-                        signature.receive_result(cx, body, symbol)
+                        signature.receive_result(cx, body, symbol);
+                        derived::lengths::enter(cx, symbol, None);
                     }
                     Some(Storage::Result) => continue,
                     _ => local::declare(cx, symbol, lifetime),
@@ -123,6 +124,12 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
             }
         });
         returned
+    });
+    let statements = cx.block(|cx| {
+        std::mem::take(&mut cx.frame.late)
+            .into_iter()
+            .for_each(|it| cx.ir.call(&statics::preparation(cx, it), Vec::new()));
+        cx.ir.extend(statements);
     });
     let symbol = entry.map_or(MAIN_PROGRAM.into(), |entry| call::symbol(cx, entry));
     if cx.options.positions {

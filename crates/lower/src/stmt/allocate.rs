@@ -100,6 +100,7 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
         None if holder.ty.is_polymorphic() => Element::of(cx.program, holder.ty, None),
         None => holder.element(cx),
     };
+    let lengths: Vec<_> = item.lengths.iter().map(|length| expr::index(cx, length)).collect();
     let dim = |(lower, upper): &(_, _)| Dim::between(expr::index(cx, lower), expr::index(cx, upper));
     let mut dims: Vec<_> = item.bounds.iter().map(dim).collect();
     if dims.is_empty() && holder.rank != Some(0) {
@@ -118,7 +119,11 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     };
     cx.if_else(is_allocated, refuse, |cx| {
         let factors: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).chain([element.size.clone()]).collect();
-        let bytes = cx.ir.fix(byte_count(factors));
+        let mut bytes = byte_count(factors);
+        if cx.program.has_lengths(element.ty) {
+            bytes = bytes.max(element.size.clone());
+        }
+        let bytes = cx.ir.fix(bytes);
         let address = cx.ir.call_value("oxf_allocate", vec![bytes.clone()], ir::Type::Ptr);
         let no_room = |cx: &mut Cx| {
             let message = format!("cannot allocate {{}} bytes for '{name}'");
@@ -126,11 +131,11 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
         };
         cx.if_else(address.clone().is_null(), no_room, |cx| {
             let storage = View::contiguous(element, memory::fresh(cx, address), dims);
+            let storage = derived::lengths::own_model(cx, storage);
             match (&model.value, &model.mold) {
                 (Some(value), _) => assign::construct(cx, &storage, value),
                 (None, Some(mold)) => derived::initialize_like(cx, &storage, mold),
                 (None, None) => {
-                    let lengths = item.lengths.iter().map(|length| expr::index(cx, length)).collect();
                     derived::set_lengths(cx, &storage, lengths);
                     derived::initialize(cx, &storage);
                 }

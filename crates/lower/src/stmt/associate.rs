@@ -69,8 +69,11 @@ pub fn select_type(cx: &mut Cx, selector: &tree::Expr, guards: &[TypeGuard]) {
             }
             TypeTest::Default => view.clone(),
         };
-        cx.bind(guard.symbol, Entity::View(view));
         let body = cx.block(|cx| {
+            let is_revealed =
+                view.rank() > 0 && cx.program.has_lengths(view.ty()) && !cx.program.has_lengths(selector.ty);
+            let view = if is_revealed { crate::derived::lengths::revealed(cx, view) } else { view };
+            cx.bind(guard.symbol, Entity::View(view));
             coarray::inherit(cx, guard.symbol, selector);
             list(cx, &guard.body);
         });

@@ -8,8 +8,14 @@ use crate::context::{Cx, Target};
 use crate::{expr, string};
 
 pub fn if_construct(cx: &mut Cx, arms: &[(tree::Expr, Vec<Stmt>)], otherwise: &[Stmt]) {
+    // Programs call procedures that do not exist where a constant condition rules the call out.
+    let mut is_decided = false;
+    let block = |cx: &mut Cx, body, is_dead: bool| {
+        cx.block(|cx| list(cx, if is_dead && !has_label(body) { &[] } else { body }))
+    };
     let mut lowered = Vec::new();
     for (condition, body) in arms {
+        let known = condition.as_constant().and_then(|it| it.as_logical());
         let test = cx.capture(|cx| {
             if !lowered.is_empty() {
                 cx.span = condition.span.or(cx.span);
@@ -17,10 +23,20 @@ pub fn if_construct(cx: &mut Cx, arms: &[(tree::Expr, Vec<Stmt>)], otherwise: &[
             }
             expr::condition(cx, condition)
         });
-        lowered.push((test, cx.block(|cx| list(cx, body))));
+        lowered.push((test, block(cx, body, is_decided || known == Some(false))));
+        is_decided |= known == Some(true);
     }
-    let otherwise = cx.block(|cx| list(cx, otherwise));
+    let otherwise = block(cx, otherwise, is_decided);
     first_of(cx, lowered, otherwise);
+}
+
+fn has_label(body: &[Stmt]) -> bool {
+    let mut found = false;
+    tree::Visitor::stmts(
+        &mut tree::EachStmt(|stmt: &Stmt| found |= matches!(stmt.kind, tree::StmtKind::Label(_))),
+        body,
+    );
+    found
 }
 
 /// Runs the first block whose condition holds. Each condition comes with the statements that compute it.

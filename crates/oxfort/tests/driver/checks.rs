@@ -36,10 +36,11 @@ fn a_check_names_the_line_and_the_variable() {
 }
 
 #[test]
-fn an_empty_array_has_no_len_parameter_to_give() {
-    let text = "type t(n); integer, len :: n; end type; type(t(:)), allocatable :: a(:); allocate(t(7) :: a(0)); print *, a%n; end";
+fn an_empty_array_that_lost_its_len_parameter_says_so() {
+    let text = "type t(n); integer, len :: n; end type; class(*), allocatable :: a(:); allocate(t(7) :: a(0)); \
+        select type (a); type is (t(*)); print *, a%n; end select; end";
     let said = complaint("-O2", text);
-    assert!(said.contains("p.f90:6: run-time error: asking for a LEN parameter of an array of size zero"), "{said}");
+    assert!(said.contains("p.f90:8: run-time error: this array of size zero has not kept its LEN"), "{said}");
 }
 
 #[test]

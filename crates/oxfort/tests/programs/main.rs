@@ -9,7 +9,10 @@
 //! - `bench/**` must survive the way through IR text.
 //!
 //! A comment `! flags: ...` on the first line adds flags. Files that end in `.inc` or `.h` are there to be included.
-//! `OXFORT_TEST_COMPILER` names another compiler, and `OXFORT_TEST_RUNNER` a command to run the programs under.
+//! A program with a comment `! stops: text` must fail, and say that text.
+//!
+//! `OXFORT_TEST_RUNNER` names a command to run the programs under, and `OXFORT_TEST_COMPILER` another compiler. That one
+//! does not get a line that ends in `! only Oxfort: reason`, nor a file that has this comment on a line of its own.
 
 mod diagnostics;
 mod planted;
@@ -20,6 +23,12 @@ use std::process::{Command, Output, Stdio};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 type Outcome<T = ()> = Result<T, Failed>;
+
+const ONLY_OURS: &str = "! only Oxfort: ";
+
+fn other_compiler() -> Option<String> {
+    std::env::var("OXFORT_TEST_COMPILER").ok()
+}
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
@@ -38,7 +47,10 @@ fn main() {
     let mut trials = Vec::new();
     for (folder, flags, optimised) in [("tests/run", &[][..], "-O3"), ("cases/valid", &["-fopenacc"][..], "-O3")] {
         for ((name, path), level) in sources(folder).into_iter().flat_map(|it| [(it.clone(), "-O0"), (it, optimised)]) {
-            trials.push(Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat())));
+            let is_ignored =
+                other_compiler().is_some() && read(&path).unwrap().lines().any(|it| it.starts_with(ONLY_OURS));
+            let trial = Trial::test(format!("{name} {level}"), move || runs(&path, &[flags, &[level]].concat()));
+            trials.push(trial.with_ignored_flag(is_ignored));
         }
     }
     for (name, path) in ["tests/run/openacc", "cases/valid"].into_iter().flat_map(sources) {
@@ -71,9 +83,16 @@ fn read(path: &Path) -> Outcome<String> {
 fn compiler(source: &Path, folder: &Path) -> Outcome<Command> {
     let text = read(source)?;
     let flags = text.lines().next().and_then(|line| line.split_once(" flags:")).map_or("", |(_, flags)| flags);
-    let mut command =
-        Command::new(std::env::var("OXFORT_TEST_COMPILER").unwrap_or(env!("CARGO_BIN_EXE_oxfort").into()));
-    command.current_dir(folder).args(flags.split_whitespace()).arg(source);
+    let mut command = Command::new(other_compiler().unwrap_or(env!("CARGO_BIN_EXE_oxfort").into()));
+    command.current_dir(folder).args(flags.split_whitespace());
+    if other_compiler().is_some() && text.contains(ONLY_OURS) {
+        let copy = folder.join(source.file_name().ok_or("a source has a name")?);
+        let lines: Vec<_> = text.lines().map(|line| if line.contains(ONLY_OURS) { "" } else { line }).collect();
+        std::fs::write(&copy, lines.join("\n") + "\n")?;
+        command.arg(copy);
+    } else {
+        command.arg(source);
+    }
     Ok(command)
 }
 
@@ -94,14 +113,14 @@ fn runs(source: &Path, flags: &[&str]) -> Outcome {
     let runner = std::env::var("OXFORT_TEST_RUNNER").unwrap_or_default();
     for threads in if is_parallel { &["1", "2", "7"][..] } else { &["1"] } {
         let mut program = Command::new("timeout");
-        let printed = succeed(
-            program
-                .arg("60")
-                .args(runner.split_whitespace())
-                .arg("./program")
-                .env("ACC_NUM_CORES", threads)
-                .current_dir(&folder),
-        )?;
+        program.arg("60").args(runner.split_whitespace()).arg("./program");
+        let outcome = succeed(program.env("ACC_NUM_CORES", threads).current_dir(&folder));
+        if let Some(wanted) = read(source)?.lines().find_map(|line| Some(line.split_once("! stops: ")?.1)) {
+            let failure = outcome.err().ok_or("the program did not fail")?;
+            let is_said = other_compiler().is_some() || failure.message().is_some_and(|said| said.contains(wanted));
+            return if is_said { Ok(()) } else { Err(failure) };
+        }
+        let printed = outcome?;
         let expected = source.with_extension("out");
         if expected.exists() && printed != read(&expected)? {
             return Err(format!("the output differs from {}:\n{printed}", expected.display()).into());

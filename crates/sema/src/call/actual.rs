@@ -8,6 +8,7 @@ use crate::intrinsics::Intrinsic;
 use crate::tree::{Arg, Attrs, Expr, Interface, Program, SymbolId};
 use crate::{Cx, Result, expr, stmt};
 
+#[derive(Clone)]
 pub struct Actual {
     pub keyword: Option<Ident>,
     pub value: Arg,

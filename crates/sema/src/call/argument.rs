@@ -7,7 +7,7 @@ use crate::tree::{
     Arg, ArraySpec, Attrs, Call, CharLen, Expr, ExprKind, Intent, Mention, Named, Object, Part, Shape, Symbol, Traits,
     Type,
 };
-use crate::{Cx, Error, Result, check, expr};
+use crate::{Cx, Error, Result, check, expr, names};
 
 pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, span: Span) -> Result<Call> {
     let Specific { name, callee, interface: id, passed } = specific;
@@ -21,7 +21,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
     if !interface.is_explicit {
         let args = actuals.into_iter().map(|actual| without_interface(cx, &name, actual)).collect::<Result<_>>()?;
         let call = Call { callee, interface: id, args };
-        return conditional::check_count(&call, span).map(|()| call);
+        return conditional::check_count(&call.args, span).map(|()| call);
     }
     let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
         .map_err(|mismatch| mismatch.diagnostic(&cx.program, interface, &name, span))?;
@@ -39,6 +39,9 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
                 let ty = cx.program[dummy].object().ok_or(Error::Reported)?.ty;
                 let is_text = value.ty == Type::Hollerith && (ty.is_numeric() || ty.is_logical());
                 let value = if is_text { hollerith(value, ty) } else { expr::without_hollerith(value) };
+                if let (Type::Procedure(wanted), ExprKind::Procedure(symbol)) = (ty, &value.kind) {
+                    names::classify(cx, *symbol, wanted, value.span)?;
+                }
                 for consequent in conditional::consequents(&value) {
                     let warning = Pair::new(cx, &name, &cx.program[dummy], consequent, cx.program[id].is_elemental)?
                         .check(span)?;
@@ -51,7 +54,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
         };
     }
     let call = Call { callee, interface: id, args };
-    conditional::check_count(&call, span)?;
+    conditional::check_count(&call.args, span)?;
     if cx.program[id].is_elemental && cx.program[id].is_subroutine {
         check_elemental(cx, &call)?;
     }
@@ -80,7 +83,7 @@ fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
     match value.ty {
         _ if actual.keyword.is_some() => Err(needs("an argument keyword")),
         _ if value.shape == Shape::AssumedRank => Err(needs("an argument of assumed rank")),
-        _ if conditional::consequents(&value).into_iter().any(conditional::is_nil) => Err(needs("`.nil.`")),
+        _ if conditional::consequents(&value).into_iter().any(Expr::is_nil) => Err(needs("`.nil.`")),
         Type::Assumed => Err(needs("an argument of assumed type")),
         Type::Null => Err(needs("`null()` without a mold")),
         Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),
@@ -144,7 +147,7 @@ impl<'a, 'b> Pair<'a, 'b> {
     /// Checks everything, and gives any warning.
     fn check(&self, span: Span) -> Result<Option<oxfort_source::Diagnostic>> {
         let (dummy, actual) = (self.dummy, self.actual);
-        if conditional::is_nil(actual) {
+        if actual.is_nil() {
             ensure!(
                 dummy.has(Attrs::OPTIONAL),
                 span,
@@ -161,6 +164,7 @@ impl<'a, 'b> Pair<'a, 'b> {
             }
         }
         self.type_and_rank()?;
+        expr::check_lengths(self.cx, dummy.lengths.iter().map(CharLen::constant), actual)?;
         if dummy.ty.is_procedure() {
             let is_pointer = self.cx.program.is_pointer(actual) || matches!(actual.kind, ExprKind::Null);
             let needs_pointer = dummy.is_pointer() && dummy.intent != Some(Intent::In);
@@ -177,11 +181,21 @@ impl<'a, 'b> Pair<'a, 'b> {
             self.require(self.cx.program.corank(actual) == 0, "would deallocate a coarray")?;
         }
         self.in_place()?;
+        self.assumed_rank()?;
         let is_short = dummy.array.is_scalar() && dummy.constant_len().zip(actual.len).is_some_and(|(a, b)| a > b);
-        Ok(is_short.then(|| {
-            let severity = oxfort_source::Severity::Warning;
-            oxfort_source::Diagnostic { severity, ..self.complaint("is longer than the string that is passed") }
-        }))
+        let warning = match () {
+            () if is_short => "is longer than the string that is passed",
+            () if self.drops_polymorphism() => "is not polymorphic, so the standard lets it take no polymorphic object",
+            () => return Ok(None),
+        };
+        Ok(Some(oxfort_source::Diagnostic { severity: oxfort_source::Severity::Warning, ..self.complaint(warning) }))
+    }
+
+    /// Whether a `class(t)` goes to a pointer or allocatable of `type(t)` that may change, as gfortran allows.
+    fn drops_polymorphism(&self) -> bool {
+        let may_change =
+            self.dummy.is_allocatable() || (self.dummy.is_pointer() && self.dummy.intent != Some(Intent::In));
+        may_change && matches!((self.dummy.ty, self.actual.ty), (Type::Derived(_), Type::Class(_)))
     }
 
     /// What is checked also where the caller has no interface.
@@ -270,12 +284,16 @@ impl<'a, 'b> Pair<'a, 'b> {
             self.require(is_null || program.is_allocatable(actual), "must be allocatable")?;
         } else if !is_null && !program.is_pointer(actual) {
             self.require(dummy.intent == Some(Intent::In), "must be a pointer")?;
+            self.require(
+                !check::is_scattered(program, actual),
+                "cannot point to a component that a LEN parameter sizes, across an array",
+            )?;
             return self.require(check::is_target(program, actual), "must be a pointer or a target");
         }
         // A pointer that the procedure cannot change need only be compatible.
         if dummy.is_allocatable() || dummy.intent != Some(Intent::In) {
             let wanted = || format!("must be exactly {}", program.type_name(dummy.ty));
-            if !program.same_type(dummy.ty, actual.ty) {
+            if !program.same_type(dummy.ty, actual.ty) && !self.drops_polymorphism() {
                 return self.require(false, wanted());
             }
         }
@@ -294,12 +312,29 @@ impl<'a, 'b> Pair<'a, 'b> {
     fn coarray(&self) -> Result {
         let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
         let (wanted, found) = (dummy.corank(), program.corank(actual));
-        self.require(found > 0, "must be a coarray")?;
+        self.require(found > 0 && !self.cx.exprs.is_coindexed(actual), "must be a coarray")?;
         self.require(!dummy.is_allocatable() || wanted == found, format_args!("must have corank {wanted}"))?;
         let is_volatile = check::has_attribute(program, actual, Attrs::VOLATILE);
         self.require(is_volatile == dummy.has(Attrs::VOLATILE), "must be VOLATILE exactly if the actual argument is")?;
         let takes_strides = matches!(dummy.array, ArraySpec::AssumedShape(_)) && !dummy.has(Attrs::CONTIGUOUS);
         self.require(takes_strides || check::is_simply_contiguous(program, actual), "must be simply contiguous")
+    }
+
+    /// What a dummy of assumed rank could not know the extents of (C715, C844).
+    fn assumed_rank(&self) -> Result {
+        let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
+        let Some(declared) = program.declaration(actual).filter(|_| dummy.array == ArraySpec::AssumedRank) else {
+            return Ok(());
+        };
+        let is_described = matches!(declared.array, ArraySpec::AssumedShape(_) | ArraySpec::AssumedRank);
+        let complaint = "has assumed rank, so an argument of assumed type needs an assumed shape or rank";
+        self.require(actual.ty != Type::Assumed || is_described, complaint)?;
+        let may_be_open = matches!(declared.array, ArraySpec::AssumedSize { .. } | ArraySpec::AssumedRank);
+        let is_reset = dummy.intent == Some(Intent::Out)
+            && (dummy.ty.is_polymorphic()
+                || program.traits(dummy.ty).intersects(Traits::INITIALIZED | Traits::ALLOCATABLE | Traits::FINAL));
+        let complaint = "is INTENT(OUT), so with this type it cannot take an array of assumed size or rank";
+        self.require(!is_reset || !may_be_open || declared.is_indirect(), complaint)
     }
 
     /// What rules out passing a copy.

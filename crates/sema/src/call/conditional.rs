@@ -3,13 +3,14 @@
 use oxfort_source::Span;
 use oxfort_syntax::ast;
 
+use super::Actual;
 use crate::tree::{Arg, Call, Expr, ExprKind, Shape, Stmt, StmtKind, Type};
 use crate::{Cx, Result, expr};
 
 /// The calls multiply with each conditional argument.
 const MOST_CALLS: usize = 1024;
 
-/// An actual argument, which keeps the variables among its consequents. `.nil.` is a `Null` with no place.
+/// An actual argument, which keeps the variables among its consequents.
 pub fn argument(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     let ast::ExprKind::Conditional { condition, then, otherwise } = &source.kind else {
         return expr::analyze(cx, source);
@@ -19,17 +20,13 @@ pub fn argument(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         _ => argument(cx, source),
     };
     let (mut then, mut otherwise) = (consequent(then)?, consequent(otherwise)?);
-    let model = if is_nil(&then) { &otherwise } else { &then };
+    let model = if then.is_nil() { &otherwise } else { &then };
     let (ty, shape) = (model.ty, model.shape.clone());
-    for nil in [&mut then, &mut otherwise].into_iter().filter(|consequent| is_nil(consequent)) {
+    for nil in [&mut then, &mut otherwise].into_iter().filter(|consequent| consequent.is_nil()) {
         (nil.ty, nil.shape) = (ty, shape.clone());
     }
     let condition = expr::condition(cx, condition)?;
     expr::choice(cx, condition, then, otherwise, source.span)
-}
-
-pub fn is_nil(value: &Expr) -> bool {
-    matches!(value.kind, ExprKind::Null) && value.span.is_none()
 }
 
 /// What an argument may turn out to be.
@@ -40,8 +37,8 @@ pub fn consequents(value: &Expr) -> Vec<&Expr> {
     }
 }
 
-pub fn check_count(call: &Call, span: Span) -> Result {
-    let count = call.args.iter().filter_map(Arg::expr).filter(|value| is_conditional(value));
+pub fn check_count<'a>(args: impl IntoIterator<Item = &'a Arg>, span: Span) -> Result {
+    let count = args.into_iter().filter_map(Arg::expr).filter(|value| is_conditional(value));
     let count = count.fold(1, |count: usize, value| count.saturating_mul(consequents(value).len()));
     ensure!(
         count <= MOST_CALLS,
@@ -58,7 +55,7 @@ fn is_conditional(value: &Expr) -> bool {
 fn distribute<T>(mut call: Call, single: &impl Fn(Call) -> T, choose: &impl Fn(Expr, T, T) -> T) -> T {
     for position in 0..call.args.len() {
         match &call.args[position] {
-            Arg::Expr(value) if is_nil(value) => call.args[position] = Arg::Absent,
+            Arg::Expr(value) if value.is_nil() => call.args[position] = Arg::Absent,
             Arg::Expr(Expr { kind: ExprKind::Conditional { condition, then, otherwise }, .. }) => {
                 let [then, otherwise] = [then, otherwise].map(|consequent| {
                     let mut call = call.clone();
@@ -83,8 +80,27 @@ pub fn function(call: Call, result: &Expr) -> Expr {
 }
 
 pub fn subroutine(call: Call, span: Span) -> StmtKind {
+    distribute(call, &StmtKind::Call, &|condition, then, otherwise| either(condition, then, otherwise, span))
+}
+
+pub fn either(condition: Expr, then: StmtKind, otherwise: StmtKind, span: Span) -> StmtKind {
     let block = |kind| vec![Stmt { kind, span }];
-    let choose =
-        |condition, then, otherwise| StmtKind::If { arms: vec![(condition, block(then))], otherwise: block(otherwise) };
-    distribute(call, &StmtKind::Call, &choose)
+    StmtKind::If { arms: vec![(condition, block(then))], otherwise: block(otherwise) }
+}
+
+/// The condition of the first conditional argument that `must_split`, and the argument lists that it chooses between.
+pub fn split(actuals: &[Actual], must_split: impl Fn(&Expr) -> bool) -> Option<(Expr, [Vec<Actual>; 2])> {
+    actuals.iter().enumerate().find_map(|(position, actual)| {
+        let ExprKind::Conditional { condition, then, otherwise } =
+            &actual.value.expr().filter(|it| must_split(it))?.kind
+        else {
+            return None;
+        };
+        let with = |consequent: &Expr| {
+            let mut actuals = actuals.to_vec();
+            actuals[position].value = Arg::Expr(consequent.clone());
+            actuals
+        };
+        Some(((**condition).clone(), [with(then), with(otherwise)]))
+    })
 }

@@ -56,11 +56,31 @@ impl Visitor for Calls<'_, '_> {
         if let ExprKind::Call(call) = &expr.kind {
             self.call(call, Some(expr), expr.span);
         }
+        if let ExprKind::Procedure(symbol) = expr.kind {
+            self.found.extend(self.passed_on(symbol, expr.span));
+        }
         expr.walk(self);
     }
 }
 
 impl Calls<'_, '_> {
+    /// An external procedure with an implicit interface, as an argument or a pointer's target.
+    fn passed_on(&self, symbol: SymbolId, span: Span) -> Option<Diagnostic> {
+        let program = &self.cx.program;
+        let declared = program[symbol].procedure().filter(|it| !program[it.interface].is_explicit)?;
+        let defined = &program[*self.cx.externals.get(&declared.link_name)?];
+        let why = check::same_characteristics(program, declared.interface, defined.interface()?, None).err()?;
+        let error = error!(span, "`{}` is not declared as it is defined: {why}", defined.name);
+        Some(self.tolerable(error.with_label(defined.span, "defined here")))
+    }
+
+    fn tolerable(&self, error: Diagnostic) -> Diagnostic {
+        match self.cx.options.allow_argument_mismatch {
+            true => Diagnostic { severity: Severity::Warning, ..error },
+            false => error.with_help("`-fallow-argument-mismatch` makes this a warning"),
+        }
+    }
+
     fn call(&mut self, call: &Call, result: Option<&Expr>, span: Span) {
         let program = &self.cx.program;
         let Callee::Direct(symbol) = call.callee else { return };
@@ -91,10 +111,7 @@ impl Calls<'_, '_> {
             }
         };
         if let Err(Error::New(error)) = checked {
-            self.found.push(match self.cx.options.allow_argument_mismatch {
-                true => Diagnostic { severity: Severity::Warning, ..*error },
-                false => error.with_help("`-fallow-argument-mismatch` makes this a warning"),
-            });
+            self.found.push(self.tolerable(*error));
         }
     }
 }

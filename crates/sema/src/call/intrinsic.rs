@@ -2,7 +2,7 @@
 
 use oxfort_source::{Name, Span};
 
-use super::Actual;
+use super::{Actual, conditional};
 use crate::intrinsics::{self, Intrinsic};
 use crate::tree::{
     Arg, Body, CharLen, Expr, Intent, Interface, IntrinsicCall, Object, Procedure, ProcedureKind, ScopeKind, Stmt,
@@ -12,35 +12,57 @@ use crate::{Cx, Result, check, expr};
 
 fn plain(Actual { keyword, value, span }: Actual) -> Result<intrinsics::Actual> {
     let Arg::Expr(value) = value else { fail!(span, "this cannot be an argument of an intrinsic procedure") };
-    let may_be_nil = super::conditional::consequents(&value).into_iter().any(super::conditional::is_nil);
-    ensure!(!may_be_nil, span, "`.nil.` in an argument of an intrinsic procedure is not supported yet");
     Ok(intrinsics::Actual { keyword: keyword.map(|keyword| keyword.name), value: expr::without_hollerith(value) })
 }
 
 /// Whether the arguments are valid for an intrinsic that a generic name may also stand for.
 pub fn takes(cx: &Cx, intrinsic: Intrinsic, actuals: &[Actual], is_call: bool) -> bool {
-    let copy = |it: &Actual| plain(Actual { keyword: it.keyword.clone(), value: it.value.clone(), span: it.span });
-    actuals.iter().map(copy).collect::<Result<_>>().is_ok_and(|actuals| match is_call {
+    actuals.iter().cloned().map(plain).collect::<Result<_>>().is_ok_and(|actuals| match is_call {
         true => intrinsics::subroutine(cx.intrinsics(), intrinsic, actuals, Span::NONE).is_ok(),
         false => intrinsics::function(cx.intrinsics(), intrinsic, actuals, Span::NONE).is_ok(),
     })
 }
 
 pub fn function(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
+    let may_be_nil = |value: &Expr| conditional::consequents(value).into_iter().any(Expr::is_nil);
+    if let Some((condition, [then, otherwise])) = conditional::split(&actuals, may_be_nil) {
+        conditional::check_count(actuals.iter().map(|actual| &actual.value), span)?;
+        let (then, otherwise) = (function(cx, intrinsic, then, span)?, function(cx, intrinsic, otherwise, span)?);
+        return expr::choice(cx, condition, then, otherwise, span);
+    }
     let actuals: Vec<_> = actuals.into_iter().map(plain).collect::<Result<_>>()?;
     let intrinsic = crate::acc::intended_inquiry(cx, intrinsic, &actuals);
     let value = intrinsics::function(cx.intrinsics(), intrinsic, actuals, span)?;
+    if let Some(len) = own_length(cx, &value) {
+        return expr::convert(len, value.ty);
+    }
     if let crate::tree::ExprKind::Intrinsic(call) = &value.kind {
         check_effects(cx, call, span)?;
     }
     Ok(value)
 }
 
-pub fn subroutine(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: Span) -> Result<IntrinsicCall> {
+pub fn subroutine(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: Span) -> Result<StmtKind> {
+    if let Some((condition, [then, otherwise])) = conditional::split(&actuals, |_| true) {
+        conditional::check_count(actuals.iter().map(|actual| &actual.value), span)?;
+        let (then, otherwise) = (subroutine(cx, intrinsic, then, span)?, subroutine(cx, intrinsic, otherwise, span)?);
+        return Ok(conditional::either(condition, then, otherwise, span));
+    }
     let actuals = actuals.into_iter().map(plain).collect::<Result<_>>()?;
     let call = intrinsics::subroutine(cx.intrinsics(), intrinsic, actuals, span)?;
     check_effects(cx, &call, span)?;
-    Ok(call)
+    Ok(StmtKind::Intrinsic(call))
+}
+
+/// The declared length, if this is `len(x)` in the bounds of `x` itself.
+fn own_length(cx: &Cx, inquiry: &Expr) -> Option<Expr> {
+    let crate::tree::ExprKind::Intrinsic(IntrinsicCall { intrinsic: Intrinsic::Len, args }) = &inquiry.kind else {
+        return None;
+    };
+    let symbol = args[0].as_ref()?.as_symbol().filter(|&it| cx.drafts.facts[it].state == crate::decl::State::Staged)?;
+    let Some(CharLen::Expr(len)) = &cx.program.object(symbol).len else { return None };
+    let operands = [(**len).clone(), Expr::index(0, len.span)].map(|value| intrinsics::Actual { keyword: None, value });
+    intrinsics::function(cx.intrinsics(), Intrinsic::Max, operands.into(), len.span).ok()
 }
 
 fn check_effects(cx: &Cx, call: &IntrinsicCall, span: Span) -> Result {

@@ -56,6 +56,10 @@ impl Specific {
             }
             (other, _) => fail!(span, "`{name}` is {}, so it cannot be called", other.describe()),
         };
+        let is_active = cx.program.enclosing(cx.scope).map(|scope| &cx.tables[scope]).any(|table| {
+            table.is_non_recursive && (table.procedure == Some(symbol) || table.entries.contains(&symbol))
+        });
+        ensure!(!is_active, span, "`{name}` is NON_RECURSIVE, so it cannot be called while it is active");
         cx.drafts.facts[symbol].is_used = true;
         cx.mention(Named::Symbol(symbol), Mention::Called, span);
         if !cx.program[interface].is_explicit {
@@ -108,9 +112,19 @@ pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], 
     match resolve(cx, symbol, name, &actuals, false)? {
         Resolved::Specific(specific) => specific.function(cx, actuals, span),
         Resolved::Intrinsic(intrinsic) => intrinsic::function(cx, intrinsic, actuals, span),
+        Resolved::Constructor(id) if let among @ [_, ..] = &expr::parameters_among(cx, id, args)[..] => {
+            cx.warn(
+                span,
+                format!("the standard gives type parameters a list of their own, as in `{}(2)(...)`", name.name),
+            );
+            let parameters =
+                among.iter().map(|&position| expr::as_parameter(&args[position])).collect::<Result<Vec<_>>>()?;
+            let values = actuals.into_iter().enumerate().filter(|(position, _)| !among.contains(position));
+            expr::construct(cx, id, &parameters, values.map(|(_, value)| value).collect(), span)
+        }
         Resolved::Constructor(id) => {
             let mut values = actuals.iter().filter_map(|actual| actual.value.expr()).flat_map(conditional::consequents);
-            ensure!(!values.any(conditional::is_nil), span, "`.nil.` cannot be the value of a component");
+            ensure!(!values.any(Expr::is_nil), span, "`.nil.` cannot be the value of a component");
             expr::construct(cx, id, &[], actuals, span)
         }
     }
@@ -137,7 +151,7 @@ pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg], span: S
     let actuals = actual::analyze(cx, args)?;
     match resolve(cx, symbol, &name, &actuals, true)? {
         Resolved::Specific(specific) => Ok(conditional::subroutine(specific.subroutine(cx, actuals, name.span)?, span)),
-        Resolved::Intrinsic(intrinsic) => intrinsic::subroutine(cx, intrinsic, actuals, span).map(StmtKind::Intrinsic),
+        Resolved::Intrinsic(intrinsic) => intrinsic::subroutine(cx, intrinsic, actuals, span),
         Resolved::Constructor(_) => fail!(name.span, "`{}` is a derived type, so it cannot be called", name.name),
     }
 }
@@ -145,7 +159,7 @@ pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg], span: S
 /// A call of an intrinsic subroutine that the program does not name.
 pub fn intrinsic_subroutine(cx: &mut Cx, intrinsic: Intrinsic, args: &[ast::Arg], span: Span) -> Result<StmtKind> {
     let actuals = actual::analyze(cx, args)?;
-    intrinsic::subroutine(cx, intrinsic, actuals, span).map(StmtKind::Intrinsic)
+    intrinsic::subroutine(cx, intrinsic, actuals, span)
 }
 
 fn statement_function(

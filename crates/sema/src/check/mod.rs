@@ -11,7 +11,7 @@ use oxfort_syntax::ast;
 
 pub use self::characteristics::{needs_explicit_interface, procedure_fits, same_characteristics};
 pub use self::definable::{associable, definable, variable};
-pub use self::pointer::{pointer_target, remapped_target};
+pub use self::pointer::{is_scattered, pointer_target, remapped_target};
 pub use self::properties::{has_attribute, is_assumed_size, is_part_of, is_simply_contiguous, is_target};
 pub use self::purity::{pure_call, pure_copy, pure_deallocation, pure_target};
 pub use self::specification::specification;

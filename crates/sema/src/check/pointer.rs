@@ -4,7 +4,7 @@ use super::{
     describe, has_attribute, is_simply_contiguous, is_target, name_of, needs_explicit_interface, procedure_fits,
     pure_target,
 };
-use crate::tree::{Attrs, Expr, ExprKind, Object, Part, Subscript, Type};
+use crate::tree::{Attrs, CharLen, ComponentRole, Expr, ExprKind, Object, Part, Program, Subscript, Type};
 use crate::{Cx, Result, expr};
 
 /// Checks the target of a pointer that is declared as `pointer`. A `null()` is given its characteristics.
@@ -65,6 +65,12 @@ fn any_rank(cx: &Cx, pointer: &Object, target: Expr) -> Result<Expr> {
     expr::check_value(cx, &target)?;
     let has_vector = target.as_designator().is_some_and(|designator| designator.has_vector_subscript());
     ensure!(!has_vector, span, "the target of a pointer cannot have a vector subscript");
+    ensure!(
+        !is_scattered(program, &target),
+        span,
+        "pointing to a component that a LEN parameter sizes, across an array, is not supported"
+    );
+    expr::check_lengths(cx, pointer.lengths.iter().map(CharLen::constant), &target)?;
     ensure!(is_target(program, &target), span, "{} is neither a TARGET nor a POINTER", name());
     let is_protected = target
         .base_symbol()
@@ -74,6 +80,24 @@ fn any_rank(cx: &Cx, pointer: &Object, target: Expr) -> Result<Expr> {
     ensure!(!pointer.has(Attrs::CONTIGUOUS) || !has_gaps(&target), span, "the target of a CONTIGUOUS pointer has gaps");
     pure_target(cx, &target)?;
     Ok(target)
+}
+
+/// Whether its elements are in separate blocks on the heap, so that no stride leads from one to the next.
+pub fn is_scattered(program: &Program, target: &Expr) -> bool {
+    let Some(designator) = target.as_designator() else { return false };
+    let mut is_array = designator.symbol().is_some_and(|symbol| program.object(symbol).rank() > 0);
+    let mut was_array = false;
+    designator.parts.iter().any(|part| match part {
+        Part::Subscripts(list) => {
+            is_array = list.iter().any(|it| !matches!(it, Subscript::Index(_)));
+            false
+        }
+        Part::Component(component) => {
+            was_array |= std::mem::replace(&mut is_array, program[*component].object.rank() > 0);
+            was_array && matches!(program[*component].role, ComponentRole::Automatic(_))
+        }
+        _ => false,
+    })
 }
 
 /// Whether a section is sure not to be contiguous.

@@ -9,6 +9,7 @@ mod complex;
 mod convert;
 pub mod elementary;
 mod operators;
+mod range;
 mod real;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use self::array::Array;
 pub use self::complex::Complex;
 pub use self::operators::{BinaryOp, UnaryOp};
+pub use self::range::with_range_check;
 pub use self::real::{Model, Real, Round};
 pub use self::text::Text;
 
@@ -151,8 +153,13 @@ impl Constant {
 
     /// An integer, or an overflow if the value is missing or does not fit.
     pub fn checked_integer(value: impl Into<Option<i128>>, kind: u8) -> Arith {
-        let fitting = value.into().filter(|&value| wrap_integer(value as u128, kind) == value);
-        fitting.map(|value| Constant::Integer { value, kind }).ok_or(ArithError::Overflow(Class::Integer, kind))
+        let overflow = ArithError::Overflow(Class::Integer, kind);
+        let exact = value.into().ok_or(overflow)?;
+        let value = wrap_integer(exact as u128, kind);
+        if value != exact {
+            range::exceeded(overflow)?;
+        }
+        Ok(Constant::Integer { value, kind })
     }
 
     pub fn logical(value: bool, kind: u8) -> Constant {

@@ -6,7 +6,7 @@ use std::ops::Mul;
 pub use oxfort_syntax::ast::BinaryOp;
 use serde::{Deserialize, Serialize};
 
-use super::{Arith, ArithError, Array, Class, Complex, Constant, Real, Round, elementary};
+use super::{Arith, ArithError, Array, Class, Complex, Constant, Real, Round, elementary, range};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
@@ -127,7 +127,7 @@ fn real(a: Real, op: BinaryOp, b: Real) -> Arith {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
         BinaryOp::Mul => a * b,
-        BinaryOp::Div if b.is_zero() => return Err(ArithError::DivisionByZero),
+        BinaryOp::Div if b.is_zero() => range::exceeded(ArithError::DivisionByZero).map(|()| a / b)?,
         BinaryOp::Div => a / b,
         BinaryOp::Pow => match b.to_integer(Round::TowardZero) {
             Some(whole) if b.round(Round::TowardZero) == b && whole.unsigned_abs() < 1024 => {
@@ -150,7 +150,7 @@ fn complex(a: Complex, op: BinaryOp, b: Complex) -> Arith {
         BinaryOp::Add => a + b,
         BinaryOp::Sub => a - b,
         BinaryOp::Mul => x * y,
-        BinaryOp::Div if b.is_zero() => return Err(ArithError::DivisionByZero),
+        BinaryOp::Div if b.is_zero() => range::exceeded(ArithError::DivisionByZero).map(|()| x / y)?,
         BinaryOp::Div => x / y,
         BinaryOp::Pow => elementary::complex_pow(x, y),
         _ => return Err(ArithError::TypeMismatch),

@@ -156,13 +156,11 @@ impl Real {
 
     /// Refuses an infinity or a NaN that an operation made out of finite operands.
     pub fn check(self, operands: &[Real]) -> Arith<Real> {
-        if self.is_finite() || !operands.iter().all(|x| x.is_finite()) {
-            Ok(self)
-        } else if self.is_nan() {
-            Err(ArithError::NotANumber)
-        } else {
-            Err(ArithError::Overflow(Class::Real, self.kind))
+        if !self.is_finite() && operands.iter().all(|x| x.is_finite()) {
+            let overflow = ArithError::Overflow(Class::Real, self.kind);
+            super::range::exceeded(if self.is_nan() { ArithError::NotANumber } else { overflow })?;
         }
+        Ok(self)
     }
 
     pub fn is_zero(self) -> bool {

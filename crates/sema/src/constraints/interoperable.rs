@@ -2,8 +2,8 @@
 
 use oxfort_source::Span;
 
-use super::{arguments, first_broken};
-use crate::tree::{ArraySpec, Attrs, CharLen, DerivedId, InterfaceId, Object, Program, SymbolId, Traits, Type};
+use super::first_broken;
+use crate::tree::{ArraySpec, Attrs, CharLen, DerivedId, Object, Program, SymbolId, Traits, Type};
 use crate::{Cx, Result};
 
 fn has_foreign_type(program: &Program, object: &Object) -> bool {
@@ -37,13 +37,7 @@ pub(super) fn derived(cx: &mut Cx, id: DerivedId) {
     }
 }
 
-pub(super) fn procedure(cx: &mut Cx, interface: InterfaceId) {
-    for symbol in arguments(&cx.program, interface).collect::<Vec<_>>() {
-        cx.report(argument(&cx.program, symbol));
-    }
-}
-
-fn argument(program: &Program, symbol: SymbolId) -> Result {
+pub(super) fn argument(program: &Program, symbol: SymbolId) -> Result {
     let (declared, object) = (&program[symbol], program.object(symbol));
     if let Type::Procedure(interface) = object.ty {
         let is_foreign = program[interface].is_explicit && !program[interface].is_bind_c;
@@ -63,6 +57,7 @@ fn argument(program: &Program, symbol: SymbolId) -> Result {
     #[rustfmt::skip]
     let rules = [
         (has_foreign_type(program, object), FOREIGN_TYPE),
+        (object.corank() > 0, "must be interoperable, so it cannot be a coarray"),
         (is_string(object) && !(is_by_descriptor || is_described) || is_string(object) && object.has(Attrs::VALUE), STRING),
         (object.is_indirect() && object.len.as_ref().is_some_and(|len| *len != CharLen::Deferred), "must be interoperable, so its length must be deferred"),
         (object.attrs.contains(Attrs::VALUE | Attrs::OPTIONAL), "must be interoperable, so it cannot be both OPTIONAL and VALUE"),

@@ -1,11 +1,12 @@
 //! Constraints on subprograms and interface bodies (15.6 to 15.9).
 
+use oxfort_source::Diagnostic;
 use oxfort_syntax::ast::{self, SubprogramKind};
 
 use super::{arguments, first_broken, interoperable, is_sound};
 use crate::tree::{Attrs, CharLen, Intent, Interface, ProcedureKind, ScopeKind, SymbolId, SymbolKind, Type};
 use crate::tree::{BlockKind, EachExpr, Expr, Stmt, Storage, Visitor};
-use crate::{Cx, Result, check, decl};
+use crate::{Cx, Error, Result, check, decl};
 
 /// Checks the procedure of the current scope, and its entries.
 pub fn procedure(cx: &mut Cx, source: &ast::Subprogram) {
@@ -23,10 +24,12 @@ pub fn procedure(cx: &mut Cx, source: &ast::Subprogram) {
             } else {
                 result(cx, entry, argument, &interface)
             };
-            cx.report(checked);
-        }
-        if interface.is_bind_c {
-            interoperable::procedure(cx, id);
+            let checked = checked.and_then(|()| match interface.is_bind_c {
+                true => interoperable::argument(&cx.program, argument),
+                false => Ok(()),
+            });
+            let header = Some(&source.header).filter(|_| entry == symbol);
+            cx.report(checked.map_err(|error| at_header(cx, error, header, argument)));
         }
         let has_alternate_return = interface.dummies.contains(&None);
         let rules = [
@@ -39,8 +42,22 @@ pub fn procedure(cx: &mut Cx, source: &ast::Subprogram) {
             cx.report(entry_result(cx, symbol, entry));
         }
     }
-    if source.prefix.module && cx.scope_kind() == ScopeKind::Subprogram {
+    if cx.drafts.facts[symbol].given.contains(decl::Given::SEPARATE) && cx.scope_kind() == ScopeKind::Subprogram {
         cx.attempt(|cx| separate(cx, symbol, source));
+    }
+}
+
+/// Moves the error to the argument's name in the procedure's first statement, whose prefix or suffix sets the rule.
+fn at_header(cx: &Cx, error: Error, header: Option<&ast::Header>, argument: SymbolId) -> Error {
+    let (Error::New(found), Some(header)) = (&error, header) else { return error };
+    let dummies =
+        header.dummies.iter().filter_map(|it| if let ast::Dummy::Name(name) = it { Some(name) } else { None });
+    let named = dummies.chain(&header.result).chain([&header.name]).find(|it| it.name == cx.program[argument].name);
+    match named.filter(|named| named.span != found.span) {
+        Some(named) => {
+            Diagnostic { span: named.span, ..(**found).clone() }.with_label(found.span, "declared here").into()
+        }
+        None => error,
     }
 }
 
@@ -86,6 +103,7 @@ fn dummy(cx: &Cx, symbol: SymbolId, interface: &Interface) -> Result {
     let is_out = object.intent == Some(Intent::Out) && !object.is_pointer();
     #[rustfmt::skip]
     let rules = [
+        (is_elemental && object.corank() > 0, "is a coarray, so it cannot be in an elemental procedure"),
         (is_elemental && !object.array.is_scalar(), "is a dummy of an elemental procedure, so it must be a scalar"),
         (is_elemental && object.is_indirect(), "is a dummy of an elemental procedure, so it cannot be a pointer or allocatable"),
         (is_elemental && !is_free && object.intent.is_none(), "is a dummy of an elemental procedure, so it needs an INTENT or VALUE"),

@@ -135,6 +135,8 @@ pub fn initial_target(cx: &Cx, target: &Expr) -> Result {
             let storage = designator.symbol().and_then(|symbol| program[symbol].variable()).map(|it| &it.storage);
             let is_saved = matches!(storage, Some(Storage::Static { .. } | Storage::Block { .. }));
             ensure!(is_saved, span, "{name} must be saved to be an initial target");
+            let is_late = program.objects_along(designator).any(|object| program.holds_lengths(object));
+            ensure!(!is_late, span, "an initial target with LEN parameters is not supported yet");
             crate::storage::locate(program, target)?;
         }
         _ => fail!(span, "an initial target must be `null()`, a variable or a procedure"),

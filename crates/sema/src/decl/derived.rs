@@ -210,7 +210,8 @@ fn stored(declared: Object) -> (Object, ComponentRole) {
     }
     let len = declared.len.as_ref().map(|len| len.constant().map_or(CharLen::Deferred, CharLen::Constant));
     let array = if declared.array.is_scalar() { ArraySpec::Scalar } else { ArraySpec::Deferred(declared.rank()) };
-    let object = Object { len, array, attrs: Attrs::ALLOCATABLE, ..declared.clone() };
+    let attrs = if declared.is_indirect() { declared.attrs } else { Attrs::ALLOCATABLE };
+    let object = Object { len, array, attrs, ..declared.clone() };
     (object, ComponentRole::Automatic(Box::new(declared)))
 }
 
@@ -245,14 +246,11 @@ fn data_component(cx: &mut Cx, entity: &Entity, ident: &Ident) -> Result<Object>
         "`{name}` is polymorphic, so it must be a pointer or allocatable"
     );
     match object.len {
-        None | Some(CharLen::Constant(_)) => {}
+        None | Some(CharLen::Constant(_) | CharLen::Expr(_)) => {}
         Some(CharLen::Deferred) => {
             ensure!(is_indirect, span, "`{name}` has a deferred length, so it must be a pointer or allocatable")
         }
         Some(CharLen::Assumed) => fail!(span, "the component `{name}` cannot have an assumed length"),
-        Some(CharLen::Expr(_)) => {
-            ensure!(!is_indirect, span, "a pointer or allocatable whose length is a LEN parameter is not supported yet")
-        }
     }
     let has_shape = matches!(object.array, ArraySpec::Scalar | ArraySpec::Explicit(_) | ArraySpec::Deferred(_));
     ensure!(has_shape, span, "the component `{name}` must have constant bounds, or be a pointer or allocatable");

@@ -8,8 +8,10 @@ use super::type_spec::{self, Need};
 use super::{Given, State, shape};
 use crate::constant::{Array, Constant};
 use crate::names::implicit;
-use crate::tree::{ArraySpec, Attrs, CharLen, Expr, ExprKind, Initializer, NamedConstant, Object, ScopeKind, Storage};
-use crate::tree::{SymbolId, SymbolKind, Traits, Type, Variable};
+use crate::tree::{
+    ArrayItem, ArraySpec, Attrs, CharLen, Expr, ExprKind, Initializer, NamedConstant, Object, ScopeKind, Storage,
+};
+use crate::tree::{SymbolId, SymbolKind, Type, Variable};
 use crate::{Cx, Result, check, constraints, expr, storage};
 
 /// Folding may visit every element of a named constant.
@@ -41,18 +43,17 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, entity: &Entity) -> Result 
     cx.program[symbol].kind = SymbolKind::Variable(Variable { object: object.clone(), storage: role(entity) });
     cx.drafts.facts[symbol].state = State::Staged;
     object.len = if entity.ty.is_some() { length(cx, entity, ty, &ident)? } else { implicit_len };
-    if let (Some(CharLen::Constant(_)), Some(staged)) = (&object.len, cx.program[symbol].variable_mut()) {
+    check_independent(cx, &Object { array: ArraySpec::Scalar, ..object.clone() })?;
+    if let Some(staged) = cx.program[symbol].variable_mut() {
         staged.object.len.clone_from(&object.len);
     }
     if let Some(spec) = entity.ty {
         object.lengths = type_spec::declared_lengths(cx, spec, ty)?;
     }
-    // What its LEN parameters size is allocated at run time.
-    let is_fixed = entity.has(any!(INIT | DATA | COMMON | EQUIVALENCE));
     ensure!(
-        !is_fixed || !holds_lengths(cx, &object),
+        !entity.has(any!(PARAMETER | DATA)) || !cx.program.holds_lengths(&object),
         ident.span,
-        "an initial value for an object with LEN parameters is not supported yet"
+        "a named constant or DATA with LEN parameters is not supported yet; initialise a variable in its declaration"
     );
     if entity.has(Given::PARAMETER) {
         return constant(cx, symbol, entity, object, &ident);
@@ -91,10 +92,6 @@ fn check_independent(cx: &Cx, object: &Object) -> Result {
     Ok(())
 }
 
-fn holds_lengths(cx: &Cx, object: &Object) -> bool {
-    !object.is_indirect() && cx.program.traits(object.ty).contains(Traits::LENGTHS)
-}
-
 fn role(entity: &Entity) -> Storage {
     match (entity.common, entity.cray_pointer) {
         _ if entity.has(Given::DUMMY) => Storage::Dummy,
@@ -129,14 +126,7 @@ pub(super) fn set_variable(cx: &mut Cx, symbol: SymbolId, entity: &Entity, mut o
             }
             _ => (object.has(Attrs::SAVE), None),
         };
-        let is_in_main = cx.scope_kind() == ScopeKind::Program;
-        let has_lengths = holds_lengths(cx, &object);
-        ensure!(
-            !is_static || !has_lengths || is_in_main,
-            cx.program[symbol].span,
-            "a saved variable with LEN parameters is not supported yet, unless it is allocatable"
-        );
-        if is_static && !has_lengths {
+        if is_static {
             storage = Storage::Static { link_name, init: Initializer::default() };
         }
     }
@@ -150,6 +140,10 @@ pub(super) fn initialize(cx: &mut Cx, symbol: SymbolId, entity: &Entity, ident: 
     constraints::initializable(cx, symbol, ident.span)?;
     let object = cx.program.object(symbol).clone();
     let value = initial(cx, init, &object, ident)?;
+    if cx.program.holds_lengths(&object) {
+        cx.program.late_values.insert(symbol, value);
+        return Ok(());
+    }
     let image = cx.images.entry(symbol).or_default();
     storage::write_object(&cx.program, image, 0, &object, &value);
     Ok(())
@@ -174,11 +168,23 @@ pub(super) fn initial(cx: &mut Cx, init: Initial, object: &Object, ident: &Ident
 
 /// A constant for an object, or a structure constructor whose pointers have initial targets.
 pub fn initial_value(cx: &mut Cx, value: Expr, object: &Object) -> Result<Expr> {
+    if let ExprKind::Array(constructor) = &value.kind
+        && cx.program.has_lengths(value.ty)
+    {
+        for item in &constructor.items {
+            let ArrayItem::Value(item) = item else {
+                fail!(value.span, "an implied DO with LEN parameters is not supported yet here")
+            };
+            initial_value(cx, item.clone(), &Object::scalar(value.ty))?;
+        }
+        check::conforms(&object.array.shape(), &value, "the initial value")?;
+        return expr::assigned(cx, value, object.ty);
+    }
     let (ExprKind::Structure(values), Type::Derived(id)) = (&value.kind, value.ty) else {
         return expr::initial_value(cx, value, object);
     };
     for (index, part) in values.iter().enumerate() {
-        let component = cx.program[id].components[index].object.clone();
+        let component = cx.program[id].components[index].declared().clone();
         if component.is_indirect() {
             constraints::initial_target(cx, part)?;
         } else {

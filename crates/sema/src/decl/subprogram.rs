@@ -24,10 +24,27 @@ pub fn collect_subprogram<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram) -> S
     let scope = cx.add_scope(ScopeKind::Subprogram, source.header.name.name.clone(), Some(cx.scope));
     // Its dummies are those of an interface body, which is not resolved yet.
     if source.kind != SubprogramKind::ModuleProcedure {
-        let flag = if source.prefix.module { Given::SEPARATE | Given::SUBPROGRAM } else { Given::SUBPROGRAM };
+        let flag = if is_separate(cx, source) { Given::SEPARATE | Given::SUBPROGRAM } else { Given::SUBPROGRAM };
         collect_procedure(cx, source, scope, flag);
     }
     scope
+}
+
+/// Whether a subprogram defines a separate module procedure. gfortran lets the prefix stand with no interface body.
+fn is_separate(cx: &mut Cx, source: &ast::Subprogram) -> bool {
+    let ident = &source.header.name;
+    if !source.prefix.module || !matches!(cx.scope_kind(), ScopeKind::Module | ScopeKind::Submodule) {
+        return source.prefix.module;
+    }
+    let found = names::search::find_specific(cx, ident).ok().flatten();
+    let is_declared = found.is_some_and(|symbol| {
+        let is_generic = matches!(cx.program[symbol].kind, SymbolKind::Generic(_));
+        !is_generic && cx.table().generics.get(&ident.name) != Some(&symbol)
+    }) || names::search::is_incomplete(cx);
+    if !is_declared {
+        cx.warn(ident.span, format!("`{}` has no interface body, so the prefix MODULE has no effect", ident.name));
+    }
+    is_declared
 }
 
 pub fn collect_interface_body<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram, is_abstract: bool) {
@@ -79,6 +96,7 @@ fn collect_procedure<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram, scope: Sc
     }
     cx.in_scope(scope, |cx| {
         cx.table().is_pure = is_pure;
+        cx.table().is_non_recursive = prefix.non_recursive;
         for &(header, interface) in &headers {
             collect_arguments(cx, header, interface);
         }

@@ -133,9 +133,17 @@ pub fn spec_parameters(spec: &ast::TypeSpec) -> &[ast::TypeParam] {
 
 /// The LEN parameters that a declaration gives.
 pub fn declared_lengths(cx: &mut Cx, spec: &ast::TypeSpec, ty: Type) -> Result<Vec<CharLen>> {
-    let is_named = matches!(spec.kind, TypeSpecKind::Derived { .. } | TypeSpecKind::Class { .. });
-    let has_lengths = !cx.program.length_parameters(ty).is_empty();
-    ensure!(is_named || !has_lengths, spec.span, "TYPEOF and CLASSOF with LEN parameters are not supported yet");
+    if let TypeSpecKind::TypeOf(source) | TypeSpecKind::ClassOf(source) = &spec.kind {
+        let model = data_reference(cx, source)?;
+        let length = |position| {
+            if cx.program.declaration(&model).and_then(|it| it.lengths.get(position)) == Some(&CharLen::Deferred) {
+                return Ok(CharLen::Deferred);
+            }
+            let value = expr::convert(expr::length_inquiry(cx, &model, position, spec.span)?, Type::INDEX)?;
+            Ok(value.as_i64().map_or_else(|| CharLen::Expr(Box::new(value)), CharLen::Constant))
+        };
+        return (0..cx.program.length_parameters(ty).len()).map(length).collect();
+    }
     super::lengths(cx, ty, spec_parameters(spec), spec.span, expr::specification)
 }
 

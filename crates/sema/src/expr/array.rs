@@ -30,7 +30,7 @@ struct Element {
 }
 
 pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Expr], span: Span) -> Result<Expr> {
-    let (mut element, mut len) = (Element::default(), None);
+    let (mut element, mut len, mut lengths) = (Element::default(), None, Vec::new());
     if let Some(spec) = spec {
         let (ty, given) = decl::type_spec(cx, spec)?;
         ensure!(
@@ -38,6 +38,10 @@ pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Ex
             spec.span,
             "this type cannot stand here"
         );
+        lengths = super::length_values(
+            decl::lengths(cx, ty, decl::spec_parameters(spec), spec.span, super::index)?,
+            spec.span,
+        )?;
         len = match given {
             None => None,
             Some(CharLen::Constant(len)) => Some(Expr::index(len, spec.span)),
@@ -51,12 +55,19 @@ pub fn constructor(cx: &mut Cx, spec: Option<&ast::TypeSpec>, sources: &[ast::Ex
     let is_abstract = ty.derived().is_some_and(|id| cx.program[id].is_abstract);
     ensure!(!is_abstract, span, "an array constructor cannot be of an abstract type");
     if len.as_ref().is_none_or(|len| len.as_constant().is_some())
+        && !cx.program.has_lengths(ty)
         && let Some(array) = fold(cx, sources, &items, &mut element)?
     {
         return Ok(Expr { len: element.len, ..Expr::constant(array.into(), ty, span) });
     }
     let shape = Shape::Ranked(vec![size(&items)]);
-    Ok(Expr { kind: ExprKind::Array(Box::new(ArrayConstructor { len, items })), ty, shape, len: element.len, span })
+    Ok(Expr {
+        kind: ExprKind::Array(Box::new(ArrayConstructor { len, lengths, items })),
+        ty,
+        shape,
+        len: element.len,
+        span,
+    })
 }
 
 fn items(cx: &mut Cx, sources: &[ast::Expr], element: &mut Element) -> Result<Vec<ArrayItem>> {

@@ -6,8 +6,8 @@ use oxfort_syntax::ast::{self, Ident};
 use super::{analyze, parameters, subscript};
 use crate::intrinsics::{self, Actual, Intrinsic};
 use crate::tree::{
-    Attrs, Base, ComponentRef, DerivedId, Designator, Expr, ExprKind, Mention, Named, Part, Shape, SymbolId,
-    SymbolKind, Type,
+    Attrs, Base, ComponentRef, ComponentRole, DerivedId, Designator, Expr, ExprKind, Mention, Named, Part, Shape,
+    SymbolId, SymbolKind, Type,
 };
 use crate::{Cx, Result, call, check, names};
 
@@ -29,7 +29,7 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         ast::ExprKind::Apply { base, args } => applied(cx, base, args, span),
         ast::ExprKind::Coindex { base, args } => {
             let coarray = reference(cx, base)?;
-            subscript::image_selector(cx, coarray, args, span)
+            super::image_selector::select(cx, coarray, args, span)
         }
         _ => analyze(cx, source),
     }
@@ -180,13 +180,7 @@ fn selected(cx: &mut Cx, mut object: Expr, name: &Ident, args: Option<&[ast::Arg
     };
     let outer = std::mem::replace(&mut object.shape, Shape::SCALAR);
     let mut part = component(cx, object, &path, span);
-    let declared = &cx.program[path[path.len() - 1]].object;
-    ensure!(
-        outer.is_scalar() || matches!(cx.program[path[path.len() - 1]].role, crate::tree::ComponentRole::Declared),
-        name.span,
-        "the size of `{}` depends on a LEN parameter, which is not supported yet in an array of structures",
-        name.name
-    );
+    let declared = cx.program[path[path.len() - 1]].declared();
     ensure!(
         outer.is_scalar() || !declared.has(Attrs::POINTER | Attrs::ALLOCATABLE),
         name.span,
@@ -205,9 +199,14 @@ fn selected(cx: &mut Cx, mut object: Expr, name: &Ident, args: Option<&[ast::Arg
 
 /// The component at the end of `path`, of a scalar designator.
 pub fn component(cx: &Cx, object: Expr, path: &[ComponentRef], span: Span) -> Expr {
-    let declared = &cx.program[path[path.len() - 1]].object;
+    let last = path[path.len() - 1];
+    let declared = &cx.program[last].object;
+    let (shape, len) = match cx.program[last].role {
+        ComponentRole::Automatic(_) => parameters::specialized(cx, &object, last),
+        _ => (declared.array.shape(), declared.constant_len()),
+    };
     let kind = path.iter().fold(object, |object, &step| extended(object, Part::Component(step))).kind;
-    Expr { kind, ty: declared.ty, shape: declared.array.shape(), len: declared.constant_len(), span }
+    Expr { kind, ty: declared.ty, shape, len, span }
 }
 
 /// A designator with one more part. The caller corrects its characteristics.

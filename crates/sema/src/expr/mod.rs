@@ -4,6 +4,7 @@ mod array;
 mod convert;
 mod designator;
 mod enumeration;
+mod image_selector;
 mod literal;
 mod operator;
 mod parameters;
@@ -20,11 +21,13 @@ pub use self::convert::{assigned, convert, initial_value, is_assignable, parenth
 pub use self::designator::{Member, component, member, named, reference};
 pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};
-pub use self::parameters::{declared_lengths, length_values};
+pub use self::parameters::{
+    as_parameter, check_lengths, known_lengths, length_inquiry, length_values, parameters_among,
+};
 pub use self::structure::construct;
 pub use self::subscript::{integers, trip_count};
 use crate::intrinsics::Intrinsic;
-use crate::tree::{Expr, ExprKind, Shape, SymbolId, Type};
+use crate::tree::{Expr, ExprKind, Shape, StmtKind, SymbolId, Type};
 use crate::{Cx, Result, check};
 
 /// What the analysis of expressions remembers.
@@ -36,6 +39,16 @@ pub struct State {
     implied_depth: usize,
     /// The procedures that stand for specific intrinsics.
     pub stand_ins: FxHashMap<Intrinsic, SymbolId>,
+    /// What STAT= and NOTIFY= in the current statement's image selectors do. Nothing can fail, so it is done first.
+    pub image_effects: Vec<StmtKind>,
+    /// Where the current statement has a designator with an image selector, which the typed tree does not keep.
+    pub coindexed: Vec<Span>,
+}
+
+impl State {
+    pub fn is_coindexed(&self, designator: &Expr) -> bool {
+        self.coindexed.iter().any(|selected| selected.start() == designator.span.start())
+    }
 }
 
 /// Anything that can be an actual argument: also a procedure, a BOZ or Hollerith constant, `null()`, and an object of

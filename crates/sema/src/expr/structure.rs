@@ -95,7 +95,12 @@ fn build(cx: &mut Cx, owner: DerivedId, given: &mut Given) -> Result<Expr> {
         ExprKind::Constant(value) if !component.object.is_indirect() => Some(with_bounds_of(value, &component.object)),
         _ => None,
     };
-    let constants = values.iter().zip(&cx.program[owner].components).map(constant).collect::<Option<_>>();
+    let constants = values
+        .iter()
+        .zip(&cx.program[owner].components)
+        .map(constant)
+        .collect::<Option<_>>()
+        .filter(|_| !cx.program.has_lengths(Type::Derived(owner)));
     let kind = constants.map_or(ExprKind::Structure(values), |values| ExprKind::Constant(Constant::Derived(values)));
     Ok(Expr::scalar(kind, Type::Derived(owner), given.span))
 }

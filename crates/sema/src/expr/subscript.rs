@@ -185,23 +185,3 @@ pub fn substring(cx: &mut Cx, parent: Expr, args: &[ast::Arg], span: Span) -> Re
     let len = len.or(trip_count(Some(0), relative, Some(1)));
     Ok(Expr { len, span, ..extended(parent, Part::Substring { start, end }) })
 }
-
-/// `coarray[args]`. There is one image, so whichever is selected, the object is the one here.
-pub fn image_selector(cx: &mut Cx, coarray: Expr, args: &[ast::Arg], span: Span) -> Result<Expr> {
-    let name = check::name_of(&cx.program, &coarray);
-    let last = coarray.as_designator().and_then(|designator| cx.program.objects_along(designator).next_back());
-    let corank = last.map_or(0, |object| object.corank());
-    ensure!(corank > 0, span, "{name} is not a coarray");
-    let mut count = 0;
-    for arg in args {
-        let Some(source) = arg.as_expr() else { fail!(arg.span, "a cosubscript must be a scalar integer") };
-        match arg.keyword.as_ref().map(|keyword| keyword.name.as_str()) {
-            None | Some("team_number") => drop(super::integer(cx, source)?),
-            Some("team") => drop(value(cx, source)?),
-            Some(other) => fail!(arg.span, "{}= in an image selector is not supported", other.to_uppercase()),
-        }
-        count += usize::from(arg.keyword.is_none());
-    }
-    ensure!(count == corank, span, "{name} has corank {corank}, so it cannot have {count} cosubscripts");
-    Ok(Expr { span, ..coarray })
-}

@@ -36,7 +36,12 @@ pub fn choose_form(
     let count = positions.iter().map(|position| position + 1).fold(form.signature().dummies.len(), usize::max);
     let mut args = vec![None; count];
     for (position, actual) in positions.into_iter().zip(actuals) {
-        args[position] = Some(actual.value);
+        if !actual.value.is_nil() {
+            args[position] = Some(actual.value);
+        } else if !form.dummy(position).rules.contains(Rules::OPTIONAL) {
+            let message = format!("`{}` is not optional, so it cannot be `.nil.`", dummy_name(form, position));
+            return Err(Diagnostic::error(span, message));
+        }
     }
     Ok((form, args))
 }
@@ -70,9 +75,12 @@ fn positions(form: Intrinsic, actuals: &[Actual], span: Span) -> Result<Vec<usiz
             }
             (None, None) => return Err(error("an argument without a keyword cannot follow one with a keyword".into())),
             (None, Some(position)) => {
-                // The reductions have a second form, in which MASK takes the place of DIM.
-                let skips_dim = value.ty.is_logical()
-                    && matches!(dummies.get(position..position + 2), Some([a, b]) if (a.name, b.name) == ("dim", "mask"));
+                // These have a second form, in which MASK or TEAM takes the place of DIM.
+                let skips_dim = match dummies.get(position..position + 2) {
+                    Some([a, b]) if (a.name, b.name) == ("dim", "mask") => value.ty.is_logical(),
+                    Some([a, b]) if (a.name, b.name) == ("dim", "team") => value.ty.derived().is_some(),
+                    _ => false,
+                };
                 let position = position + usize::from(skips_dim);
                 if position >= dummies.len() && !repeats {
                     return Err(error(format!("too many arguments for `{name}`")));

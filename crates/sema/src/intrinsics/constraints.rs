@@ -14,9 +14,7 @@ pub fn check(r: &Reference) -> Result {
     let program = r.cx.program;
     check_module_types(r)?;
     match r.intrinsic {
-        I::StorageSize | I::Sizeof | I::Transfer
-            if r.present().any(|(_, arg)| r.cx.program.traits(arg.ty).contains(crate::tree::Traits::LENGTHS)) =>
-        {
+        I::StorageSize | I::Sizeof | I::Transfer if r.present().any(|(_, arg)| program.has_lengths(arg.ty)) => {
             Err(r.error("is not supported yet for a type with LEN parameters"))
         }
         I::Max | I::Min | I::Dim | I::Sign | I::And | I::Or | I::Xor => same_class(r),
@@ -39,6 +37,7 @@ pub fn check(r: &Reference) -> Result {
         I::ImageIndex => check_conforms(r, 1, &[Some(program.corank(r.arg(0)) as i64)]),
         I::SyncImages => r.require(r.arg(0).rank() <= 1, 0, "must be a scalar or an array of rank 1"),
         I::AtomicDefine | I::AtomicRef if r.arg(0).ty.class() != r.arg(1).ty.class() => type_error(r, 1),
+        I::AtomicCas if r.arg(0).ty.class() != r.arg(3).ty.class() => type_error(r, 3),
         I::Next | I::Previous => {
             let is_counted = matches!(program.enumeration(r.arg(0).ty), Some(Enumeration::Counted(_)));
             r.require(is_counted, 0, "must be of an enumeration type")
@@ -94,7 +93,9 @@ pub fn check(r: &Reference) -> Result {
             r.require(is_valid, 1, format_args!("must be a dimension from 1 to {rank}"))
         }
         I::Transpose => r.require(r.arg(0).rank() == 2, 0, "must have rank 2"),
-        I::SelectedRealKind if r.present().next().is_none() => Err(r.error("needs at least one argument")),
+        I::SelectedRealKind if r.written == I::SelectedRealKind && r.present().next().is_none() => {
+            Err(r.error("needs at least one argument"))
+        }
         I::MoveAlloc => move_alloc(r),
         I::RandomSeed => random_seed(r),
         I::DateAndTime => has_elements(r, 3, 8),
@@ -137,6 +138,7 @@ fn check_module_types(r: &Reference) -> Result {
         let names: &[&str] = match dummy.name {
             "team" if !arg.ty.is_integer() => &["team_type"],
             "event" => &["event_type"],
+            "notify" => &["notify_type"],
             "lock" => &["lock_type"],
             _ if !is_of_module || dummy.rules & Rules::ANY != Rules::DERIVED => continue,
             "cptr" if r.written == I::CFPointer => &["c_ptr"],
@@ -240,6 +242,7 @@ fn associated(r: &Reference) -> Result {
     if !program.accepts(pointer.ty, target.ty) && !program.accepts(target.ty, pointer.ty) {
         return type_error(r, 1);
     }
+    r.require(target.shape != Shape::AssumedRank, 1, "cannot have assumed rank")?;
     let ranks_agree = pointer.shape == Shape::AssumedRank || pointer.rank() == target.rank();
     r.require(ranks_agree, 1, format_args!("must have rank {}", pointer.rank()))
 }

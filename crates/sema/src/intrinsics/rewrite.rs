@@ -52,10 +52,10 @@ pub fn operator(r: &Reference) -> Option<BinaryOp> {
     let is_logical = || r.arg(0).ty.is_logical();
     Some(match r.intrinsic {
         I::Dprod => BinaryOp::Mul,
-        I::Lge | I::IeeeSignalingGe => BinaryOp::Ge,
-        I::Lgt | I::IeeeSignalingGt => BinaryOp::Gt,
-        I::Lle | I::IeeeSignalingLe => BinaryOp::Le,
-        I::Llt | I::IeeeSignalingLt => BinaryOp::Lt,
+        I::Lge => BinaryOp::Ge,
+        I::Lgt => BinaryOp::Gt,
+        I::Lle => BinaryOp::Le,
+        I::Llt => BinaryOp::Lt,
         I::IeeeQuietEq => BinaryOp::Eq,
         I::IeeeQuietNe => BinaryOp::Ne,
         I::And if is_logical() => BinaryOp::And,

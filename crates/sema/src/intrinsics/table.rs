@@ -253,10 +253,11 @@ intrinsics! {
         SelectedLogicalKind selected_logical_kind(bits: INDEX) -> Integer;
         SelectedRealKind selected_real_kind(p: INDEX | OPTIONAL, r: INDEX | OPTIONAL, radix: INDEX | OPTIONAL) -> Integer;
         CommandArgumentCount command_argument_count() -> Integer;
-        NumImages num_images(team: INT | DERIVED | SCALAR | OPTIONAL) -> Integer;
+        NumImages num_images(team: INT | DERIVED | SCALAR | OPTIONAL, team_number: INDEX | OPTIONAL) -> Integer;
         ThisImageOf this_image(coarray: ANY | COARRAY | INQUIRED, dim: INDEX | OPTIONAL, team: OBJECT | OPTIONAL) -> Integer;
         ThisImage this_image(team: DERIVED | SCALAR | OPTIONAL) -> Integer;
-        ImageIndex image_index(coarray: ANY | COARRAY | INQUIRED, sub: INT | VECTOR) -> Integer;
+        ImageIndex image_index(coarray: ANY | COARRAY | INQUIRED, sub: INT | VECTOR, team: OBJECT | INT | OPTIONAL,
+            team_number: INDEX | OPTIONAL) -> Integer;
         GetTeam get_team(level: INDEX | OPTIONAL) -> Named("team_type");
         TeamNumber team_number(team: DERIVED | SCALAR | OPTIONAL) -> Integer;
         FailedImages failed_images(team: DERIVED | SCALAR | OPTIONAL, kind: KIND) -> Integer;
@@ -278,7 +279,7 @@ intrinsics! {
         AtomicXor atomic_xor(atom: ATOM | OUT, value: INDEX, stat: STATUS);
         AtomicFetchXor atomic_fetch_xor(atom: ATOM | OUT, value: INDEX, old: INDEX | SAME | OUT, stat: STATUS);
         AtomicCas atomic_cas(atom: ATOM | LOGICAL | OUT, old: INDEX | LOGICAL | SAME | OUT,
-            compare: INDEX | LOGICAL | SAME, new: INDEX | LOGICAL | SAME, stat: STATUS);
+            compare: INDEX | LOGICAL | SAME, new: INDEX | LOGICAL, stat: STATUS);
         AtomicDefine atomic_define(atom: ATOM | LOGICAL | OUT, value: INDEX | LOGICAL, stat: STATUS);
         AtomicRef atomic_ref(value: INDEX | LOGICAL | OUT, atom: ATOM | LOGICAL, stat: STATUS);
         MoveAlloc move_alloc(from: ANY | OUT | INQUIRED, to: ANY | OUT | INQUIRED, stat: STATUS, errmsg: MESSAGE);
@@ -313,12 +314,19 @@ intrinsics! {
         EventQuery event_query(event: OBJECT, count: INDEX | OUT, stat: STATUS);
     }
 
+    Statement, Inquiry {
+        // `object%name`, for the LEN parameter at a position that counts from 0.
+        LengthParameter length_parameter(object: DERIVED | INQUIRED, position: INDEX) -> Integer;
+    }
+
     Statement, Subroutine {
         Sync sync(stat: STATUS, errmsg: MESSAGE);
         SyncImages sync_images(image_set: INT, stat: STATUS, errmsg: MESSAGE);
         SyncTeam sync_team(team: OBJECT, stat: STATUS, errmsg: MESSAGE);
         EventPost event_post(event: OBJECT | COARRAY | OUT, stat: STATUS, errmsg: MESSAGE);
         EventWait event_wait(event: OBJECT | COARRAY | OUT, until_count: INDEX | OPTIONAL, stat: STATUS, errmsg: MESSAGE);
+        Notify notify(notify: OBJECT | COARRAY | OUT);
+        NotifyWait notify_wait(notify: OBJECT | COARRAY | OUT, until_count: INDEX | OPTIONAL, stat: STATUS, errmsg: MESSAGE);
         Lock lock(lock: OBJECT | COARRAY | OUT, acquired_lock: FLAG | OPTIONAL | OUT, stat: STATUS, errmsg: MESSAGE);
         Unlock unlock(lock: OBJECT | COARRAY | OUT, stat: STATUS, errmsg: MESSAGE);
         FormTeam form_team(team_number: INDEX, team: OBJECT | OUT, new_index: INDEX | OPTIONAL, stat: STATUS,

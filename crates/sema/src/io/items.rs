@@ -137,8 +137,6 @@ pub fn namelist(cx: &mut Cx, source: &ast::Expr, statement: Statement) -> Result
     for NamelistItem { name, variable } in items {
         names::capture(cx, variable);
         let variable = Expr::whole(&cx.program, variable, source.span);
-        let has_lengths = cx.program.traits(variable.ty).contains(crate::tree::Traits::LENGTHS);
-        ensure!(!has_lengths, source.span, "`{name}` has LEN parameters, which a namelist does not support yet");
         if usage.is_input {
             check::definable(cx, &variable)?;
         }

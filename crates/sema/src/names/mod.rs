@@ -10,7 +10,7 @@ use oxfort_source::Name;
 use oxfort_syntax::ast::{self, Ident};
 
 pub use self::foresight::foresee_procedures;
-pub use self::procedure::{applied, subroutine};
+pub use self::procedure::{applied, classify, subroutine};
 pub use self::table::{Imports, Ordered, Table};
 use crate::decl::{self, State};
 use crate::tree::{
@@ -47,6 +47,8 @@ fn visit(cx: &mut Cx, symbol: SymbolId, ident: &Ident) -> Result<SymbolId> {
         cx.drafts.facts[symbol].state = State::Failed;
         return Err(implicit::untyped(cx, ident));
     }
+    let is_early = cx.tables[cx.program[symbol].scope].awaited.contains(&symbol);
+    ensure!(!is_early, ident.span, "`{}` is used before the ENTRY statement that has it as an argument", ident.name);
     match cx.program[symbol].kind {
         SymbolKind::Constant(_) => decl::check_order(cx, symbol, ident)?,
         _ => capture(cx, symbol),
@@ -103,7 +105,8 @@ pub fn declare(cx: &mut Cx, ident: &Ident, kind: SymbolKind) -> Result<SymbolId>
         return Err(error.with_label(cx.program[earlier].span, "it is declared here").into());
     }
     ensure!(!table.uses.has_module(name), ident.span, "`{name}` is the name of a module that is used here");
-    let used = table.uses.candidates(name);
+    let mut used = table.uses.candidates(name);
+    used.retain(|&symbol| !search::is_recent(&cx.program, symbol));
     if let Some(&first) = used.first() {
         let may_share = matches!(kind, SymbolKind::Type(_) | SymbolKind::Procedure(_));
         let is_generic = |&symbol: &SymbolId| matches!(cx.program[symbol].kind, SymbolKind::Generic(_));
@@ -189,6 +192,11 @@ pub fn inherited_type(cx: &mut Cx, ident: &Ident) -> Result<(Type, Option<CharLe
 }
 
 pub fn index_type(cx: &mut Cx, ident: &Ident) -> Result<Type> {
+    let is_constant = cx.tables[cx.unit()]
+        .names
+        .get(&ident.name)
+        .is_some_and(|&it| matches!(cx.program[it].kind, SymbolKind::Constant(_)));
+    ensure!(!is_constant, ident.span, "`{}` is a named constant, so it cannot be the name of an index", ident.name);
     Ok(inherited_type(cx, ident)?.0)
 }
 
@@ -217,7 +225,23 @@ pub fn declare_construct_name(cx: &mut Cx, ident: &Ident) -> Result {
 /// The procedure that an ENTRY statement of the current subprogram defines.
 pub fn entry(cx: &mut Cx, header: &ast::Header) -> Result<SymbolId> {
     let found = cx.entries().iter().copied().find(|&entry| cx.program[entry].name == header.name.name);
-    found.ok_or_else(|| error!(header.name.span, "ENTRY is allowed only in an external or module subprogram").into())
+    let Some(entry) = found else {
+        fail!(header.name.span, "ENTRY is allowed only in an external or module subprogram")
+    };
+    let (unit, own) = (cx.unit(), dummies(cx, entry));
+    cx.tables[unit].awaited.retain(|dummy| !own.contains(dummy));
+    Ok(entry)
+}
+
+fn dummies(cx: &Cx, procedure: SymbolId) -> Vec<SymbolId> {
+    cx.program[procedure].interface().iter().flat_map(|&id| &cx.program[id].dummies).flatten().copied().collect()
+}
+
+/// Notes the dummies that no executable statement may use until their ENTRY statement has come (15.6.2.6).
+pub fn await_entries(cx: &mut Cx, passed: impl Iterator<Item = SymbolId>) {
+    let known: Vec<_> = cx.procedure().into_iter().chain(passed).flat_map(|it| dummies(cx, it)).collect();
+    let all = cx.entries().iter().flat_map(|&entry| dummies(cx, entry));
+    cx.table().awaited = all.filter(|dummy| !known.contains(dummy)).collect();
 }
 
 /// A generic specification under the name that the tables know it by.

@@ -1,5 +1,6 @@
 //! Names that turn out to be procedures by the way in which they are used (15.5.5).
 
+use oxfort_source::Span;
 use oxfort_syntax::ast::Ident;
 
 use super::{implicit, search, visit};
@@ -34,6 +35,19 @@ pub fn subroutine(cx: &mut Cx, ident: &Ident) -> Result<SymbolId> {
         cx.program[interface].is_subroutine = true;
     }
     Ok(symbol)
+}
+
+/// Takes note of what an external procedure is, from the dummy procedure that it is passed to.
+pub fn classify(cx: &mut Cx, symbol: SymbolId, dummy: InterfaceId, span: Span) -> Result {
+    let is_own = cx.program.unit_of(cx.program[symbol].scope) == cx.unit();
+    let Some(interface) = unclassified(cx, symbol).filter(|_| is_own && cx.program[dummy].is_explicit) else {
+        return Ok(());
+    };
+    if cx.program[dummy].is_subroutine {
+        cx.program[interface].is_subroutine = true;
+        return Ok(());
+    }
+    implicit::require(cx, &Ident { name: cx.program[symbol].name.clone(), span }).map(drop)
 }
 
 /// The interface of a procedure that is not yet known to be a function or a subroutine.

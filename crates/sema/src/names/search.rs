@@ -35,13 +35,29 @@ pub fn find_in(cx: &mut Cx, scope: ScopeId, ident: &Ident) -> Result<Option<Symb
         // The table of a submodule's parent is read from a file.
         return check_usable(&cx.program, ident, &[symbol]).map(|()| Some(symbol));
     }
-    let candidates = table.uses.candidates(name);
+    let mut candidates = table.uses.candidates(name);
+    if candidates.iter().any(|&symbol| !is_recent(&cx.program, symbol)) {
+        candidates.retain(|&symbol| !is_recent(&cx.program, symbol));
+    }
     if candidates.is_empty() {
         return Ok(table.own.iter().copied().find(|&symbol| cx.program[symbol].name == *name));
     }
     let symbol = choose(cx, scope, ident, &candidates)?;
     cx.tables[scope].used.insert(name.clone(), symbol);
     Ok(Some(symbol))
+}
+
+/// Whether Fortran 2023 added the entity to an intrinsic module. It gives way to an older program's own of that name.
+pub fn is_recent(program: &Program, symbol: SymbolId) -> bool {
+    let name = program[symbol].name.as_str();
+    match program[program[symbol].scope].name.as_str() {
+        "iso_c_binding" => matches!(name, "c_f_strpointer" | "f_c_string"),
+        "iso_fortran_env" => {
+            matches!(name, "notify_type" | "real16") || name.strip_prefix("logical").is_some_and(|it| it != "_kinds")
+        }
+        "ieee_arithmetic" => matches!(name, "ieee_max" | "ieee_min" | "ieee_max_mag" | "ieee_min_mag"),
+        _ => false,
+    }
 }
 
 /// Where the search for `name` goes on after `scope`.

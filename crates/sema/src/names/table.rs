@@ -45,7 +45,10 @@ pub struct Table<'a> {
     /// In a subprogram or an interface body, its procedure.
     pub procedure: Option<SymbolId>,
     pub entries: Vec<SymbolId>,
+    /// The dummies of the ENTRY statements that the execution part has not yet come to.
+    pub awaited: Vec<SymbolId>,
     pub is_pure: bool,
+    pub is_non_recursive: bool,
     /// Its own specification part has been resolved.
     pub is_specified: bool,
     /// A module could not be read, so a name that is not found may well be declared.

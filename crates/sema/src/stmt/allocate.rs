@@ -58,26 +58,30 @@ fn type_spec(cx: &mut Cx, spec: &ast::TypeSpec) -> Result<AllocateSource> {
 
 /// The LEN parameters of an object, unless SOURCE= or MOLD= gives them.
 fn lengths(cx: &mut Cx, object: &Expr, source: &AllocateSource, spec: Option<&ast::TypeSpec>) -> Result<Vec<Expr>> {
-    let (span, declared) = (object.span, expr::declared_lengths(cx, object).to_vec());
-    let lengths = match (source, spec) {
+    let (span, declared) = (object.span, cx.program.declaration(object).map_or(Vec::new(), |it| it.lengths.clone()));
+    let given = match (source, spec) {
         (AllocateSource::Type { ty, .. }, Some(spec)) => {
-            decl::lengths(cx, *ty, decl::spec_parameters(spec), spec.span, expr::index)?
+            let given = decl::lengths(cx, *ty, decl::spec_parameters(spec), spec.span, expr::index)?;
+            let is_assumed = |length: Option<&CharLen>| length == Some(&CharLen::Assumed);
+            let agree = (0..given.len()).all(|at| is_assumed(given.get(at)) == is_assumed(declared.get(at)));
+            ensure!(agree, span, "a LEN parameter in ALLOCATE must be `*` exactly if the object's is assumed");
+            expr::check_lengths(cx, given.iter().map(CharLen::constant), object)?;
+            given
         }
-        (AllocateSource::Declared, _) => {
-            // They would be evaluated again, and perhaps in another scope.
-            let is_known = !declared.iter().any(|length| matches!(length, CharLen::Expr(_)));
-            ensure!(is_known, span, "allocating with LEN parameters that are not constant needs a type here");
-            declared.clone()
+        (AllocateSource::Source(model) | AllocateSource::Mold(model), _) => {
+            return expr::check_lengths(cx, expr::known_lengths(cx, object), model).map(|()| Vec::new());
         }
-        _ => Vec::new(),
+        _ => declared
+            .iter()
+            .map(|it| if *it == CharLen::Deferred { CharLen::Deferred } else { CharLen::Assumed })
+            .collect(),
     };
-    let constants = declared.iter().zip(&lengths).filter_map(|(a, b)| a.constant().zip(b.constant()));
-    ensure!(
-        constants.into_iter().all(|(a, b)| a == b),
-        span,
-        "the LEN parameters differ from those of the declaration"
-    );
-    expr::length_values(lengths, span)
+    let own = |(position, length)| match length {
+        CharLen::Assumed => expr::convert(expr::length_inquiry(cx, object, position, span)?, Type::INDEX)
+            .map(|it| CharLen::Expr(it.into())),
+        other => Ok(other),
+    };
+    expr::length_values(given.into_iter().enumerate().map(own).collect::<Result<_>>()?, span)
 }
 
 /// Takes STAT= or ERRMSG=.
@@ -195,7 +199,7 @@ fn shape(cx: &mut Cx, ranges: &[ast::Arg], rank: usize) -> Result<Vec<(Expr, Exp
     Ok(shape)
 }
 
-fn coshape(cx: &mut Cx, ranges: &[ast::Arg]) -> Result<Vec<(Expr, Expr)>> {
+pub(super) fn coshape(cx: &mut Cx, ranges: &[ast::Arg]) -> Result<Vec<(Expr, Expr)>> {
     let Some((last, leading)) = ranges.split_last() else { return Ok(Vec::new()) };
     let ArgValue::Star { lower } = &last.value else { fail!(last.span, "the last upper cobound must be `*`") };
     let lower = lower.as_ref().map_or(Ok(Expr::index(1, last.span)), |lower| expr::index(cx, lower))?;

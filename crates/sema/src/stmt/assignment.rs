@@ -28,6 +28,7 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
     expr::check_value(cx, &target)?;
     lint::assignment(cx, &value, target.ty, target.len);
     let value = expr::assigned(cx, value, target.ty)?;
+    expr::check_lengths(cx, expr::known_lengths(cx, &target), &value)?;
     let is_transfer = matches!(&value.kind, ExprKind::Intrinsic(call) if call.intrinsic == Intrinsic::Transfer);
     match check::conforms(&target.shape, &value, "the value") {
         // Code that is written once for several kinds has such a statement for each, and executes the one that fits.

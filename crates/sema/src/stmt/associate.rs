@@ -6,8 +6,8 @@ use oxfort_syntax::ast::{self, GuardKind, Ident, RankValue};
 
 use super::{all, block};
 use crate::tree::{
-    ArraySpec, Attrs, CharLen, Expr, Intent, MAX_RANK, Object, RankCase, RankTest, Shape, Stmt, StmtKind, Storage,
-    SymbolId, Type, TypeGuard, TypeTest,
+    ArraySpec, Attrs, Bounds, CharLen, Expr, Intent, MAX_RANK, Object, RankCase, RankTest, Shape, Stmt, StmtKind,
+    Storage, SymbolId, Type, TypeGuard, TypeTest,
 };
 use crate::{Cx, Error, Result, check, decl, expr, names};
 
@@ -15,7 +15,7 @@ use crate::{Cx, Error, Result, check, decl, expr, names};
 fn entity(cx: &Cx, selector: &Expr) -> Object {
     let program = &cx.program;
     let mut attrs = Attrs::empty();
-    attrs.set(Attrs::TARGET, check::is_target(program, selector));
+    attrs.set(Attrs::TARGET, check::is_target(program, selector) && !check::is_scattered(program, selector));
     attrs.set(Attrs::CONTIGUOUS, !selector.is_scalar() && check::is_simply_contiguous(program, selector));
     for inherited in [Attrs::VOLATILE, Attrs::ASYNCHRONOUS] {
         attrs.set(inherited, check::has_attribute(program, selector, inherited));
@@ -76,6 +76,34 @@ pub fn construct(cx: &mut Cx, associations: &[(Ident, ast::Expr)], body: &[ast::
             declare(cx, name, entity).zip(selector)
         };
         let names = associations.iter().zip(selectors).map(associate).collect();
+        let body = block(cx, body);
+        Ok(StmtKind::Associate { names: all(names)?, body })
+    })
+}
+
+/// The block of CHANGE TEAM. Each association is two arguments: the name with its cobounds, and the coarray.
+pub fn coarrays(cx: &mut Cx, args: &[ast::Arg], body: &[ast::Stmt]) -> Result<StmtKind> {
+    let mut associations = Vec::<(Ident, Object, Expr)>::new();
+    for pair in args.chunks(2) {
+        let [target, source] = [pair.first(), pair.get(1)].map(|arg| arg?.as_expr());
+        let parts = target.zip(source).and_then(|(target, source)| match &target.kind {
+            ast::ExprKind::Coindex { base, args } => Some((base.as_ident()?, args, source)),
+            _ => None,
+        });
+        let Some((name, cobounds, source)) = parts else { fail!(pair[0].span, "expected `name[cobounds] => coarray`") };
+        let selector = selector(cx, source)?;
+        ensure!(cx.program.corank(&selector) > 0, source.span, "this selector must be a coarray");
+        let is_new = associations.iter().all(|(.., other)| *other != selector);
+        ensure!(is_new, source.span, "this coarray is already a selector");
+        let cobounds = super::allocate::coshape(cx, cobounds)?.into_iter();
+        let mut leading: Vec<_> = cobounds.map(|(lower, upper)| Bounds { lower, upper }).collect();
+        let last_lower = leading.pop().ok_or_else(|| error!(pair[0].span, "a coarray needs cobounds"))?.lower.into();
+        let object = Object { coarray: ArraySpec::AssumedSize { leading, last_lower }, ..entity(cx, &selector) };
+        associations.push((name, object, selector));
+    }
+    names::in_construct(cx, |cx| {
+        let associate = |(name, object, selector)| Some((declare(cx, &name, Some(object))?, selector));
+        let names = associations.into_iter().map(associate).collect();
         let body = block(cx, body);
         Ok(StmtKind::Associate { names: all(names)?, body })
     })

@@ -35,21 +35,25 @@ pub fn statement(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         ImageKind::Lock => (Intrinsic::Lock, 1),
         ImageKind::Unlock => (Intrinsic::Unlock, 1),
         ImageKind::FormTeam => (Intrinsic::FormTeam, 2),
-        ImageKind::ChangeTeam if args.iter().skip(1).any(|arg| arg.keyword.is_none()) => {
-            fail!(span, "coarray associations in CHANGE TEAM are not supported yet")
-        }
         ImageKind::ChangeTeam => (Intrinsic::ChangeTeam, 1),
-        ImageKind::NotifyWait => fail!(span, "NOTIFY WAIT is not supported yet"),
+        // It is no image control statement.
+        ImageKind::NotifyWait => return control(cx, Intrinsic::NotifyWait, 1, args, span),
     };
     check_allowed(cx, span)?;
-    let first = control(cx, intrinsic, operands, args, span)?;
+    let has_pairs = *kind == ImageKind::ChangeTeam;
+    let end = if has_pairs { args.iter().take_while(|arg| arg.keyword.is_none()).count() } else { 0 };
+    let (team, associations) = args[..end].split_at(end.min(1));
+    let first = control(cx, intrinsic, operands, &[team, &args[end..]].concat(), span)?;
     let (construct, end) = match kind {
         ImageKind::Critical => (Kind::Critical, None),
         ImageKind::ChangeTeam => (Kind::Team, Some(control(cx, Intrinsic::EndTeam, 0, end_args, span)?)),
         _ => return Ok(first),
     };
-    let (body, id, _) = within(cx, source.name.as_ref(), construct, |cx| block(cx, body));
-    let kinds = [first, StmtKind::Named { id, body }].into_iter().chain(end);
+    let (body, id, _) = within(cx, source.name.as_ref(), construct, |cx| match associations {
+        [] => Ok(block(cx, body)),
+        _ => super::associate::coarrays(cx, associations, body).map(|kind| vec![Stmt { kind, span }]),
+    });
+    let kinds = [first, StmtKind::Named { id, body: body? }].into_iter().chain(end);
     Ok(sequence(cx, kinds.map(|kind| Stmt { kind, span }).collect()))
 }
 

@@ -34,7 +34,11 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
         let label = source.label.map(|label| Label(label.value)).filter(|&label| cx.flow.labels.is_target(label));
         stmts.extend(label.map(|label| Stmt { kind: StmtKind::Label(label), span }));
         if !matches!(source.kind, ast::StmtKind::Continue) {
-            stmts.extend(cx.attempt(|cx| statement(cx, source)).map(|kind| Stmt { kind, span }));
+            let outer = std::mem::take(&mut cx.exprs.image_effects);
+            cx.exprs.coindexed.clear();
+            let kind = cx.attempt(|cx| statement(cx, source));
+            let effects = std::mem::replace(&mut cx.exprs.image_effects, outer);
+            stmts.extend(effects.into_iter().chain(kind).map(|kind| Stmt { kind, span }));
         }
         stmts.extend(cx.flow.labels.after(source).map(|label| Stmt { kind: StmtKind::Label(label), span }));
     }

@@ -48,7 +48,7 @@ pub fn add_common_attribute<'a>(cx: &mut Cx<'a>, ident: &Ident, attr: &'a ast::A
                 ident.name
             );
         }
-        (AttrKind::Bind(_), None) => fail!(ident.span, "there is no COMMON block `/{}/` here", ident.name),
+        (_, None) => fail!(ident.span, "there is no COMMON block `/{}/` here", ident.name),
         _ => {}
     }
     Ok(())

@@ -8,8 +8,8 @@ use oxfort_syntax::ast::{self, DeclKind};
 use super::image::{write_elements, write_object};
 use super::place::{self, Place};
 use crate::constant::Constant;
-use crate::tree::{Expr, Object, Traits, Type};
-use crate::{Cx, Error, Result, constraints, decl, expr};
+use crate::tree::{Designator, Expr, ExprKind, Object, Part, Subscript, Traits, Type};
+use crate::{Cx, Error, Result, check, constraints, decl, expr};
 
 /// The values that are still to give, each with its repeat count.
 type Values = VecDeque<(Expr, u64)>;
@@ -55,23 +55,66 @@ fn object_list(cx: &mut Cx, objects: &[ast::Expr], values: &mut Values) -> Resul
             expr::for_each_index(cx, implied, |cx| object_list(cx, &implied.items, values))?;
             continue;
         }
+        check::local(source, "an object in DATA")?;
         let object = expr::reference(cx, source)?;
-        let place = place::locate(&cx.program, &object)?;
-        if !cx.images.contains_key(&place.variable) {
-            ensure!(cx.program[place.variable].variable().is_some(), source.span, "DATA can initialise only variables");
-            constraints::initializable(cx, place.variable, source.span)?;
-            let declared = cx.program.object(place.variable);
-            let has_defaults = !declared.is_pointer() && cx.program.traits(declared.ty).contains(Traits::INITIALIZED);
-            if has_defaults && place.element.ty == declared.ty {
-                cx.warn(source.span, "DATA for an object with default initialisation is not standard");
-            }
-        }
-        let has_value = cx.drafts.facts[place.variable].given.contains(decl::Given::INIT);
-        ensure!(!has_value, source.span, "`{}` already has an initial value", cx.program[place.variable].name);
-        ensure!(!place.element.is_allocatable(), source.span, "DATA cannot initialise an allocatable");
-        fill(cx, &place, place.dims.len(), place.offset, values, source.span)?;
+        initialize_object(cx, &object, values)?;
     }
     Ok(())
+}
+
+/// Takes a designator apart into sections with no vector subscript, in array element order.
+fn initialize_object(cx: &mut Cx, object: &Expr, values: &mut Values) -> Result {
+    let Some(designator) = object.as_designator().filter(|it| it.has_vector_subscript()) else {
+        return initialize_section(cx, object, values);
+    };
+    for (position, part) in designator.parts.iter().enumerate() {
+        let Part::Subscripts(subscripts) = part else { continue };
+        let Some(last) = subscripts.iter().rposition(|it| !matches!(it, Subscript::Index(_))) else { continue };
+        let whole = Designator { base: designator.base.clone(), parts: designator.parts[..position].to_vec() };
+        let array = cx.program.objects_along(&whole).next_back().and_then(|it| it.array.constant_bounds());
+        let indices = array.and_then(|bounds| indices(&subscripts[last], *bounds.get(last)?));
+        for index in indices.ok_or_else(|| error!(object.span, "the subscripts in DATA must be constant"))? {
+            let (mut designator, mut subscripts) = (designator.clone(), subscripts.clone());
+            subscripts[last] = Subscript::Index(Expr::index(index, object.span));
+            designator.parts[position] = Part::Subscripts(subscripts);
+            initialize_object(cx, &Expr { kind: ExprKind::Designator(designator), ..object.clone() }, values)?;
+        }
+    }
+    Ok(())
+}
+
+/// The values that a subscript takes, if they are constant.
+fn indices(subscript: &Subscript, bounds: (i64, i64)) -> Option<Box<dyn Iterator<Item = i64> + '_>> {
+    Some(match subscript {
+        Subscript::Index(index) | Subscript::Vector(index) => {
+            Box::new(index.as_constant()?.elements().filter_map(Constant::as_i64))
+        }
+        Subscript::Triplet { lower, upper, stride } => {
+            let or = |given: &Option<Box<Expr>>, default| given.as_ref().map_or(Some(default), |it| it.as_i64());
+            let (first, step) = (or(lower, bounds.0)?, or(stride, 1)?);
+            Box::new(
+                (0..expr::trip_count(Some(first), or(upper, bounds.1), Some(step))?)
+                    .map(move |trip| first + trip * step),
+            )
+        }
+    })
+}
+
+fn initialize_section(cx: &mut Cx, object: &Expr, values: &mut Values) -> Result {
+    let (place, span) = (place::locate(&cx.program, object)?, object.span);
+    if !cx.images.contains_key(&place.variable) {
+        ensure!(cx.program[place.variable].variable().is_some(), span, "DATA can initialise only variables");
+        constraints::initializable(cx, place.variable, span)?;
+        let declared = cx.program.object(place.variable);
+        let has_defaults = !declared.is_pointer() && cx.program.traits(declared.ty).contains(Traits::INITIALIZED);
+        if has_defaults && place.element.ty == declared.ty {
+            cx.warn(span, "DATA for an object with default initialisation is not standard");
+        }
+    }
+    let has_value = cx.drafts.facts[place.variable].given.contains(decl::Given::INIT);
+    ensure!(!has_value, span, "`{}` already has an initial value", cx.program[place.variable].name);
+    ensure!(!place.element.is_allocatable(), span, "DATA cannot initialise an allocatable");
+    fill(cx, &place, place.dims.len(), place.offset, values, span)
 }
 
 /// Gives values to the elements along the first `rank` dimensions, from `offset` on.

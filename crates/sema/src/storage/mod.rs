@@ -41,7 +41,9 @@ pub fn finish(cx: &mut Cx) {
         add_in_order(&cx.program, symbol, &mut seen, &mut variables);
     }
     for &symbol in &variables {
-        if let Some(Variable { storage: Storage::Static { .. }, .. }) = cx.program[symbol].variable() {
+        if let Some(Variable { storage: Storage::Static { .. }, object }) = cx.program[symbol].variable()
+            && !cx.program.holds_lengths(object)
+        {
             let mut image = Image::default();
             add_initial_value(cx, &mut image, 0, symbol);
             if let Some(Variable { storage: Storage::Static { init, .. }, .. }) = cx.program[symbol].variable_mut() {

@@ -122,6 +122,8 @@ pub enum Subscript {
 pub struct ArrayConstructor {
     /// The length that a type-spec gives. Without one, all character items have the same length.
     pub len: Option<Expr>,
+    /// The LEN parameters that a type-spec gives.
+    pub lengths: Vec<Expr>,
     pub items: Vec<ArrayItem>,
 }
 
@@ -178,6 +180,11 @@ impl Expr {
 
     pub fn is_scalar(&self) -> bool {
         self.shape.is_scalar()
+    }
+
+    /// Whether it is the `.nil.` of a conditional argument, which is a `Null` with no place.
+    pub(crate) fn is_nil(&self) -> bool {
+        matches!(self.kind, ExprKind::Null) && self.span.is_none()
     }
 
     pub fn as_constant(&self) -> Option<&Constant> {

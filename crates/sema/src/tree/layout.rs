@@ -103,6 +103,8 @@ impl Program {
             return Some(Layout { size: data.size + extra + 16 * object.corank() as u64, align: 8 });
         }
         let Layout { size, align } = self.element_layout(object)?;
-        Some(Layout { size: size.checked_mul(object.array.shape().size()? as u64)?, align })
+        // Even an empty array has one element's room for its LEN parameters.
+        let count = object.array.shape().size()?.max(self.has_lengths(object.ty).into());
+        Some(Layout { size: size.checked_mul(count as u64)?, align })
     }
 }

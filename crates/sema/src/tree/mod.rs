@@ -51,6 +51,8 @@ pub struct Program {
     pub modules: Vec<Module>,
     /// The locals, dummies and results that an internal procedure refers to.
     pub captured: rustc_hash::FxHashSet<SymbolId>,
+    /// The initial values of the static variables that [hold LEN parameters](Program::holds_lengths).
+    pub late_values: rustc_hash::FxHashMap<SymbolId, Expr>,
     /// Each place that names something. Filled only on request.
     pub references: Vec<Reference>,
     /// The names that each scope has itself or by USE. Filled only on request.

@@ -45,8 +45,8 @@ pub enum ComponentRole {
     Declared,
     /// It holds the value of a LEN parameter.
     Parameter,
-    /// Its bounds or length depend on LEN parameters, as this declaration gives them. It is allocated whenever its
-    /// structure is initialised.
+    /// Its bounds or length depend on LEN parameters, as this declaration gives them. Unless it is declared as a pointer
+    /// or allocatable, it is allocated whenever its structure is initialised.
     Automatic(Box<Object>),
 }
 
@@ -62,6 +62,16 @@ impl Component {
 }
 
 impl Program {
+    /// Whether the declared type has LEN parameters, itself or in a component that is not a pointer or allocatable.
+    pub fn has_lengths(&self, ty: Type) -> bool {
+        self.traits(ty).contains(super::Traits::LENGTHS)
+    }
+
+    /// Whether an object's storage holds LEN parameters. It is then initialised at run time, even if it is static.
+    pub fn holds_lengths(&self, object: &Object) -> bool {
+        !object.is_indirect() && self.has_lengths(object.ty)
+    }
+
     /// The components that hold the LEN parameters of a type, in order. An inherited one has the same offset in both.
     pub fn length_parameters(&self, ty: Type) -> Vec<&Component> {
         let lineage: Vec<_> = ty.derived().into_iter().flat_map(|id| self.lineage(id)).collect();

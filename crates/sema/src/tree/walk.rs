@@ -66,7 +66,7 @@ impl Expr {
             ExprKind::Call(call) => call.walk(visitor),
             ExprKind::Intrinsic(call) => visitor.exprs(call.args.iter().flatten()),
             ExprKind::Array(constructor) => {
-                visitor.exprs(&constructor.len);
+                visitor.exprs(constructor.len.iter().chain(&constructor.lengths));
                 constructor.items.iter().for_each(|item| item.walk(visitor));
             }
             ExprKind::Structure(values) => visitor.exprs(values),

@@ -100,7 +100,12 @@ fn define(cx: &mut Cx, symbol: SymbolId) {
 fn executable_unit(cx: &mut Cx, source: &ast::Body, span: Span) {
     decl::specify(cx, &source.decls);
     let (mut stmts, rest) = preamble(cx, &source.stmts);
+    names::await_entries(
+        cx,
+        stmts.iter().filter_map(|it| if let StmtKind::Entry(entry) = it.kind { Some(entry) } else { None }),
+    );
     stmts.extend(stmt::execution_part(cx, source, rest));
+    cx.table().awaited.clear();
     if cx.is_simple() {
         constraints::simple_body(cx, &stmts);
     }

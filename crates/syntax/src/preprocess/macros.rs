@@ -25,6 +25,7 @@ pub(super) fn identifier_length(bytes: &[u8]) -> usize {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Macro {
     /// `None` for a macro that takes no parentheses. The last may be `...`.
     pub parameters: Option<Vec<Vec<u8>>>,
@@ -35,6 +36,8 @@ pub(super) struct Macro {
 #[derive(Default)]
 pub(super) struct Macros {
     table: FxHashMap<Vec<u8>, Macro>,
+    /// What `#pragma push_macro` has put aside, the newest last.
+    saved: Vec<(Vec<u8>, Option<Macro>)>,
 }
 
 impl Macros {
@@ -48,6 +51,23 @@ impl Macros {
 
     pub fn undefine(&mut self, name: &[u8]) {
         self.table.remove(name);
+    }
+
+    /// Carries out `push_macro("name")` or `pop_macro("name")`, and tells whether the pragma is one of those.
+    pub fn pragma(&mut self, operands: &[u8]) -> bool {
+        let [start, name, _] = operands.split(|&byte| byte == b'"').collect::<Vec<_>>()[..] else { return false };
+        match &start[..identifier_length(start)] {
+            b"push_macro" => self.saved.push((name.to_vec(), self.get(name).cloned())),
+            b"pop_macro" => {
+                match self.saved.iter().rposition(|(saved, _)| saved == name).map(|at| self.saved.remove(at)) {
+                    Some((name, Some(definition))) => drop(self.table.insert(name, definition)),
+                    Some((_, None)) => self.undefine(name),
+                    None => {}
+                }
+            }
+            _ => return false,
+        }
+        true
     }
 
     /// Takes what follows `#define`.

@@ -163,6 +163,7 @@ impl Preprocessor<'_> {
             "error" => return Err(format!("#error {}", String::from_utf8_lossy(operands))),
             "warning" => self.diagnostics.warning(span, format!("#warning {}", String::from_utf8_lossy(operands))),
             "pragma" if operands == b"once" => drop(self.once.insert(self.map.file(file).path.clone())),
+            "pragma" if self.macros.pragma(operands) => {}
             "pragma" => self.diagnostics.warning(span, "`#pragma` has no effect in Fortran"),
             "ident" | "sccs" => {}
             _ => {

@@ -40,10 +40,21 @@ pub fn evaluate(b: &mut Builder, intrinsic: I, args: &[Expr], ty: Type) -> Expr 
         I::IeeeQuietGt => quietly(Op::Gt),
         I::IeeeQuietLe => quietly(Op::Le),
         I::IeeeQuietLt => quietly(Op::Lt),
-        I::IeeeSignalingEq => x().le(y()) & x().ge(y()),
-        I::IeeeSignalingNe => !(x().le(y()) & x().ge(y())),
+        I::IeeeSignalingEq => signaling(b, Op::Eq, x(), y()),
+        I::IeeeSignalingNe => signaling(b, Op::Ne, x(), y()),
+        I::IeeeSignalingGe => signaling(b, Op::Ge, x(), y()),
+        I::IeeeSignalingGt => signaling(b, Op::Gt, x(), y()),
+        I::IeeeSignalingLe => signaling(b, Op::Le, x(), y()),
+        I::IeeeSignalingLt => signaling(b, Op::Lt, x(), y()),
         _ => extreme(intrinsic.name(), x(), y()),
     }
+}
+
+/// The processor's own comparisons are quiet.
+fn signaling(b: &mut Builder, op: Op, x: Expr, y: Expr) -> Expr {
+    const FE_INVALID: i32 = 1;
+    b.when(is_nan(x.clone()) | is_nan(y.clone()), |b| b.call("feraiseexcept", vec![Expr::i32(FE_INVALID)]));
+    x.binary(op, y)
 }
 
 fn sign_of(x: Expr) -> Expr {

@@ -42,7 +42,12 @@ pub fn read(data: &Data, unit: &mut Unit, state: &mut State, variable: &mut [u8]
     };
     let (range, is_short) = field(unit, state, width, !matches!(form, Form::Characters { .. }))?;
     let (text, modes) = (&unit.record.text, &state.modes);
-    let field = &text.bytes[range.clone()];
+    let (mut field, padded) = (&text.bytes[range.clone()], &mut Vec::new());
+    if is_short && modes.blank_zero && !matches!(form, Form::Characters { .. }) {
+        // The blanks that pad a short record count as zeros too.
+        padded.extend(field.iter().chain(std::iter::repeat(&b' ')).take(width));
+        field = padded;
+    }
     match form {
         Form::Characters { kind } => {
             let excess = range.len().saturating_sub(variable.len() / usize::from(kind));

@@ -91,7 +91,7 @@ fn qualify<'a>(object: &'a Object, mut text: &str, runs_on: bool) -> std::result
             return Err("Bad substring qualifier".into());
         }
         let (first, selected) = triplet(range, characters).map_err(|_| "Substring out of range")?;
-        part.offset += first as usize * kind;
+        part.offset = part.offset.wrapping_add(first as usize * kind);
         part.bytes = selected.extent as usize * kind;
     }
     if text.is_empty() { Ok(part) } else { Err("Bad qualifier".into()) }
@@ -155,7 +155,7 @@ pub fn for_each_scalar<'a>(
 ) -> Result<bool> {
     let Some((part @ &Part { object, bytes, .. }, inner)) = parts.split_first() else { return Ok(true) };
     for element in part.skipped..size(&part.dimensions) {
-        let address = address(parent + part.offset, &part.dimensions, element);
+        let address = address(parent.wrapping_add(part.offset), &part.dimensions, element);
         let mut goes_on = true;
         if !inner.is_empty() {
             goes_on = for_each_scalar(inner, address, visit)?;

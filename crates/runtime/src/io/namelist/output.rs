@@ -40,7 +40,8 @@ impl Writer<'_> {
 
     fn object(&self, object: &Object, prefix: &str, parent: usize) -> Result {
         let name = format!("{prefix}{}", object.name.to_ascii_uppercase());
-        let addresses = (0..size(&object.dimensions)).map(|at| address(parent + object.offset, &object.dimensions, at));
+        let addresses =
+            (0..size(&object.dimensions)).map(|at| address(parent.wrapping_add(object.offset), &object.dimensions, at));
         if object.ty.category == Category::Derived && object.defined.is_none() {
             for (address, element) in addresses.zip(0..) {
                 let subscripts: Vec<_> = steps(&object.dimensions, element)

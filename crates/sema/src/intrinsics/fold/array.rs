@@ -6,7 +6,7 @@ use crate::intrinsics::Intrinsic as I;
 use crate::intrinsics::reference::Reference;
 use crate::intrinsics::result::element_size;
 use crate::intrinsics::storage::{from_storage, to_storage};
-use crate::tree::Expr;
+use crate::tree::{Expr, ExprKind, Program};
 
 /// An array seen as lines along one dimension, which are numbered in the element order of the other dimensions.
 #[derive(Clone, Copy)]
@@ -93,7 +93,18 @@ pub fn transfer(r: &Reference, result: &Expr) -> Folded {
     if is_too_big(&result.shape) || is_too_big(&r.arg(0).shape) {
         return Err(Unfolded::Later);
     }
-    let mut bytes = known(to_storage(program, known(r.constant(0))?, r.arg(0).ty))?;
-    bytes.resize((known(element_size(program, result))? * known(result.shape.size())?) as usize, 0);
+    let bytes = transferred(program, r.arg(0), result)?;
     known(from_storage(program, &bytes, result.ty, &known(result.shape.constant())?))
+}
+
+/// The bytes of a TRANSFER's result. Its source may be another whose bits no constant of its type can hold.
+fn transferred(program: &Program, source: &Expr, result: &Expr) -> Folded<Vec<u8>> {
+    let mut bytes = match &source.kind {
+        ExprKind::Intrinsic(inner) if inner.intrinsic == I::Transfer => {
+            transferred(program, known(inner.args[0].as_ref().filter(|it| !is_too_big(&it.shape)))?, source)?
+        }
+        _ => known(to_storage(program, known(source.as_constant())?, source.ty))?,
+    };
+    bytes.resize((known(element_size(program, result))? * known(result.shape.size())?) as usize, 0);
+    Ok(bytes)
 }

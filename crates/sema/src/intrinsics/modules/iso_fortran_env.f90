@@ -23,6 +23,10 @@ module iso_fortran_env
     integer(8), private :: count = 0
   end type
 
+  type :: notify_type
+    integer(8), private :: count = 0
+  end type
+
   type :: lock_type
     integer(4), private :: state = 0
   end type

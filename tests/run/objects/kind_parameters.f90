@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 refuses default values for components that parameters size.
 module lists
   implicit none
   private

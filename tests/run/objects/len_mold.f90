@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 crashes on this file.
 ! MOLD= passes on the LEN parameters of its dynamic type, and not its value.
 program mold
   implicit none

@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 does not make procedures recursive by default (15.6.2.1).
 program default_recursion
   if (depth(3) /= 6) error stop
 contains

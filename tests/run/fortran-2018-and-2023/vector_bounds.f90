@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 has no TYPEOF, RANK or vectors of bounds.
 program vector_bounds
   implicit none
   real :: a(2, 0:3)

@@ -42,7 +42,7 @@ program overlap
   associate (tail => x%a(2:))
     tail = x%a(:5)
   end associate
-  if (any(x%a /= [1, 1, 2, 3, 4, 5])) error stop 15
+  if (any(x%a /= [1, 1, 2, 3, 4, 5])) error stop 15 ! only Oxfort: gfortran 16 misses the overlap (10.2.1.3)
 
   words = ['abc', 'def', 'ghi']
   words(:)(2:3) = words(3:1:-1)(1:2)

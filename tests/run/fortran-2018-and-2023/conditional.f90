@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 has no `.nil.`.
 ! A conditional argument passes the chosen variable itself, or nothing.
 program conditional
   implicit none

@@ -14,7 +14,7 @@ module parameterized
     type(endless(k + 1)), pointer :: next ! error: have no end
   end type
   type(endless(1)) :: first
-  type(matrix(4, 2)) :: saved ! error: is not supported yet
+  type(matrix(4, 2)), parameter :: fixed = matrix(4, 2)(0) ! error: is not supported yet
 contains
   subroutine uses(k)
     type(matrix(4)) :: a ! error: the parameter `n` of type `matrix` needs a value

@@ -1,19 +1,21 @@
-pure real function changes(x)
-  real :: x ! error: must be INTENT(IN) or VALUE
+pure real function changes(x) ! error: must be INTENT(IN) or VALUE
+  real :: x
   integer :: calls = 0 ! error: is in a pure procedure
 contains
   subroutine inner ! error: must be pure too
   end subroutine
 end function
 
-elemental subroutine each(a, p)
-  real, intent(in) :: a(2) ! error: must be a scalar
-  real, pointer :: p ! error: cannot be a pointer or allocatable
+elemental subroutine each(a, & ! error: must be a scalar
+                          p) ! error: cannot be a pointer or allocatable
+  real, intent(in) :: a(2)
+  real, pointer :: p
 end subroutine
 
-subroutine for_c(text, n) bind(c, name='for_c')
-  character(2) :: text ! error: its length must be 1
-  integer, value, optional :: n ! error: both OPTIONAL and VALUE
+subroutine for_c(text, & ! error: its length must be 1
+                 n) bind(c, name='for_c') ! error: both OPTIONAL and VALUE
+  character(2) :: text
+  integer, value, optional :: n
 end subroutine
 
 subroutine also_for_c() bind(c, name='for_c') ! error: is already in use

@@ -28,11 +28,11 @@ program control
   end do
   event wait (event, until_count=2)
   call event_query(event, n)
-  if (n /= 1) error stop 4
+  if (n /= 1) error stop 4 ! only Oxfort: gfortran 16 takes every post, not UNTIL_COUNT of them (11.7.8)
 
   lock (door, acquired_lock=acquired)
   lock (door, stat=stat)
-  if (.not. acquired .or. stat /= stat_locked) error stop 5
+  if (.not. acquired .or. stat /= stat_locked) error stop 5 ! only Oxfort: gfortran 16 gives no STAT_LOCKED (11.7.10)
   unlock (door)
 
   form team (4, team)

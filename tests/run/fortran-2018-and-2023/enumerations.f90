@@ -1,3 +1,4 @@
+! only Oxfort: gfortran 16 has no enumeration types.
 ! An enumeration type has ordered values of its own; an enum type mixes with integers.
 module kinds_of_day
   implicit none
