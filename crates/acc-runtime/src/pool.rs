@@ -137,6 +137,7 @@ fn poll(is_over: impl Fn() -> bool, give_up: impl Fn(Instant) -> bool) -> bool {
 }
 
 fn serve(slots: &[Slot], number: usize) {
+    oxfort_runtime::memory::keep_spare_blocks();
     let own = &slots[number];
     let has_gangs = || !own.untaken().is_empty();
     loop {

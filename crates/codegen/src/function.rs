@@ -60,11 +60,12 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         1.. if options.contract => FastMathFlags::AllowContract,
         _ => FastMathFlags::empty(),
     };
-    // Vector functions are a little less accurate, which code for an accelerator must expect anyway.
-    // A GPU's own are accurate to about 1 ulp, so the simulated one does without.
-    let may_vectorize = options.level > 0
+    // Vector functions are a little less accurate. gfortran uses them too at `-O3`, and code for an accelerator must expect
+    // as much. A GPU's own are accurate to about 1 ulp, so the simulated one does without.
+    let is_routine = function.routine.is_some();
+    let may_vectorize = options.level >= if is_routine || options.fast_math { 1 } else { 3 }
         && !options.scalar_math
-        && (function.routine.is_some() || options.fast_math)
+        && !options.traps
         && function.side == Side::Host
         && !unit.processor.is_gpu;
     let name = unit.module.descriptions.functions.get(&function.symbol).unwrap_or(&function.symbol);
@@ -75,13 +76,14 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
             e,
             flags,
             vector_library: may_vectorize.then_some(&unit.vector_library),
+            is_accurate: is_routine,
             is_on_device: function.side != Side::Host,
         },
         variables: Variables::new(unit, e),
         aliasing: Aliasing::new(unit, function),
         // Lanes that do not count may still raise exceptions.
         simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(unit.processor.simd),
-        is_routine: function.routine.is_some(),
+        is_routine,
         accumulators: Vec::new(),
         labels: FxHashMap::default(),
         scope: unit.debug_info.as_ref().map(|tables| tables.describe(function, name, code)),
@@ -118,6 +120,10 @@ fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionVa
     add(context.create_string_attribute("probe-stack", "inline-asm"));
     if function.routine.is_some() && processor.simd == Simd::Avx512 {
         add(context.create_string_attribute("prefer-vector-width", "512"));
+    }
+    if function.routine.is_none() && processor.has_slow_gathers() {
+        let features = format!("{},+prefer-no-gather,+prefer-no-scatter", processor.features);
+        add(context.create_string_attribute("target-features", features.trim_start_matches(',')));
     }
 }
 

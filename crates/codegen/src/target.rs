@@ -91,6 +91,11 @@ impl Processor {
         if self.name == "x86-64" { "generic" } else { &self.name }
     }
 
+    /// LLVM takes them to be faster than loading one element at a time.
+    pub fn has_slow_gathers(&self) -> bool {
+        self.name.starts_with("znver")
+    }
+
     pub fn machine(&self, module: &Module, level: u8) -> Result<TargetMachine, String> {
         static INITIALIZE: Once = Once::new();
         INITIALIZE.call_once(|| {

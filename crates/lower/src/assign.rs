@@ -14,6 +14,9 @@ use crate::{checks, expr, memory, overlap, string};
 
 /// An assignment statement.
 pub fn statement(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) {
+    if string::assign_joined(cx, target, source) {
+        return;
+    }
     let program = cx.program;
     let is_result = matches!(&source.kind, ExprKind::Call(call) if !program[call.interface].is_elemental);
     let is_own = (is_result && !program.is_pointer(source) && !derived::may_finalize(program, source.ty))

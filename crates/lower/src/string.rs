@@ -1,13 +1,14 @@
 //! Character values: assignment, concatenation and comparison.
 
 use oxfort_ir::{self as ir, Expr, Op, Order, Place, Stmt};
+use oxfort_sema::intrinsics::Intrinsic;
 use oxfort_sema::tree::{self, BinaryOp, ExprKind};
 
 use crate::context::Cx;
 use crate::element::Element;
 use crate::value::{Scalar, Value, elementwise};
 use crate::view::View;
-use crate::{constant, expr, memory};
+use crate::{constant, designator, expr, intrinsics, memory, overlap};
 
 const BLANK: i128 = b' ' as i128;
 
@@ -99,26 +100,94 @@ pub fn compare(cx: &mut Cx, relation: Op, left: &View, right: &View) -> Expr {
 }
 
 /// The operands of a chain of concatenations, from left to right.
-pub fn pieces(cx: &mut Cx, expr: &tree::Expr) -> Vec<Value> {
-    let mut pending = vec![expr];
-    let mut pieces = Vec::new();
+fn operands(expr: &tree::Expr) -> Vec<&tree::Expr> {
+    let (mut pending, mut operands) = (vec![expr], Vec::new());
     while let Some(next) = pending.pop() {
         match &next.kind {
             ExprKind::Binary(BinaryOp::Concat, left, right) => pending.extend([&**right, left]),
-            _ => pieces.push(expr::value(cx, next).fixed(cx)),
+            _ => operands.push(next),
         }
     }
-    pieces
+    operands
+}
+
+fn trim_argument(expr: &tree::Expr) -> Option<&tree::Expr> {
+    let ExprKind::Intrinsic(call) = &expr.kind else { return None };
+    call.args.first()?.as_ref().filter(|_| call.intrinsic == Intrinsic::Trim)
+}
+
+/// Their values. TRIM takes no copy unless a function could change its argument.
+fn pieces(cx: &mut Cx, expr: &tree::Expr) -> Vec<Value> {
+    let has_call = expr.any(|part| matches!(part.kind, ExprKind::Call(_)));
+    let piece = |operand: &tree::Expr| match trim_argument(operand) {
+        Some(text) if !has_call => Value::load(intrinsics::trimmed(cx, text)),
+        _ => expr::value(cx, operand).fixed(cx),
+    };
+    operands(expr).into_iter().map(piece).collect()
+}
+
+/// Assigns a concatenation to a scalar with no temporary, if that can be done.
+pub fn assign_joined(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) -> bool {
+    let (program, operands) = (cx.program, operands(source));
+    if operands.len() < 2 || !target.is_scalar() || source.ty != target.ty {
+        return false;
+    }
+    let is_apart = |operand: &&tree::Expr| !overlap::may_read(program, operand, target);
+    if program.is_allocatable(target) {
+        let is_deferred = program.declaration(target).is_some_and(|object| object.len == Some(tree::CharLen::Deferred));
+        if !is_deferred || operands.iter().all(|it| it.len.is_some()) {
+            return false;
+        }
+        let pieces = pieces(cx, source);
+        let (holder, element) = (designator::holder(cx, target).pinned(cx), joined_element(cx, &pieces));
+        let whole = memory::allocate(cx, element, Vec::new());
+        join(cx, &whole, &Vec::from_iter(pieces.into_iter().map(Value::into_scalar)));
+        let current = holder.view(cx);
+        let keep = |cx: &mut Cx| {
+            cx.ir.copy(current.place(), whole.place(), whole.bytes());
+            cx.ir.call("free", vec![whole.address()]);
+        };
+        let replace = |cx: &mut Cx| {
+            holder.deallocate(cx);
+            holder.associate(cx, &whole);
+        };
+        cx.if_else(holder.exists().select(current.length().equals(whole.length()), Expr::bool(false)), keep, replace);
+        return true;
+    }
+    // `line = trim(line)//more` leaves the start of the line, and the blanks at its end, as they are.
+    let appends =
+        trim_argument(operands[0]) == Some(target) && !source.any(|part| matches!(part.kind, ExprKind::Call(_)));
+    if !operands[usize::from(appends)..].iter().all(is_apart) {
+        return false;
+    }
+    let pieces = pieces(cx, source);
+    let whole = designator::view(cx, target).pinned(&mut cx.ir);
+    let mut start = Expr::i64(0);
+    for (number, piece) in pieces.into_iter().map(Value::into_scalar).enumerate() {
+        let count = cx.ir.fix(piece.view().length().min(whole.length() - start.clone()));
+        if number > 0 || !appends {
+            cx.ir.copy(
+                character(&whole, start.clone()),
+                piece.view().place(),
+                count.clone() * Expr::size(kind(&whole).into()),
+            );
+        }
+        start = cx.ir.fix(start + count);
+    }
+    if !appends {
+        pad(cx, &whole, start);
+    }
+    true
 }
 
 /// The type of `pieces` put together.
-pub fn joined_element(cx: &mut Cx, pieces: &[Value]) -> Element {
+fn joined_element(cx: &mut Cx, pieces: &[Value]) -> Element {
     let len = pieces.iter().fold(Expr::i64(0), |len, piece| len + piece.element().length());
     Element::of(cx.program, pieces[0].element().ty, Some(cx.ir.fix(len)))
 }
 
 /// Writes `pieces` one after the other into `whole`, which has their total length and overlaps none of them.
-pub fn join(cx: &mut Cx, whole: &View, pieces: &[Scalar]) {
+fn join(cx: &mut Cx, whole: &View, pieces: &[Scalar]) {
     let mut start = Expr::i64(0);
     for piece in pieces.iter().map(Scalar::view) {
         cx.ir.copy(character(whole, start.clone()), piece.place(), piece.element.size.clone());

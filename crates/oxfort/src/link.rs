@@ -62,7 +62,7 @@ pub fn link(settings: &Settings, installed: &Installation, operands: &[OsString]
     let mut command = cc();
     command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections");
     if settings.managed {
-        command.arg("-Wl,--wrap=oxf_allocate,--wrap=oxf_allocate_or_stop,--wrap=free,--wrap=realloc");
+        command.arg("-Wl,--wrap=oxf_allocate,--wrap=oxf_allocate_or_stop,--wrap=oxf_free,--wrap=free,--wrap=realloc");
     }
     command.args(operands).arg("-L").arg(installed.library_dir()).arg("-loxfort");
     // glibc's `libm` is a script that brings in its vector functions when they are needed.

@@ -6,6 +6,7 @@ mod cleanup;
 mod closures;
 mod duplicate;
 pub mod frame;
+mod library;
 mod loops;
 mod stretches;
 mod temporaries;
@@ -31,6 +32,9 @@ pub fn to_outlined(module: &mut Module, level: u8) {
     }
     temporaries::place(module);
     cleanup::run_on_exits(module);
+    if level >= 2 {
+        library::choose(module);
+    }
     if level > 0 {
         stretches::outline(module);
     }

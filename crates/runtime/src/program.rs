@@ -24,6 +24,7 @@ pub unsafe extern "C" fn oxf_program_start(argc: c_int, argv: *const *const c_ch
     let read = || unsafe { foreign::slice(argv, argc as usize).iter().map(|&a| CStr::from_ptr(a).to_bytes().to_vec()) };
     ARGUMENTS.get_or_init(|| read().collect());
     widen_stack();
+    crate::memory::keep_spare_blocks();
 }
 
 /// Small temporaries live in the frames, which are therefore several times the size of gfortran's. So that recursion

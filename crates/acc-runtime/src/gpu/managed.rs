@@ -134,6 +134,12 @@ unsafe extern "C" fn __wrap_free(block: *mut c_void) {
 }
 
 #[unsafe(no_mangle)]
+unsafe extern "C" fn __wrap_oxf_free(block: *mut c_void) {
+    // SAFETY: the caller's promise.
+    unsafe { __wrap_free(block) }
+}
+
+#[unsafe(no_mangle)]
 unsafe extern "C" fn __wrap_realloc(block: *mut c_void, bytes: usize) -> *mut c_void {
     type Realloc = unsafe extern "C" fn(*mut c_void, usize) -> *mut c_void;
     static REALLOC: AtomicUsize = AtomicUsize::new(0);

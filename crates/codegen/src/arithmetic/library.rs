@@ -46,10 +46,14 @@ fn without_effects<'c>(context: &'c Context, function: FunctionValue<'c>) -> Fun
 }
 
 pub fn real<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Scalar<'c>]) -> Scalar<'c> {
-    if let Some(library) = arithmetic.vector_library.filter(|_| ty == Type::F64)
+    if let Some(library) = arithmetic.vector_library.filter(|_| ty == Type::F64 && arithmetic.is_accurate)
         && let Some(result) = super::branchless::apply(arithmetic.e, op, operands, library.has_fma)
     {
         return result;
+    }
+    if op == Op::Rem && ty <= Type::F64 && arithmetic.vector_library.is_some_and(|library| library.has_fma) {
+        let exact = || real(Arithmetic { vector_library: None, ..arithmetic }, op, ty, operands);
+        return super::remainder::quickly(arithmetic.e, ty, operands[0], operands[1], exact);
     }
     let (e, name, is_native) = (arithmetic.e, c_name(op, ty), ty <= Type::F64);
     if e.lanes > 1 {

@@ -8,6 +8,7 @@ mod integer;
 mod library;
 mod power;
 mod real;
+mod remainder;
 
 use inkwell::values::FastMathFlags;
 pub use library::VectorLibrary;
@@ -22,6 +23,8 @@ pub struct Arithmetic<'a, 'c> {
     pub flags: FastMathFlags,
     /// Set where vector versions of the mathematical functions may be used.
     pub vector_library: Option<&'a VectorLibrary<'c>>,
+    /// Our own `exp`, `log` and powers stand in for those, as they are more accurate.
+    pub is_accurate: bool,
     /// The code is for a GPU, real or simulated.
     pub is_on_device: bool,
 }

@@ -126,8 +126,8 @@ impl Visit for Tally<'_, '_, '_> {
                     Op::Div | Op::Rem if is_by_constant => self.add(8.0 / self.lanes, 3.0),
                     Op::Rem if ty.is_integer() => self.add(DIVISION / 2.0, DIVISION),
                     Op::Div if ty.is_integer() => self.add(1.5 * DIVISION, DIVISION),
-                    Op::Div | Op::Sqrt => self.add(2.5 * DIVISION / self.lanes, latency * DIVISION),
-                    _ if op.is_elementary() || *op == Op::Rem => {
+                    Op::Div | Op::Rem | Op::Sqrt => self.add(2.5 * DIVISION / self.lanes, latency * DIVISION),
+                    _ if op.is_elementary() => {
                         let share = if self.b.arithmetic.vector_library.is_some() { 2.0 / self.lanes } else { 1.2 };
                         self.add(share * ELEMENTARY_FUNCTION, ELEMENTARY_FUNCTION);
                     }

@@ -2,7 +2,7 @@
 
 use oxfort_ir::{self as ir, Expr, Op, Order};
 use oxfort_sema::intrinsics::Intrinsic as I;
-use oxfort_sema::tree::Type;
+use oxfort_sema::tree::{self, Type};
 
 use super::arguments::{Args, define, either, index_or, integer, or_default};
 use super::scalar::call_pure;
@@ -96,15 +96,15 @@ pub fn extreme(cx: &mut Cx, args: Args) -> Value {
 }
 
 /// The part of a string that TRIM keeps, where the string is.
-pub fn trimmed(cx: &mut Cx, args: Args) -> View {
-    let text = expr::string(cx, args.get(0)).pinned(&mut cx.ir);
+pub fn trimmed(cx: &mut Cx, text: &tree::Expr) -> View {
+    let text = expr::string(cx, text).pinned(&mut cx.ir);
     let len = len_trim(cx, &text);
     text.substring(Expr::i64(1), len)
 }
 
 /// A variable is copied, since it may change while the result is in use.
 pub fn trim(cx: &mut Cx, args: Args) -> Value {
-    let kept = Value::load(trimmed(cx, args));
+    let kept = Value::load(trimmed(cx, args.get(0)));
     if cx.program.is_variable(args.get(0)) { Value::load(memory::copy(cx, &kept)) } else { kept }
 }
 

@@ -23,6 +23,7 @@ use oxfort_sema::intrinsics::{Intrinsic as I, Origin};
 use oxfort_sema::tree::{self, IntrinsicCall};
 
 use self::arguments::Args;
+pub use self::character::trimmed;
 use crate::context::Cx;
 use crate::designator;
 use crate::element::ir_type;

@@ -143,6 +143,8 @@ pub fn reshape(cx: &mut Cx, args: Args, result: &tree::Expr) -> Value {
 
 pub fn pack(cx: &mut Cx, args: Args) -> Value {
     let (array, mask) = (operand(cx, args.get(0)), operand(cx, args.get(1)));
+    // Copying every element and then counting only the chosen ones takes no branch that could be mispredicted.
+    let is_at_hand = array.view().is_some_and(|view| number_type(view.ty()).is_some());
     let array = lasting(cx, array).into_array();
     let vector = args.optional(2).map(|vector| maybe(cx, vector).0).map(|vector| lasting(cx, vector).into_array());
     let least = vector.as_ref().map_or(Expr::i64(0), Array::count);
@@ -155,7 +157,12 @@ pub fn pack(cx: &mut Cx, args: Args) -> Value {
     };
     cx.for_each(&array.extents, Order::Sequential, |cx, indices| {
         let is_selected = mask.at(cx, indices).condition();
-        cx.when(is_selected, |cx| append(cx, &array, indices));
+        if !is_at_hand {
+            return cx.when(is_selected, |cx| append(cx, &array, indices));
+        }
+        let (position, value) = (cx.ir.fix(cx.ir.get(next)), array.at(cx, indices));
+        put(cx, &room.at(std::slice::from_ref(&position)), &value);
+        cx.ir.store(next, position + is_selected.convert(oxfort_ir::Type::I64));
     });
     if let Some(vector) = vector {
         let packed = cx.ir.fix(cx.ir.get(next));

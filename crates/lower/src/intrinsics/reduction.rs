@@ -45,13 +45,14 @@ fn combine(cx: &mut Cx, over: &Traversal, op: ReduceOp, ty: Type, term: impl Fn(
 
 /// Whether any element passes a test, or with `negated` whether none does. It stops at the first that does.
 fn search(cx: &mut Cx, over: &Traversal, ty: Type, negated: bool, test: impl Fn(&mut Cx, &[Expr]) -> Expr) -> Value {
-    let mut totals = over.run(cx, &[Part::ordered(ty, Expr::bool(negated))], |cx, step| {
-        let passes = test(cx, step.indices);
-        cx.when(passes, |cx| {
-            step.set(cx, 0, Expr::bool(!negated));
-            step.settle(cx);
+    let mut totals =
+        over.search(cx, &[Part::ordered(ty, Expr::bool(negated))], &|cx, step| test(cx, step.indices), |cx, step| {
+            let passes = test(cx, step.indices);
+            cx.when(passes, |cx| {
+                step.set(cx, 0, Expr::bool(!negated));
+                step.settle(cx);
+            });
         });
-    });
     totals.remove(0)
 }
 
@@ -178,9 +179,12 @@ pub fn location(cx: &mut Cx, args: Args, ty: Type) -> Value {
     let mut totals = if args.intrinsic() == I::Findloc {
         let wanted = operand(cx, args.get(1)).into_scalar();
         let op = if array.element.ty.is_logical() { BinaryOp::Eqv } else { BinaryOp::Eq };
-        over.run(cx, &parts, |cx, step| {
+        let is_match = |cx: &mut Cx, step: &Step| {
             let value = array.at(cx, step.indices);
-            let is_match = expr::binary(cx, op, &value, &wanted);
+            expr::binary(cx, op, &value, &wanted)
+        };
+        over.search(cx, &parts, &is_match, |cx, step| {
+            let is_match = is_match(cx, step);
             cx.when(is_match & (back.clone() | is_first(step)), |cx| {
                 record(cx, step);
                 cx.when(!back.clone(), |cx| step.settle(cx));
@@ -191,7 +195,13 @@ pub fn location(cx: &mut Cx, args: Args, ty: Type) -> Value {
             if args.intrinsic() == I::Maxloc { [BinaryOp::Gt, BinaryOp::Ge] } else { [BinaryOp::Lt, BinaryOp::Le] };
         let kept = if array.element.ty.is_character() { Type::INDEX } else { array.element.ty };
         parts.push(Part::ordered(kept, Expr::i64(0)));
-        over.run(cx, &parts, |cx, step| {
+        let may_win = |cx: &mut Cx, step: &Step| {
+            let (value, best) = (array.at(cx, step.indices), step.get(count));
+            let Scalar::Number(_, value) = value else { return Expr::bool(true) };
+            let [loses, ties] = if wins == BinaryOp::Gt { [Op::Lt, Op::Le] } else { [Op::Gt, Op::Ge] };
+            is_first(step) | !back.clone().select(value.clone().binary(loses, best.clone()), value.binary(ties, best))
+        };
+        over.search(cx, &parts, &may_win, |cx, step| {
             let value = array.at(cx, step.indices).fixed(cx);
             let (new, best) = match &value {
                 Scalar::Stored(text) => (text.address(), Scalar::Stored(at_address(&text.element, step.get(count)))),

@@ -1,5 +1,6 @@
 //! Loop optimisations that rest on what Fortran and OpenACC promise, and that LLVM therefore cannot do.
 
+mod collapse;
 mod hoist;
 mod lanes;
 mod unit_stride;
@@ -16,6 +17,9 @@ pub fn optimise(module: &mut Module, level: u8) {
     }
     let facts = Facts::of(module);
     hoist::invariants(module, &facts);
+    if level >= 2 {
+        collapse::columns(module, &facts);
+    }
     unit_stride::version(module, &facts);
 }
 

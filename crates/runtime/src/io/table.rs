@@ -1,15 +1,15 @@
 //! The process's external units.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use parking_lot::{ArcReentrantMutexGuard, Mutex, RawMutex, RawThreadId, ReentrantMutex};
+use parking_lot::{Mutex, ReentrantMutex, ReentrantMutexGuard};
 
 use super::error::{Condition, Result};
 use super::file::channel::Channel;
@@ -22,9 +22,9 @@ pub const OUTPUT_UNIT: i32 = 6;
 pub const INTERNAL_UNIT: i32 = -1;
 const FIRST_NEW_UNIT: i32 = -10;
 
-pub type Shared = Arc<ReentrantMutex<RefCell<Unit>>>;
+type Shared = &'static ReentrantMutex<RefCell<Unit>>;
 /// A unit that no other thread can use.
-pub type Locked = ArcReentrantMutexGuard<RawMutex, RawThreadId, RefCell<Unit>>;
+pub type Locked = ReentrantMutexGuard<'static, RefCell<Unit>>;
 
 /// What tells one file from another, whatever their names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ struct Entry {
 
 impl Entry {
     fn new(unit: Unit) -> Self {
-        Self { unit: Arc::new(ReentrantMutex::new(RefCell::new(unit))), file: None, reserved: false }
+        Self { unit: Box::leak(Box::new(ReentrantMutex::new(RefCell::new(unit)))), file: None, reserved: false }
     }
 
     fn standard(number: i32, descriptor: i32, name: &str) -> (i32, Self) {
@@ -81,13 +81,22 @@ fn entry(table: &mut BTreeMap<i32, Entry>, number: i32) -> &mut Entry {
 
 /// The unit with this number, connected or not.
 pub fn claim(number: i32) -> Locked {
-    let unit = entry(&mut TABLE.lock(), number).unit.clone();
-    unit.lock_arc()
+    thread_local! {
+        /// The units that this thread has used lately, by the low bits of their numbers.
+        static RECENT: [Cell<Option<(i32, Shared)>>; 8] = const { [const { Cell::new(None) }; 8] };
+    }
+    RECENT.with(|recent| {
+        let slot = &recent[number as usize % recent.len()];
+        let known = slot.get().filter(|known| known.0 == number);
+        let known = known.unwrap_or_else(|| (number, entry(&mut TABLE.lock(), number).unit));
+        slot.set(Some(known));
+        known.1.lock()
+    })
 }
 
 pub fn connected(number: i32) -> Option<Locked> {
-    let unit = TABLE.lock().get(&number)?.unit.clone();
-    Some(unit.lock_arc()).filter(|unit| unit.borrow().is_connected())
+    let unit = TABLE.lock().get(&number)?.unit;
+    Some(unit.lock()).filter(|unit| unit.borrow().is_connected())
 }
 
 /// The number of a unit that is connected to `file`.
@@ -114,7 +123,7 @@ pub fn register(number: i32, file: Option<Identity>) {
 
 /// Applies `action` to each connected unit that is free soon enough, and gives the failures.
 fn for_each_unit(action: impl Fn(&mut Unit) -> Result) -> Vec<(i32, Box<Condition>)> {
-    let units: Vec<_> = TABLE.lock().values().map(|entry| entry.unit.clone()).collect();
+    let units: Vec<_> = TABLE.lock().values().map(|entry| entry.unit).collect();
     let visit = |unit: &Shared| {
         // Another thread may be waiting for input that never comes.
         let locked = unit.try_lock_for(Duration::from_secs(1))?;

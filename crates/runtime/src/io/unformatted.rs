@@ -77,6 +77,7 @@ pub fn begin_input(unit: &mut Unit) -> Result {
     Ok(())
 }
 
+#[inline]
 pub fn read(unit: &mut Unit, bytes: &mut [u8], ty: Type) -> Result {
     let mut done = 0;
     while done < bytes.len() {
@@ -160,6 +161,7 @@ pub fn write(unit: &mut Unit, bytes: &[u8], ty: Type) -> Result {
     Ok(())
 }
 
+#[inline]
 fn write_bytes(unit: &mut Unit, mut bytes: &[u8]) -> Result {
     while !bytes.is_empty() {
         if unit.subrecord.left == 0 {

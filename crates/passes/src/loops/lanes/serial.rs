@@ -1,7 +1,7 @@
 //! Finds loops in serial code that can run as lanes. Each lane keeps the order of its own operations, so no result changes.
 
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Expr, Loop, Op, Order, Place, Stmt, VarId};
+use oxfort_ir::{Expr, Loop, Op, Order, Place, Stmt, Type, VarId};
 
 use crate::analysis::{Context, Nest};
 
@@ -13,12 +13,17 @@ const DEEPEST: usize = 3;
 pub fn is_promising(counted: &Loop) -> bool {
     let mut survey = Survey::new(counted.index);
     survey.block(&counted.body);
-    let is_beyond_llvm = if survey.deepest > 0 { survey.has_ordered_loop } else { survey.has_edges || survey.has_call };
+    let reduces_across = !counted.accumulators.is_empty() && survey.across > 0;
+    let is_beyond_llvm = if survey.deepest > 0 {
+        survey.has_ordered_loop
+    } else {
+        survey.has_edges || survey.has_call || reduces_across
+    };
     counted.order != Order::Cold
         && counted.trips().as_int().is_none_or(|trips| trips > UNROLLED)
         && is_beyond_llvm
         && survey.deepest <= DEEPEST
-        && survey.across <= survey.along
+        && (survey.across <= survey.along || survey.deepest == 0)
 }
 
 /// `is_own` tells the scalars that need no order.
@@ -33,6 +38,7 @@ struct Survey {
     depth: usize,
     deepest: usize,
     has_ordered_loop: bool,
+    /// Of a pure procedure, or for an operation on reals that takes a loop.
     has_call: bool,
     /// An integer that follows the index is clamped or wrapped round.
     has_edges: bool,
@@ -63,6 +69,16 @@ impl Survey {
 }
 
 impl Visit for Survey {
+    fn expr(&mut self, expr: &Expr) {
+        self.has_call |= match expr {
+            Expr::Op(op, Type::F32 | Type::F64, operands) => {
+                *op == Op::Rem || (*op == Op::PowInt && operands[1].as_int().is_none())
+            }
+            _ => false,
+        };
+        self.walk_expr(expr);
+    }
+
     fn place(&mut self, place: &Place) {
         if let Place::Element(_, subscripts) = place
             && let Some((first, others)) = subscripts.split_first()

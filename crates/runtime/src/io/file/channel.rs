@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, RawFd};
+use std::os::unix::fs::FileExt;
 
 const CAPACITY: usize = 128 << 10;
 /// What is read after a jump. Each further read doubles it, so random access does not pay for a whole buffer.
@@ -69,6 +70,7 @@ impl Channel {
         Ok(self.length)
     }
 
+    #[inline]
     pub fn seek(&mut self, position: u64) -> io::Result<()> {
         match position.checked_sub(self.start).filter(|&cursor| cursor <= self.window.len() as u64) {
             Some(cursor) => self.cursor = cursor as usize,
@@ -92,6 +94,11 @@ impl Channel {
         Ok(())
     }
 
+    /// Nobody looks at the descriptor's offset then, so a jump takes no call of its own.
+    fn is_own_file(&self) -> bool {
+        self.regular && !self.standard
+    }
+
     /// The file, with its descriptor at `position`, unless it is a terminal or a pipe.
     fn file_at(&mut self, position: u64) -> io::Result<&mut File> {
         if self.regular && self.offset != position {
@@ -105,6 +112,9 @@ impl Channel {
         if self.standard {
             // SAFETY: null asks for every stream. What C code has printed thus comes out first.
             unsafe { libc::fflush(std::ptr::null_mut()) };
+        }
+        if self.is_own_file() {
+            return self.file.write_all_at(bytes, position);
         }
         let result = self.file_at(position)?.write_all(bytes);
         self.offset = if result.is_ok() { position + bytes.len() as u64 } else { u64::MAX };
@@ -124,7 +134,19 @@ impl Channel {
     }
 
     /// Writes at the position. Output to a pipe stays within reach of [`Self::seek`] until it is flushed.
+    #[inline]
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let is_appended = self.cursor == self.window.len() && self.dirty.end == self.cursor && !self.dirty.is_empty();
+        if !is_appended || self.cursor + bytes.len() > CAPACITY {
+            return self.write_anywhere(bytes);
+        }
+        self.window.extend_from_slice(bytes);
+        (self.cursor, self.dirty.end) = (self.window.len(), self.window.len());
+        self.length = self.length.max(self.position());
+        Ok(())
+    }
+
+    fn write_anywhere(&mut self, bytes: &[u8]) -> io::Result<()> {
         let end = self.position() + bytes.len() as u64;
         if self.cursor + bytes.len() > CAPACITY && (self.regular || self.dirty.is_empty()) {
             self.move_window(self.position())?;
@@ -147,6 +169,7 @@ impl Channel {
     }
 
     /// Makes the position the end of the file.
+    #[inline]
     pub fn truncate(&mut self) -> io::Result<()> {
         let end = self.position();
         if self.regular && end < self.length {
@@ -160,12 +183,16 @@ impl Channel {
 
     fn read_through(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let count = loop {
-            match self.file_at(self.start)?.read(bytes) {
+            match if self.is_own_file() {
+                self.file.read_at(bytes, self.start)
+            } else {
+                self.file_at(self.start)?.read(bytes)
+            } {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 result => break result?,
             }
         };
-        self.offset += count as u64;
+        self.offset = self.start + count as u64;
         if count > 0 {
             self.length = self.length.max(self.offset);
         }
@@ -182,20 +209,33 @@ impl Channel {
     }
 
     fn fill(&mut self) -> io::Result<()> {
-        self.move_window(self.position())?;
+        // A small file is read whole, and then serves any jump.
+        let position = self.position();
+        let is_whole = self.regular && position < self.length && self.length <= CAPACITY as u64;
+        self.move_window(if is_whole { 0 } else { position })?;
         let mut window = std::mem::take(&mut self.window);
-        window.resize(self.read_size, 0);
+        window.resize(if is_whole { self.length as usize } else { self.read_size }, 0);
         let count = self.read_through(&mut window)?;
         if count == self.read_size {
             self.read_size = CAPACITY.min(2 * count);
         }
         window.truncate(count);
         self.window = window;
-        Ok(())
+        self.seek(position)
     }
 
     /// Fills `bytes` as far as the file reaches, and says how far that is.
+    #[inline]
     pub fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let Some(buffered) = self.window.get(self.cursor..self.cursor + bytes.len()) else {
+            return self.read_on(bytes);
+        };
+        bytes.copy_from_slice(buffered);
+        self.cursor += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn read_on(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let mut done = 0;
         while done < bytes.len() {
             let rest = &mut bytes[done..];

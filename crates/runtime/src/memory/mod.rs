@@ -1,7 +1,11 @@
 //! Heap storage. Every block comes from the C allocator, so `free` releases it, whichever compiler's code calls that.
 
+mod spare;
+
 use std::ffi::c_void;
 use std::ptr;
+
+pub use spare::enable as keep_spare_blocks;
 
 use crate::error;
 
@@ -17,8 +21,13 @@ const PAGE: usize = 4096;
 pub extern "C" fn oxf_allocate(bytes: usize) -> *mut c_void {
     if bytes < ALIGNED_FROM {
         // SAFETY: `malloc` has no precondition.
-        return unsafe { libc::malloc(bytes.max(1)) };
+        return spare::take(bytes).unwrap_or_else(|bytes| unsafe { libc::malloc(bytes) });
     }
+    allocate_large(bytes)
+}
+
+#[inline(never)]
+fn allocate_large(bytes: usize) -> *mut c_void {
     let mut block = ptr::null_mut();
     // SAFETY: the alignment is a power of two and a multiple of a pointer's size.
     if unsafe { libc::posix_memalign(&mut block, CACHE_LINE, bytes) } != 0 {
@@ -40,4 +49,18 @@ pub extern "C" fn oxf_allocate_or_stop(bytes: usize) -> *mut c_void {
         error::fail(format_args!("cannot allocate {bytes} bytes"))
     }
     block
+}
+
+/// A faster `free`, which optimised code calls.
+///
+/// # Safety
+/// As for `free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oxf_free(block: *mut c_void) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if !spare::keep(block) {
+            libc::free(block);
+        }
+    }
 }

@@ -1,0 +1,87 @@
+//! Small blocks that a thread has freed, kept for its next allocations. They are still the C allocator's blocks.
+
+use std::cell::Cell;
+use std::ffi::c_void;
+use std::ptr;
+
+use crate::error;
+
+/// The C allocator's sizes are this far apart, starting from `SMALLEST`.
+const STEP: usize = 16;
+const SMALLEST: usize = 24;
+const CLASSES: usize = 256;
+const MOST_BYTES: usize = 4 << 20;
+/// Stands in each spare block, so that freeing it again is noticed.
+const MARK: usize = 0x9e6b_51f3_c0d8_2a47;
+
+struct Spare {
+    next: *mut Spare,
+    mark: usize,
+}
+
+struct Lists {
+    first: [Cell<*mut Spare>; CLASSES],
+    /// The bytes that may still be kept. A thread that could end has none, since it would lose its blocks.
+    room: Cell<usize>,
+}
+
+thread_local! {
+    static LISTS: Lists = const { Lists { first: [const { Cell::new(ptr::null_mut()) }; CLASSES], room: Cell::new(0) } };
+}
+
+/// For a thread that lasts as long as the process.
+pub fn enable() {
+    LISTS.with(|lists| lists.room.set(MOST_BYTES));
+}
+
+fn size(class: usize) -> usize {
+    SMALLEST + class * STEP
+}
+
+/// A spare block of at least `bytes`; or else how many to ask for, so that the new block can be used for as many later.
+#[inline]
+pub fn take(bytes: usize) -> Result<*mut c_void, usize> {
+    let class = bytes.saturating_sub(SMALLEST).div_ceil(STEP);
+    LISTS.with(|lists| {
+        let first = lists.first.get(class).ok_or(bytes)?;
+        // SAFETY: a list holds only blocks that `keep` has made spares of.
+        let spare = unsafe { first.get().as_mut() }.ok_or(size(class))?;
+        spare.mark = 0;
+        lists.room.set(lists.room.get() + size(class));
+        Ok(first.replace(spare.next).cast())
+    })
+}
+
+/// Tells whether it has kept the block.
+///
+/// # Safety
+/// The block is the C allocator's, and no longer in use.
+#[inline]
+pub unsafe fn keep(block: *mut c_void) -> bool {
+    // SAFETY: the caller's promise. A null block has no bytes.
+    let Some(above) = unsafe { libc::malloc_usable_size(block) }.checked_sub(SMALLEST) else { return false };
+    let (class, spare) = (above / STEP, block.cast::<Spare>());
+    LISTS.with(|lists| {
+        let (Some(first), Some(room)) = (lists.first.get(class), lists.room.get().checked_sub(size(class))) else {
+            return false;
+        };
+        // SAFETY: the block is large enough, and aligned for any type. The mark may be any bytes.
+        unsafe {
+            if (&raw const (*spare).mark).read_volatile() == MARK {
+                check_absent(first.get(), spare);
+            }
+            spare.write(Spare { next: first.replace(spare), mark: MARK });
+        }
+        lists.room.set(room);
+        true
+    })
+}
+
+#[cold]
+fn check_absent(first: *mut Spare, block: *mut Spare) {
+    // SAFETY: a list holds only blocks that `keep` has made spares of.
+    let mut list = std::iter::successors(Some(first), |spare| unsafe { spare.as_ref() }.map(|spare| spare.next));
+    if list.any(|spare| spare == block) {
+        error::fail("storage is deallocated twice");
+    }
+}
