@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use oxfort_modfile::Directories;
-use oxfort_sema::tree::Program;
+use oxfort_sema::tree::{Program, Scope, ScopeKind};
 use oxfort_sema::{ModuleKind, ModuleSource};
 use tempfile::TempDir;
 
@@ -25,5 +25,7 @@ fn load(file: &[u8]) {
     static FOLDER: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
     std::fs::write(FOLDER.path().join("m.mod"), file).expect("the folder can be written");
     let mut modules = Directories::new(vec![FOLDER.path().to_owned()]);
-    drop(modules.load(&mut Program::default(), "m", ModuleKind::Compiled));
+    let mut program = Program::default();
+    program.scopes.push(Scope::new(ScopeKind::Global, Default::default(), None));
+    drop(modules.load(&mut program, "m", ModuleKind::Compiled));
 }

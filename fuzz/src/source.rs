@@ -17,10 +17,10 @@ impl FileProvider for Itself {
     }
 }
 
-fn load(text: &[u8]) -> (SourceMap, FileId) {
+fn load(text: &[u8]) -> Option<(SourceMap, FileId)> {
     let mut map = SourceMap::with_provider(Itself(text.into()));
-    let file = map.load(Path::new("a"), Span::NONE).expect("the provider has it");
-    (map, file)
+    let file = map.load(Path::new("a"), Span::NONE).ok()?;
+    Some((map, file))
 }
 
 /// Renders the first few, and says whether any is an error.
@@ -31,7 +31,8 @@ fn fails(map: &SourceMap, diagnostics: impl IntoIterator<Item = Diagnostic>) -> 
 }
 
 pub fn preprocess(text: &[u8]) {
-    let ((mut map, file), mut diagnostics) = (load(text), Diagnostics::new());
+    let Some((mut map, file)) = load(text) else { return };
+    let mut diagnostics = Diagnostics::new();
     let options = Options { preprocess: true, ..Options::default() };
     oxfort_syntax::preprocess(&mut map, file, &options, &mut diagnostics).to_source(&map, true);
     oxfort_syntax::parse(&mut map, file, &options, &mut diagnostics);
@@ -59,7 +60,8 @@ pub fn directives(text: &[u8]) {
 }
 
 fn compile(text: &[u8], form: SourceForm) {
-    let ((mut map, file), mut diagnostics) = (load(text), Diagnostics::new());
+    let Some((mut map, file)) = load(text) else { return };
+    let mut diagnostics = Diagnostics::new();
     let options = Options { form, openacc: true, ..Options::default() };
     let tree = oxfort_syntax::parse(&mut map, file, &options, &mut diagnostics);
     if fails(&map, std::mem::take(&mut diagnostics)) {

@@ -139,7 +139,8 @@ impl Frame {
                 (Slot::Declarations, format!("type t{name}\n{component}\nend type\ntype(t{name}){target} :: {name}"))
             }
             5 => {
-                array.component = "%x";
+                // Both gfortran and flang miss the overlap of such an array with a pointer to it.
+                (array.component, array.is_target) = ("%x", false);
                 self.add(Slot::Module, &format!("type t{name}\n{INTEGER} :: gap = 0\n{ty} :: x\nend type\n"));
                 (Slot::Declarations, format!("type(t{name}){target} :: {name}({bounds})"))
             }
@@ -192,6 +193,27 @@ impl Frame {
         self.add(Slot::Declarations, &format!("{}, pointer :: {name}({})\n", pointer.ty, deferred(&pointer)));
         self.add(Slot::Start, &format!("{name}({lower}) => {section}\n"));
         pointer
+    }
+
+    /// Two arrays that share all but a few elements.
+    pub fn equivalenced(&self, c: &Choices, ty: Type, shape: &[i64]) -> [Array; 2] {
+        let bounds = Vec::from_iter(shape.iter().map(|&extent| (1, extent)));
+        let arrays = [(); 2].map(|()| Array {
+            name: self.fresh("e"),
+            component: "",
+            ty,
+            bounds: bounds.clone(),
+            is_target: false,
+        });
+        let slot = c.pick(&[Slot::Declarations, Slot::Module]);
+        for array @ Array { name, .. } in &arrays {
+            self.add(slot, &format!("{ty} :: {name}({})\n", constant(array)));
+            self.add(Slot::Start, &format!("call fill({name}, {})\n", c.int(1..=9999)));
+            self.add(Slot::End, &format!("call show({name})\n"));
+        }
+        let element = arrays[0].at(&Vec::from_iter(shape.iter().map(|_| c.int(1..=2).to_string())));
+        self.add(slot, &format!("equivalence ({element}, {})\n", arrays[1].name));
+        arrays
     }
 
     /// The module's specifications and procedures.

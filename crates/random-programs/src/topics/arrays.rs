@@ -12,7 +12,28 @@ use crate::parts::subscript::{Index, subscripts};
 /// Every type of array holds this much.
 const LARGEST: i64 = 30_000;
 
-pub fn write(c: &Choices) -> String {
+pub fn serial(c: &Choices) -> String {
+    program(c, false, |values| c.lines(1..=3, |c| statement(c, values)))
+}
+
+pub fn kernels(c: &Choices) -> String {
+    program(c, true, |values| {
+        let construct = c.pick(&["kernels", "kernels", "kernels", "serial", "parallel"]);
+        let clauses = if construct == "kernels" { c.pick(&["", "num_gangs(3)"]) } else { "" };
+        let clauses = if construct == "parallel" { "num_gangs(1)" } else { clauses };
+        let body = c.lines(1..=2, |c| {
+            let shape = &shape_within(c, &c.pick(&values.arrays));
+            match c.below(8) {
+                0 => where_construct(c, values, shape, false),
+                1 => forall(c, values),
+                _ => assignment(c, values, shape),
+            }
+        });
+        format!("!$acc {construct} {clauses}\n{body}!$acc end {construct}")
+    })
+}
+
+fn program(c: &Choices, is_offloaded: bool, body: impl FnOnce(&Values) -> String) -> String {
     let frame = Frame::new(c);
     let (long, short) = (frame.long, frame.short);
     let shapes: [&[i64]; 7] =
@@ -23,12 +44,16 @@ pub fn write(c: &Choices) -> String {
         let shape = if c.one_in(3) { c.pick(&shapes) } else { usual_shape };
         let bounds = shape.iter().map(|extent| (c.pick(&[1, 1, 1, 0, -2]), extent)).map(|(at, n)| (at, at + n - 1));
         let array = frame.array(c, if c.one_in(4) { c.pick(&Type::ALL) } else { usual_type }, bounds.collect());
-        arrays.extend(array.is_target.then(|| frame.alias(c, &array)));
+        if !is_offloaded {
+            arrays.extend(array.is_target.then(|| frame.alias(c, &array)));
+        }
         arrays.push(array);
     }
+    if !is_offloaded && c.one_in(12) {
+        arrays.extend(frame.equivalenced(c, usual_type, usual_shape));
+    }
     let bound = Cell::new(FILLED);
-    let values = Values { frame: &frame, arrays, bound: &bound };
-    let body = c.lines(1..=3, |c| statement(c, &values));
+    let body = body(&Values { frame: &frame, arrays, bound: &bound });
     frame.finish(&body)
 }
 

@@ -64,7 +64,7 @@ fn item(c: &Choices) -> Item {
         }
         _ => {
             let (letter, variable) = c.pick(&[("e", "x"), ("d", "y")]);
-            let digits = c.pick(&["0.0", "1.0", "9.9996", "0.5", "2.5", "1.25", "9.5"]).to_owned();
+            let digits = c.pick(&["0.0", "1.0", "9.9996", "0.5", "2.5", "1.25"]).to_owned();
             let digits = if c.one_in(2) { digits } else { format!("{}.{}", c.int(0..=9), c.int(0..=9_999_999)) };
             let exponent = if c.one_in(6) { c.int(-30..=30) } else { c.int(-3..=4) };
             (real_edit(c), format!("{}{digits}{letter}{exponent}", c.pick(&["", "", "-"])), variable)

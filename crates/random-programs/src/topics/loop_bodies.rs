@@ -129,6 +129,23 @@ impl Scope<'_> {
         condition(c, c.pick(&[0, 0, 1]), &|c, depth| self.operand(c, depth)).text
     }
 
+    /// Makes the first subscripts of most arrays that are only read follow the index, as in a stencil.
+    pub fn follow(&mut self, c: &Choices, index: &Index) {
+        let (text, last) = (&index.text, self.frame.known(c, index.most));
+        let mut neighbours = Vec::new();
+        for variable in self.variables.iter_mut().filter(|it| matches!(it.access, Access::Input | Access::Read)) {
+            let Some(&bounds @ (_, upper)) = variable.array.bounds.first() else { continue };
+            if variable.owned[0].is_none() && upper >= index.most && !c.one_in(6) {
+                let edges =
+                    [format!("max(1, {text}-1)"), format!("min({text}+2, {last})"), format!("1 + mod({text}, {last})")];
+                variable.owned[0] = if c.one_in(3) { Some(c.pick(&edges)) } else { index.one_to_one(c, bounds) };
+                neighbours.push(variable.clone());
+                variable.owned[0] = index.fitted(c, bounds);
+            }
+        }
+        self.variables.extend(neighbours);
+    }
+
     pub fn statement(&self, c: &Choices) -> String {
         let Some(variable) = self.choose(c, |it| matches!(it.access, Access::Write | Access::Reduce(_))) else {
             return "continue".to_owned();
@@ -154,6 +171,11 @@ impl Scope<'_> {
             }
             (_, 10 | 11) if let Some((to, from)) = self.row(c, variable, count).zip(self.row(c, variable, count)) => {
                 return format!("{to} = {}", from.add(sign, step));
+            }
+            (_, 13) if c.one_in(2) => {
+                // Lanes that are switched off must not divide.
+                let divisor = self.element(c, self.input(c)).to(INTEGER);
+                return format!("if ({divisor} /= 0) {target} = {target} + {}/{divisor}", c.pick(&[100, -7]));
             }
             (_, 12) => self.element(c, self.readable(c)).to(ty).add(sign, step),
             _ => self.element(c, variable).add(sign, step),

@@ -20,6 +20,8 @@ struct Nest<'a> {
     /// Statements that end the iteration or the loop.
     jumps: &'static [&'static str],
     may_be_concurrent: bool,
+    /// The next independent loop runs along memory, and holds further loops.
+    is_for_lanes: bool,
 }
 
 struct Header {
@@ -35,8 +37,30 @@ pub fn serial(c: &Choices) -> String {
     })
 }
 
+/// An outer loop that could run as SIMD lanes, but for the dependence that it now and then has.
+pub fn lanes(c: &Choices) -> String {
+    program(c, false, |nest| {
+        let (frame, mut inner) = (nest.scope.frame, Nest { is_for_lanes: true, ..nest.clone() });
+        let header = inner.enter_independent(c, true).remove(0);
+        if c.one_in(4) {
+            let mut shared = c.pick(&nest.scope.variables);
+            shared.owned[0] = shared.array.bounds.first().and_then(|&bounds| header.index.fitted(c, bounds));
+            inner.scope.variables.push(shared);
+        }
+        let (declarations, names, start) = inner.privatise(c);
+        frame.add(Slot::Declarations, &declarations);
+        if let Some(name) = names.first().filter(|_| c.one_in(5)) {
+            frame.add(Slot::Start, &format!("{name} = 0\n"));
+            frame.add(Slot::End, &format!("call show([{name}])\n"));
+        }
+        format!("{header}\n{start}{}end do", inner.block(c))
+    })
+}
+
 pub fn kernels(c: &Choices) -> String {
     program(c, false, |nest| {
+        // The simulated GPU is slow at what runs in order.
+        let nest = Nest { trips: 8, ..nest };
         let construct = c.pick(&["kernels", "kernels", "kernels", "kernels", "serial"]);
         let scalars = nest.scope.variables.iter().filter(|it| it.is_scalar());
         let clauses = match construct {
@@ -58,7 +82,7 @@ pub fn parallel(c: &Choices) -> String {
         let construct = c.pick(&["parallel", "parallel", "parallel", "kernels"]);
         let gangs = c.pick(&["", " num_gangs(3)", " num_gangs(m)", " num_gangs(5)"]);
         let more = c.pick(&["", "", "", " async(1)", " if(n > 0)", " vector_length(32)", " num_workers(2)"]);
-        let nest = Nest { levels: Some(&LEVELS), ..nest };
+        let nest = Nest { levels: Some(&LEVELS), is_for_lanes: c.one_in(2), ..nest };
         nest.independent(c, &format!("{construct} loop{gangs}{more}")) + "\n!$acc wait"
     })
 }
@@ -100,7 +124,7 @@ fn program(c: &Choices, may_alias: bool, body: impl FnOnce(Nest) -> String) -> S
         frame.add(Slot::End, "call show([i, j, k, l])\n");
     }
     let scope = Scope { frame: &frame, variables, indices: Vec::new() };
-    let body = body(Nest { scope, trips: 1, levels: None, jumps: &[], may_be_concurrent: false });
+    let body = body(Nest { scope, trips: 1, levels: None, jumps: &[], may_be_concurrent: false, is_for_lanes: false });
     frame.finish(&body)
 }
 
@@ -112,7 +136,12 @@ impl Nest<'_> {
     /// Chooses the next loop's bounds, and enters it.
     fn enter(&mut self, c: &Choices, may_vary: bool) -> Header {
         let Scope { frame, indices, .. } = &self.scope;
-        let size = if self.trips * frame.long > MOST_TRIPS || c.oddly(3) { frame.short } else { frame.long };
+        let size = if self.trips * frame.long > MOST_TRIPS || (c.oddly(3) && !(self.is_for_lanes && indices.is_empty()))
+        {
+            frame.short
+        } else {
+            frame.long
+        };
         let margin = c.pick(&[0, 0, 1]);
         let index = Index { text: INDICES[indices.len()].to_owned(), least: 1 + margin, most: size - margin };
         let (mut first, mut last) = (index.least.to_string(), frame.known(c, index.most));
@@ -137,11 +166,23 @@ impl Nest<'_> {
     fn block(&self, c: &Choices) -> String {
         c.lines(1..=c.pick(&[1, 2, 3]), |c| {
             let depth = self.scope.indices.len();
-            let nests = self.has_room() && c.one_in(2 + depth);
+            let nests = self.has_room() && c.one_in(if self.is_for_lanes { depth } else { 2 + depth });
             match c.below(12) {
-                0..=7 if nests && self.levels.is_some_and(|it| !it.is_empty()) => self.independent(c, "loop"),
+                0..=7 if nests && !self.is_for_lanes && self.levels.is_some_and(|it| !it.is_empty()) => {
+                    self.independent(c, "loop")
+                }
                 0 if nests && self.may_be_concurrent => self.concurrent(c),
                 1 | 8 if nests => self.conditional_loop(c),
+                9 if nests => self.computed_index(c),
+                2 if c.one_in(3) => {
+                    let cases = c.shuffled(["(:-2)", "(0)", "(1:3, 7)", "default"]);
+                    let cases = cases[..2].iter().map(|case| format!("case {case}\n{}\n", self.scope.statement(c)));
+                    format!(
+                        "select case ({})\n{}end select",
+                        self.scope.step(c, 1).to(INTEGER),
+                        String::from_iter(cases)
+                    )
+                }
                 _ if nests => self.sequential(c, 1),
                 0 if !self.jumps.is_empty() && c.oddly(1) => {
                     format!("if ({}) {}", self.scope.condition(c), c.pick(self.jumps))
@@ -179,10 +220,25 @@ impl Nest<'_> {
         format!("block\ninteger :: {name}\n{name} = {least}\ndo while ({name} <= {last})\n{body}end do\nend block")
     }
 
+    /// Statements whose subscripts use a variable that was searched for, or wrapped round.
+    fn computed_index(&self, c: &Choices) -> String {
+        let (name, from) = (self.scope.frame.fresh("w"), c.pick(&self.scope.indices));
+        let (last, step) = (self.scope.frame.known(c, from.most), self.scope.step(c, 0).to(INTEGER));
+        let start = match c.below(4) {
+            0 => format!("@ = {} + 1\nif (@ > {last}) @ = 1", from.text),
+            1 => format!("@ = max(1, {} - 1)", from.text),
+            2 => format!("@ = 1 + abs({step})\ndo while (@ > {last})\n@ = @/2\nend do"),
+            _ => format!("do @ = 1, {last} - 1\nif (3*@ > {step}) exit\nend do"),
+        };
+        let mut inner = Nest { levels: None, may_be_concurrent: false, ..self.clone() };
+        inner.scope.indices.push(Index { text: name.clone(), least: 1, most: from.most });
+        format!("block\ninteger :: {name}\n{}\n{}end block", start.replace('@', &name), inner.block(c))
+    }
+
     /// Enters loops whose iterations may run in any order, and takes away what they could not share.
     fn enter_independent(&mut self, c: &Choices, may_reduce: bool) -> Vec<Header> {
         let mut headers = Vec::new();
-        for _ in 0..c.pick(&[1, 1, 2, 2, 3]) {
+        for _ in 0..if self.is_for_lanes { 1 } else { c.pick(&[1, 1, 2, 2, 3]) } {
             if headers.is_empty() || (self.has_room() && headers.iter().all(|it: &Header| it.is_rectangular)) {
                 // A bound must not read what the loop writes.
                 let mut outside = self.clone();
@@ -198,7 +254,9 @@ impl Nest<'_> {
                 Access::Write if variable.is_scalar() && may_reduce && !c.one_in(4) => {
                     Access::Reduce(c.pick(&["+", "+", "+", "max", "min"]))
                 }
-                Access::Write if (has_aliases && variable.array.is_target) || !own(c, variable, &headers) => {
+                Access::Write
+                    if (has_aliases && variable.array.is_target) || !own(c, variable, &headers, self.is_for_lanes) =>
+                {
                     Access::Read
                 }
                 access => access,
@@ -212,6 +270,9 @@ impl Nest<'_> {
             let mut result = Variable::new(self.scope.frame.array(c, c.pick(&WIDE), bounds), Access::Write);
             result.owned.iter_mut().zip(indices.iter().rev()).for_each(|(it, index)| *it = Some(index.text.clone()));
             self.scope.variables.push(result);
+        }
+        if self.is_for_lanes {
+            self.scope.follow(c, &headers[0].index);
         }
         self.jumps = &["cycle"];
         headers
@@ -263,7 +324,7 @@ impl Nest<'_> {
         // The outermost loop needs the gangs, or each of them would run all of it.
         let is_chosen = !c.one_in(4);
         for (number, &level) in free.iter().enumerate() {
-            if level == "gang" || (is_chosen && c.one_in(2)) {
+            if level == "gang" || (is_chosen && c.one_in(2)) || (level == "vector" && self.is_for_lanes) {
                 inner.levels = Some(&free[number + 1..]);
                 clauses += &if is_chosen { format!(" {level}") } else { String::new() };
             }
@@ -283,9 +344,13 @@ impl Nest<'_> {
 }
 
 /// Gives each loop a dimension of the variable, if it has enough that are free and long enough.
-fn own(c: &Choices, variable: &mut Variable, headers: &[Header]) -> bool {
+fn own(c: &Choices, variable: &mut Variable, headers: &[Header], is_along_memory: bool) -> bool {
     let (mut owned, bounds) = (variable.owned.clone(), &variable.array.bounds);
-    let order = if c.one_in(3) { c.shuffled(0..bounds.len()) } else { (0..bounds.len()).rev().collect() };
+    let order = match c.one_in(3) {
+        _ if is_along_memory => (0..bounds.len()).collect(),
+        true => c.shuffled(0..bounds.len()),
+        false => (0..bounds.len()).rev().collect(),
+    };
     for Header { index, .. } in headers {
         let mut free = order.iter().filter(|&&dimension| owned[dimension].is_none());
         let Some((dimension, subscript)) = free.find_map(|&it| Some((it, index.one_to_one(c, bounds[it])?))) else {

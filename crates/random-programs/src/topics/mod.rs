@@ -2,6 +2,7 @@
 
 mod array_values;
 mod arrays;
+mod calls;
 mod finalisers;
 mod formats;
 mod loop_bodies;
@@ -21,13 +22,16 @@ pub struct Topic {
     weight: usize,
 }
 
-static TOPICS: [Topic; 9] = [
-    Topic { name: "arrays", write: arrays::write, is_parallel: false, weight: 6 },
-    Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 4 },
+static TOPICS: [Topic; 12] = [
+    Topic { name: "arrays", write: arrays::serial, is_parallel: false, weight: 5 },
+    Topic { name: "array-kernels", write: arrays::kernels, is_parallel: true, weight: 1 },
+    Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 3 },
+    Topic { name: "lanes", write: loops::lanes, is_parallel: false, weight: 2 },
     Topic { name: "parallel", write: loops::parallel, is_parallel: true, weight: 2 },
     Topic { name: "kernels", write: loops::kernels, is_parallel: true, weight: 1 },
-    Topic { name: "scalars", write: scalars::write, is_parallel: false, weight: 2 },
-    Topic { name: "strings", write: strings::write, is_parallel: false, weight: 2 },
+    Topic { name: "scalars", write: scalars::write, is_parallel: false, weight: 1 },
+    Topic { name: "calls", write: calls::write, is_parallel: false, weight: 1 },
+    Topic { name: "strings", write: strings::write, is_parallel: false, weight: 1 },
     Topic { name: "objects", write: objects::write, is_parallel: false, weight: 1 },
     Topic { name: "finalisers", write: finalisers::write, is_parallel: false, weight: 1 },
     Topic { name: "formats", write: formats::write, is_parallel: false, weight: 1 },

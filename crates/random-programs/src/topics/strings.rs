@@ -99,7 +99,7 @@ impl Strings<'_> {
             3 => format!("{} // {}", operand(), operand()),
             4 => format!("{}({})", c.pick(&["adjustl", "adjustr"]), operand()),
             5 => format!("{}({}, 1)", c.pick(&["cshift", "eoshift"]), operand()),
-            6 => format!("spread(t(1:1) // {}, 1, 3)", self.value(c, 1)),
+            6 => format!("spread({}, 1, 3)", self.substring(c, 4)),
             _ => format!("[character(5, {}) :: {}, {}, t]", self.kind, self.value(c, 1), self.value(c, 1)),
         }
     }
@@ -119,7 +119,10 @@ impl Strings<'_> {
             5 => format!("where ({} > {}) {} = {}", section(), self.value(c, 0), section(), self.three(c, 1)),
             6 => format!("many = {}", self.three(c, 2)),
             7 => {
-                format!("many = {}", c.pick(&["many(size(many):1:-1)", "many // d", "[many, many(1)]", "many(:)(2:)"]))
+                format!(
+                    "many = {}",
+                    c.pick(&["many(size(many):1:-1)", "many // d", "[many, many(1)]", "many(:)(2:) // t(1:1)"])
+                )
             }
             8 => format!("call show({}({}))", c.pick(&["maxval", "minval", ""]), self.three(c, 1)),
             _ => assignment(),
