@@ -171,8 +171,10 @@ impl List {
         cx.ir.store(self.used, before.clone() + bytes);
         cx.when(self.used(cx).gt(cx.ir.get(self.capacity)), |cx| {
             cx.ir.store(self.capacity, self.used(cx) * Expr::i64(2));
-            let moved = cx.ir.call_value("realloc", vec![self.start(cx), cx.ir.get(self.capacity)], ir::Type::Ptr);
-            cx.when(moved.clone().is_null(), |cx| cx.fail("cannot allocate {} bytes", &[cx.ir.get(self.capacity)]));
+            // A GPU has no `realloc`.
+            let moved = cx.ir.call_value("oxf_allocate_or_stop", vec![cx.ir.get(self.capacity)], ir::Type::Ptr);
+            cx.ir.copy(moved.clone().deref(), self.start(cx).deref(), before.clone());
+            cx.ir.call("free", vec![self.start(cx)]);
             cx.ir.store(self.data, moved);
         });
         cx.ir.fix(self.start(cx).offset(before)).deref()

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use oxfort_ir::acc::{LoopDirective, LoopMode, Reduction};
-use oxfort_ir::visit::{Vars, Visit, any_stmt};
-use oxfort_ir::{Block, Location, Loop, Order, Place, ReduceOp, Stmt, VarId};
+use oxfort_ir::visit::{Exprs, Vars, Visit, any_stmt};
+use oxfort_ir::{Block, Expr, Location, Loop, Order, Place, ReduceOp, Stmt, VarId};
 use oxfort_passes::analysis::scalars::{self, Usage, VarSet};
 use oxfort_passes::analysis::{Context, Nest};
 use oxfort_source::Diagnostic;
@@ -148,6 +148,15 @@ impl Scheduler<'_> {
         let nest = Nest::of_loop(self.cx, counted, before);
         if nest.is_ordered {
             return Some("it does input or output, or calls a procedure whose effects are not known".into());
+        }
+        // Each gang, and each thread of a GPU, evaluates the bounds for itself.
+        let mut changes_bounds = false;
+        let mut check = Exprs(|part: &Expr| {
+            changes_bounds |= matches!(part, Expr::Load(ty, place) if nest.may_write(self.cx, place, *ty));
+        });
+        check.walk_exprs([&counted.first, &counted.last, &counted.step]);
+        if changes_bounds {
+            return Some("it may change what its bounds are computed from".into());
         }
         let write = nest.conflicts(self.cx.vars, |var| usage.contains_key(&var) || var == counted.index).next()?;
         let what = write.root().and_then(name).map_or("a pointer's target".into(), |name| format!("`{name}`"));

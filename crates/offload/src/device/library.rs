@@ -68,7 +68,6 @@ pub fn check(name: &str, args: &[Arg]) -> Result<(), &'static str> {
         "oxf_allocate" | "oxf_allocate_or_stop" | "malloc" | "free" | "acc_on_device" | "oxf_abort" => Ok(()),
         _ if name.starts_with("oxf_gpu_") || is_mathematics(name) || strings::find(name).is_some() => Ok(()),
         _ if name.starts_with("acc_") => Err("this routine of the OpenACC API"),
-        "realloc" => Err("an array constructor whose size is not known beforehand"),
         _ => Err("this intrinsic procedure"),
     }
 }
