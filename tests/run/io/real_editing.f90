@@ -26,6 +26,7 @@ program real_editing
   call check('(g12.4)', 0.099996d0, '  0.1000    ')
   call check('(g12.4)', 9999.6d0, '  0.1000E+05')
   call check('(g12.4)', 0d0, '   0.000    ')
+  call check('(g9.4)', -12.5d0, '*********')
   call check('(g0.4)', 12.5d0, '12.50')
   call check('(ru, f5.1)', 0.11d0, '  0.2')
   call check('(rd, f5.1)', -0.11d0, ' -0.2')

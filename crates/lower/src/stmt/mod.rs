@@ -21,6 +21,7 @@ pub fn list(cx: &mut Cx, stmts: &[Stmt]) {
     for stmt in stmts {
         let outer = cx.span;
         cx.span = stmt.span.or(outer);
+        oxfort_source::activity::at(cx.span);
         mark_position(cx, stmt.span);
         cx.nested(|cx| statement(cx, stmt));
         cx.span = outer;

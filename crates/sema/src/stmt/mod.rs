@@ -31,6 +31,7 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
     let mut stmts = Vec::with_capacity(sources.len());
     for source in sources {
         let span = source.span;
+        oxfort_source::activity::at(span);
         let label = source.label.map(|label| Label(label.value)).filter(|&label| cx.flow.labels.is_target(label));
         stmts.extend(label.map(|label| Stmt { kind: StmtKind::Label(label), span }));
         if !matches!(source.kind, ast::StmtKind::Continue) {

@@ -143,7 +143,8 @@ impl Editor<'_> {
             Some(digits) => digits + 2,
         };
         self.fixed(decimal, places, edit.width.saturating_sub(blanks), true);
-        pad(self.text, b' ', blanks as usize);
+        // What does not fit fills the whole field with asterisks (13.7.2.1).
+        pad(self.text, if self.text.ends_with(b"*") { b'*' } else { b' ' }, blanks as usize);
         true
     }
 
