@@ -80,7 +80,7 @@ fn compile(text: &[u8], form: SourceForm) {
         target: Target::Multicore,
         device: None,
         managed: false,
-        optimise: true,
+        level: 3,
         info: true,
         infer_reductions: false,
     };

@@ -6,6 +6,7 @@
 use std::ffi::{CStr, c_char};
 use std::ops::Range;
 
+use oxfort_io_common::directive::{Clause, Kind};
 use oxfort_runtime::foreign;
 
 use crate::api::queues::resolve;
@@ -23,63 +24,6 @@ pub struct Directive {
     site: *const c_char,
     /// The device that a construct was entered on.
     context: Option<&'static Context>,
-}
-
-#[repr(i64)]
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Compute,
-    Structured,
-    Dynamic,
-    Finalize,
-    Lookup,
-    LookupIfPresent,
-}
-
-#[repr(i64)]
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Clause {
-    Nothing,
-    Copy,
-    CopyIn,
-    CopyOut,
-    CopyOutZero,
-    /// Also `delete`.
-    Create,
-    CreateZero,
-    NoCreate,
-    Present,
-    /// Also `detach`.
-    Attach,
-    UpdateSelf,
-    UpdateDevice,
-    UseDevice,
-    Implicit,
-    ImplicitIn,
-    ImplicitPresent,
-    Snapshot,
-    Link,
-}
-
-impl Clause {
-    fn creates(self) -> bool {
-        use Clause::*;
-        matches!(self, Copy | CopyIn | CopyOut | CopyOutZero | Create | CreateZero | Implicit | ImplicitIn)
-    }
-
-    /// Whether it holds a reference to the data.
-    fn counts(self) -> bool {
-        self.creates() || matches!(self, Clause::NoCreate | Clause::Present | Clause::ImplicitPresent)
-    }
-
-    /// Whether a mapping of any part of the data will do.
-    fn takes_part(self) -> bool {
-        self.is_implied() || matches!(self, Clause::NoCreate | Clause::Attach)
-    }
-
-    fn is_implied(self) -> bool {
-        matches!(self, Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent)
-    }
 }
 
 /// The compiler knows this layout. Entry changes an item to say what exit must undo.

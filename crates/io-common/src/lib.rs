@@ -1,7 +1,8 @@
-//! What the compiler and the run-time library both know about I/O: formats, specifiers, and the codes that pass
+//! What the compiler and the run-time library both know: formats, I/O specifiers, and the codes that pass
 //! between them.
 
 pub mod device_log;
+pub mod directive;
 pub mod format;
 mod specifier;
 

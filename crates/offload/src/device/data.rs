@@ -1,6 +1,7 @@
 //! Data clauses on a device with memory of its own. Each directive fills in a record that lists its variables, and hands
 //! it to the run-time library, whose `Directive` and `Item` have the same layout.
 
+use oxfort_io_common::directive::{Clause, Kind};
 use oxfort_ir::acc::{Data, DataClause, DataItem, DataKind, Queueing};
 use oxfort_ir::{Block, Expr, Location, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType};
 
@@ -25,39 +26,27 @@ pub struct Mapped {
     pub exit: Block,
 }
 
-/// The library's `Kind`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Compute,
-    Structured,
-    Dynamic,
-    Finalize,
-    Lookup,
-    LookupIfPresent,
-}
-
-/// The library's `Clause`, where 0 is an item that does not exist.
-fn code(clause: DataClause) -> i64 {
+fn code(clause: DataClause) -> Clause {
     use DataClause::*;
     match clause {
-        DevicePtr => 0,
-        Copy => 1,
-        CopyIn => 2,
-        CopyOut => 3,
-        CopyOutZero => 4,
-        Create | Delete => 5,
-        CreateZero => 6,
-        NoCreate => 7,
-        Present => 8,
-        Attach | Detach => 9,
-        UpdateSelf => 10,
-        UpdateDevice => 11,
-        UseDevice => 12,
-        Implicit => 13,
-        ImplicitIn => 14,
-        ImplicitPresent => 15,
-        Snapshot => 16,
-        Link => 17,
+        DevicePtr => Clause::Nothing,
+        Copy => Clause::Copy,
+        CopyIn => Clause::CopyIn,
+        CopyOut => Clause::CopyOut,
+        CopyOutZero => Clause::CopyOutZero,
+        Create | Delete => Clause::Create,
+        CreateZero => Clause::CreateZero,
+        NoCreate => Clause::NoCreate,
+        Present => Clause::Present,
+        Attach | Detach => Clause::Attach,
+        UpdateSelf => Clause::UpdateSelf,
+        UpdateDevice => Clause::UpdateDevice,
+        UseDevice => Clause::UseDevice,
+        Implicit => Clause::Implicit,
+        ImplicitIn => Clause::ImplicitIn,
+        ImplicitPresent => Clause::ImplicitPresent,
+        Snapshot => Clause::Snapshot,
+        Link => Clause::Link,
     }
 }
 
@@ -131,7 +120,7 @@ impl Record {
             let (pointer, size) = item.pointer.clone().map_or((Expr::null(), 0), |it| (it.place.address(), it.bytes));
             let first = Record::item(position);
             let fields = [
-                Expr::i64(code(item.clause)),
+                Expr::i64(code(item.clause) as i64),
                 item.place.clone().address(),
                 item.bytes.clone(),
                 pointer,

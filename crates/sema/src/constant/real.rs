@@ -83,10 +83,6 @@ impl Real {
         real!(kind, F => F::from_i128(value).value)
     }
 
-    pub fn from_f64(value: f64, kind: u8) -> Real {
-        Real::from_bits(value.to_bits().into(), 8).convert(kind)
-    }
-
     pub fn parse(text: &str, kind: u8) -> Arith<Real> {
         let text = text.replace(['d', 'D', 'q', 'Q'], "e");
         let bits = match kind {
