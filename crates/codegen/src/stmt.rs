@@ -10,10 +10,15 @@ use crate::{atomic, expr, loops, place};
 
 /// A range of more values than this is tested by comparison.
 const LISTED_RANGE: u128 = 64;
+/// At `-O0`, register allocation takes time in proportion to the square of a basic block's length.
+const LONG_BLOCK: usize = 200;
 
 /// Statements whose definitions stay at hand after them.
 pub fn sequence(b: &mut Body, statements: &[Stmt]) {
-    for statement in statements {
+    for (count, statement) in (1_usize..).zip(statements) {
+        if count.is_multiple_of(LONG_BLOCK) && b.e.is_open() {
+            b.e.enter(b.e.new_block());
+        }
         if !b.e.is_open() && !matches!(statement, Stmt::Label(_) | Stmt::At(_)) {
             if !holds_label(std::slice::from_ref(statement)) {
                 continue;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 const MAGIC: &[u8] = b"Oxfort module file, ";
 
@@ -12,7 +12,10 @@ const VERSION: &str = concat!("version ", env!("CARGO_PKG_VERSION"), " (", env!(
 /// A module and every entity that it leads to. Within them, an id is a position in `records`.
 #[derive(Serialize, Deserialize)]
 pub struct Contents<'a> {
+    /// Without its public names, which stand apart so that a reader can pick among them.
     pub module: &'a [u8],
+    #[serde(borrow)]
+    pub public: Vec<(&'a str, u32)>,
     #[serde(borrow)]
     pub records: Vec<Record<'a>>,
 }
@@ -23,7 +26,12 @@ pub struct Record<'a> {
     /// What tells that another file holds the same entity; empty for one that is only a part of another.
     pub key: &'a str,
     pub digest: u32,
+    #[serde(serialize_with = "at_once")]
     pub bytes: &'a [u8],
+}
+
+fn at_once<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

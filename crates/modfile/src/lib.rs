@@ -15,19 +15,35 @@ use std::path::{Path, PathBuf};
 
 use oxfort_sema::tree::{Module, Program};
 use oxfort_sema::{LoadError, ModuleKind, ModuleSource};
+use oxfort_source::Name;
+use oxfort_syntax::ast;
+use rustc_hash::FxHashMap;
 
 use crate::identity::Known;
+use crate::read::Wanted;
 
 /// Finds module files in a list of directories. One value serves one source file.
 pub struct Directories {
     search: Vec<PathBuf>,
     known: Known,
+    /// For each module that the file names, all that its ONLY lists ask for, unless some USE statement has none.
+    wanted: FxHashMap<Name, Option<Wanted>>,
     loaded: Vec<PathBuf>,
 }
 
 impl Directories {
     pub fn new(search: Vec<PathBuf>) -> Directories {
-        Directories { search, known: Known::default(), loaded: Vec::new() }
+        Directories { search, known: Known::default(), wanted: FxHashMap::default(), loaded: Vec::new() }
+    }
+
+    /// Reads of each module only what `file` can reach.
+    pub fn for_file(mut self, file: &ast::File) -> Directories {
+        for used in file.uses() {
+            let wanted = self.wanted.entry(used.module.name.clone()).or_insert_with(|| Some(Wanted::default()));
+            wanted.take_if(|_| !used.only);
+            wanted.iter_mut().for_each(|names| names.extend(used.items.iter().map(|item| item.name.kind.to_string())));
+        }
+        self
     }
 
     /// The files that were read.
@@ -87,7 +103,8 @@ impl ModuleSource for Directories {
             let translated = gfortran::translate(name, &bytes).map_err(|fault| unusable(&fault))?;
             bytes = write::encode(&translated, &translated.modules[0]);
         }
-        let module = read::decode(program, &mut self.known, &bytes).map_err(|fault| unusable(&fault))?;
+        let wanted = self.wanted.get(name).and_then(Option::as_ref).filter(|_| kind != ModuleKind::Parent);
+        let module = read::decode(program, &mut self.known, &bytes, wanted).map_err(|fault| unusable(&fault))?;
         if module.name != name {
             return Err(unusable(&format_args!("holds module `{}`", module.name)));
         }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use oxfort_sema::tree::{
     BlockId, DerivedId, EntityId, IdMap, InterfaceId, Module, Program, ScopeId, SymbolId, with_id_map,
 };
+use rustc_hash::FxHashSet;
 
 use crate::format::{Contents, Fault, Record, Sort};
 use crate::identity::Known;
@@ -46,7 +47,30 @@ impl IdMap for Shared {
     }
 }
 
-pub fn decode(program: &mut Program, known: &mut Known, bytes: &[u8]) -> Result<Module, Fault> {
+/// Public names.
+pub type Wanted = FxHashSet<String>;
+
+/// With `wanted`, the module has no other public names, unless it lacks one: the error then suggests another.
+fn exports(contents: &Contents, ids: &Shared, wanted: Option<&Wanted>) -> Result<Module, Fault> {
+    let public = &contents.public;
+    let is_complete =
+        |wanted: &&Wanted| public.iter().filter(|(name, _)| wanted.contains(*name)).count() == wanted.len();
+    let wanted = wanted.filter(is_complete);
+    let mut module: Module = postcard::from_bytes(contents.module)?;
+    module.public.reserve(wanted.map_or(public.len(), Wanted::len));
+    for &(name, number) in public.iter().filter(|(name, _)| wanted.is_none_or(|wanted| wanted.contains(*name))) {
+        let Some(EntityId::Symbol(symbol)) = ids.decode(number) else { return Err(Fault::Damaged) };
+        module.public.insert(name.into(), symbol);
+    }
+    Ok(module)
+}
+
+pub fn decode(
+    program: &mut Program,
+    known: &mut Known,
+    bytes: &[u8],
+    wanted: Option<&Wanted>,
+) -> Result<Module, Fault> {
     let contents = Contents::from_bytes(bytes)?;
     known.catch_up(program);
     let Program { symbols, types, interfaces, blocks, scopes, .. } = program;
@@ -61,7 +85,7 @@ pub fn decode(program: &mut Program, known: &mut Known, bytes: &[u8]) -> Result<
     })));
     let next_waiting = || ids.0.borrow_mut().waiting.pop_front();
     with_id_map(ids.clone(), || {
-        let module = postcard::from_bytes(contents.module)?;
+        let module = exports(&contents, &ids, wanted)?;
         while let Some((number, id)) = next_waiting() {
             let record = &contents.records[number];
             match record.sort {

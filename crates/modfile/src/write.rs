@@ -31,6 +31,8 @@ fn bytes(value: &impl Serialize) -> Vec<u8> {
 pub fn encode(program: &Program, module: &Module) -> Vec<u8> {
     let numbers = Rc::new(Numbers::default());
     with_id_map(numbers.clone(), || {
+        let number = |&symbol| numbers.encode(EntityId::Symbol(symbol)).expect("there are fewer entities than ids");
+        let public = module.public.iter().map(|(name, symbol)| (name.as_str(), number(symbol))).collect();
         let module = bytes(module);
         let mut encoded = Vec::new();
         while let Some(entity) = numbers.decode(encoded.len() as u32) {
@@ -49,6 +51,6 @@ pub fn encode(program: &Program, module: &Module) -> Vec<u8> {
             .iter()
             .map(|(sort, key, digest, bytes)| Record { sort: *sort, key, digest: *digest, bytes })
             .collect();
-        Contents { module: &module, records }.to_bytes()
+        Contents { module: &module, public, records }.to_bytes()
     })
 }

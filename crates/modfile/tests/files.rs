@@ -10,7 +10,7 @@ fn compile(folder: &Path, source: &str) -> String {
     let (mut map, mut diagnostics) = (SourceMap::default(), Diagnostics::new());
     let file = map.add(Path::new("test.f90"), source.as_bytes().into(), Span::NONE).unwrap();
     let tree = oxfort_syntax::parse(&mut map, file, &Default::default(), &mut diagnostics);
-    let mut modules = Directories::new(vec![folder.into()]);
+    let mut modules = Directories::new(vec![folder.into()]).for_file(&tree);
     let program = oxfort_sema::analyze(&tree, &Default::default(), &mut modules, &mut diagnostics);
     if !diagnostics.has_errors() {
         modules.write(&program, folder).unwrap();
@@ -82,4 +82,16 @@ fn an_unusable_file_says_to_rebuild() {
         let message = compile(folder.path(), "use base; end");
         assert!(message.contains(reason) && message.contains("rebuild"), "{message}");
     }
+}
+
+#[test]
+fn only_lists_reach_all_that_they_name() {
+    let operators = "module ops; use base; interface operator(.eq.); module procedure same; end interface; contains; \
+                     logical function same(a, b); type(t), intent(in) :: a, b; same = .true.; end; end";
+    let folder = compiled(&[BASE, LEFT, RIGHT, operators]);
+    let user = "use left, only: c => a; use ops, only: operator(==); block; use left, only: n; use right, only: b; \
+                real :: x(n); if (c == b) c = b; end block; end";
+    assert_eq!(compile(folder.path(), user), "");
+    assert_eq!(compile(folder.path(), "use left, only: a; block; use left; type(t) :: x(n); end block; end"), "");
+    assert_eq!(compile(folder.path(), "use left, only: a, b; end"), "module `left` has no public entity `b`");
 }

@@ -136,7 +136,8 @@ impl Job<'_> {
         let first = [Some(module_dir), Some(Path::new(".")), source_dir].into_iter().flatten().map(PathBuf::from);
         let first = self.settings.module_path.iter().cloned().chain(first);
         let mut modules =
-            oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect());
+            oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect())
+                .for_file(&tree);
         let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);
         process::discard(tree);
         self.report(diagnostics)?;

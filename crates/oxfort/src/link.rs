@@ -1,16 +1,18 @@
 //! The jobs that the C compiler does: linking, and compiling C and assembly.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use crate::input::{Input, Language};
 use crate::installation::Installation;
 use crate::report::{Outcome, say};
-use crate::settings::{Goal, Settings};
+use crate::settings::{Goal, Operand, Settings};
 use crate::{output, predefined};
 
 pub fn cc() -> Command {
-    Command::new(std::env::var_os("OXFORT_CC").unwrap_or_else(|| "cc".into()))
+    Command::new(env::var_os("OXFORT_CC").unwrap_or_else(|| "cc".into()))
 }
 
 pub fn execute(command: &mut Command, settings: &Settings, job: &str) -> Outcome {
@@ -57,10 +59,22 @@ pub fn join(settings: &Settings, objects: Vec<Vec<u8>>) -> Outcome<Vec<u8>> {
     Ok(std::fs::read(&joined).map_err(|error| format!("cannot read `{}`: {error}", joined.display()))?)
 }
 
+/// GNU gold takes half the time, but libraries and linker flags may count on the usual linker.
+fn suits_gold(settings: &Settings) -> bool {
+    let is_source =
+        |operand: &Operand| matches!(operand, Operand::File(Input { language: Language::Fortran { .. }, .. }));
+    let is_installed = |path: OsString| env::split_paths(&path).any(|folder| folder.join("ld.gold").exists());
+    settings.operands.iter().all(is_source)
+        && !settings.shared
+        && env::var_os("OXFORT_CC").is_none()
+        && env::var_os("PATH").is_some_and(is_installed)
+}
+
 /// `operands` are the objects, libraries and linker flags, in the user's order.
 pub fn link(settings: &Settings, installed: &Installation, operands: &[OsString], to: &Path) -> Outcome {
     let mut command = cc();
     command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections");
+    command.args(suits_gold(settings).then_some("-fuse-ld=gold"));
     if settings.managed {
         command.arg("-Wl,--wrap=oxf_allocate,--wrap=oxf_allocate_or_stop,--wrap=oxf_free,--wrap=free,--wrap=realloc");
     }

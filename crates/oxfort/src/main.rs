@@ -27,6 +27,7 @@ use report::{Failure, Outcome};
 fn main() {
     // SAFETY: nothing has opened a file yet.
     unsafe { workers::find_jobserver() };
+    process::report_exhausted_memory();
     crash::install_handlers();
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     match workers::builder().spawn(move || finish(command(&arguments))) {

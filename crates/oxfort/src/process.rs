@@ -1,5 +1,6 @@
 //! The start and the end of the process, which for most files take longer than the work between them.
 
+use std::ffi::{c_int, c_void};
 use std::io::Write;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,6 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// It stands in for `malloc` as well, and so serves LLVM.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Makes a failed allocation, ours or LLVM's, end the process with a message instead of a signal.
+pub fn report_exhausted_memory() {
+    extern "C" fn report(error: c_int, _: *mut c_void) {
+        if error == libc::ENOMEM {
+            drop(std::io::stderr().write_all(b"oxfort: error: out of memory\n"));
+            exit(1);
+        }
+    }
+    // SAFETY: the handler takes no data, and allocates nothing.
+    unsafe { mimalloc::sys::mi_register_error(Some(report), std::ptr::null_mut()) }
+}
 
 type Constructor = unsafe extern "C" fn();
 
@@ -42,7 +55,6 @@ pub fn discard<T>(tree: T) {
 
 /// Ends the process without running LLVM's destructors.
 pub fn exit(status: u8) -> ! {
-    drop(std::io::stdout().flush());
-    // SAFETY: nothing else is buffered.
+    // SAFETY: it takes no memory. All output has been flushed by whoever wrote it.
     unsafe { libc::_exit(status.into()) }
 }

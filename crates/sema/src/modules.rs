@@ -213,9 +213,8 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
     let is_module = cx.program.module_of(scope) == Some(scope);
     let tables = cx.program.enclosing(scope).map(|scope| &cx.tables[scope]);
     let visible = tables.flat_map(|table| table.names.keys().chain(table.generics.keys()).chain(table.uses.names()));
-    let mut visible: Vec<Name> = visible.cloned().collect();
+    let mut visible: Vec<Name> = FxHashSet::from_iter(visible).into_iter().cloned().collect();
     visible.sort_unstable();
-    visible.dedup();
 
     let own_types = cx.tables[scope].names.values().filter_map(|&symbol| match cx.program[symbol].kind {
         SymbolKind::Type(id) => cx.program[id].template.is_some().then_some(id),
@@ -223,7 +222,7 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
     });
     let templates: Vec<_> = own_types.collect();
     let mut module =
-        Module { name: name.clone(), scope, public: IndexMap::new(), private: IndexMap::new(), can_be_parent };
+        Module { name: name.clone(), scope, public: IndexMap::default(), private: IndexMap::default(), can_be_parent };
     for name in visible {
         let is_public = is_module && access(cx, &name) == Access::Public;
         if !is_public && !can_be_parent && templates.is_empty() {
@@ -261,7 +260,7 @@ pub fn access(cx: &Cx, name: &Name) -> Access {
         given?.into_iter().min_by_key(|access| *access == Access::Private).filter(|_| !table.names.contains_key(name))
     };
     let given = table.access.get(name).map(|(access, _)| *access);
-    given.or_else(by_module).or(table.default_access).unwrap_or(Access::Public)
+    given.or_else(|| (!table.access.is_empty()).then(by_module)?).or(table.default_access).unwrap_or(Access::Public)
 }
 
 /// Analyses an intrinsic module, as a file of its own. `modules` gives the others that it uses.

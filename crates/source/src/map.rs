@@ -143,6 +143,11 @@ impl SourceMap {
         &self.files
     }
 
+    /// The size of the text that came after the main file.
+    pub fn included_bytes(&self) -> usize {
+        self.files.get(1).map_or(0, |second| (self.next_offset - second.base) as usize)
+    }
+
     fn origin(&self, offset: u32) -> Option<&Origin> {
         let after = self.origins.partition_point(|(base, _)| *base <= offset);
         (offset < self.next_offset).then_some(&self.origins[after.checked_sub(1)?].1)

@@ -7,6 +7,9 @@ use crate::edition::Edition;
 
 /// How deep files may include one another.
 const INCLUDE_DEPTH_LIMIT: usize = 200;
+/// A few files that each include the next twice would go on for ever.
+const INCLUDE_COUNT_LIMIT: usize = 50_000;
+const INCLUDED_MEBIBYTES_LIMIT: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SourceForm {
@@ -97,6 +100,10 @@ impl Options {
         if includers.count() > INCLUDE_DEPTH_LIMIT {
             let message = format!("includes nest more than {INCLUDE_DEPTH_LIMIT} deep; does `{name}` include itself?");
             return Err(Diagnostic::error(at, message).into());
+        }
+        if map.files().len() > INCLUDE_COUNT_LIMIT || map.included_bytes() > INCLUDED_MEBIBYTES_LIMIT << 20 {
+            let limits = format!("{INCLUDE_COUNT_LIMIT} files and {INCLUDED_MEBIBYTES_LIMIT} MiB");
+            return Err(Diagnostic::error(at, format!("one file can include at most {limits} in all")).into());
         }
         for dir in first_dirs.iter().chain(&self.include_dirs) {
             use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};

@@ -58,7 +58,7 @@ fn module(name: &str, file: &File) -> Read<Program> {
     for common in file.commons {
         _ = translator.symbol(common.at(1)?.number()?);
     }
-    let mut public = IndexMap::<SmolStr, SymbolId>::new();
+    let mut public = IndexMap::<SmolStr, SymbolId, rustc_hash::FxBuildHasher>::default();
     for &(local, is_ambiguous, number) in &file.names {
         let entry = file.entry(number)?;
         // The names that gfortran makes up begin with other characters, and a type has a generic beside it.
@@ -81,7 +81,13 @@ fn module(name: &str, file: &File) -> Read<Program> {
         }
     }
     let mut program = translator.finish();
-    program.modules.push(Module { name: name.into(), scope, public, private: IndexMap::new(), can_be_parent: false });
+    program.modules.push(Module {
+        name: name.into(),
+        scope,
+        public,
+        private: IndexMap::default(),
+        can_be_parent: false,
+    });
     Ok(program)
 }
 

@@ -9,6 +9,7 @@ mod documents;
 mod faults;
 mod folder;
 mod libraries;
+mod limits;
 mod parts;
 mod saved_files;
 mod trees;

@@ -1,4 +1,4 @@
-//! Big files, whose objects are made in parts.
+//! Big files, whose objects are made in parts, and long procedures, which are cut into stretches.
 
 use crate::folder::Folder;
 
@@ -40,4 +40,27 @@ fn parts_make_one_object_whatever_the_threads() {
     // `make` warns if a token is not given back.
     assert_eq!(folder.shell("make -s -j3 2>&1 && cmp big.o served.o && cmp big.o unserved.o"), "");
     assert_eq!(folder.shell("$FC main.f90 big.o && ./a.out").trim(), "15360 2 7260");
+}
+
+/// Scalars, arrays and jumps all cross the cuts, in a loop that holds the whole body.
+#[test]
+fn a_long_procedure_gives_the_same_in_stretches() {
+    let step = |k: usize| {
+        let sum: String = (1..12).map(|j| format!(" + mod(a({j})*{k}, {})", 100 + j)).collect();
+        format!(
+            "s = mod(s{sum}, 9973)\na({}) = s\nif (mod(s, 5) == 0) goto {k}\nt = t + s\n{k} call bump(u)\n\
+             if (pass == 2 .and. {k} == 100) cycle\nif (pass == 3 .and. {k} == 250) goto 999\n",
+            k % 11 + 1
+        )
+    };
+    let source = format!(
+        "integer :: a(11), s, t, u, pass\na = 1\ns = 0\nt = 0\nu = 0\ndo pass = 1, 5\n{}end do\n\
+         999 print *, a, s, t, pass\nprint '(i0)', u\nend\nsubroutine bump(n)\nn = n + 1\nend\n",
+        (1..=400).map(step).collect::<String>()
+    );
+    let folder = Folder::with(&[("long.f90", &source)]);
+    assert!(folder.build("-O1 --emit=ir=outlined long.f90").contains(".stretch."));
+    let [whole, cut] = ["-O0", "-O1"].map(|level| folder.shell(&format!("$FC {level} long.f90 && ./a.out")));
+    assert!(whole.ends_with("\n750\n"), "{whole}");
+    assert_eq!(whole, cut);
 }

@@ -41,6 +41,15 @@ fn hits_say_how_a_name_is_used() {
 }
 
 #[test]
+fn a_macro_may_wrap_the_name_of_a_c_function() {
+    let text = "#define API(x)(x##_64)\nint API(solve)(int new) {\n  return API(factor)(new);\n}\n";
+    let tree = Folder::with(&[("a.c", text)]);
+    assert_eq!(ask(&tree, "defs:solve"), "a.c:2:int API(solve)(int new) {    in solve()  function, defined\n0\n");
+    assert_eq!(places(&tree, "calls:factor"), ["a.c:3"]);
+    assert_eq!(places(&tree, "defs:API"), ["a.c:1", "a.c:2", "a.c:3"]);
+}
+
+#[test]
 fn queries_have_opengroks_syntax() {
     let tree = tree();
     for (query, wanted) in [

@@ -3,6 +3,7 @@
 use super::{BlockId, Program, ScopeId, Stmt, SymbolId};
 use indexmap::IndexMap;
 use oxfort_source::{Name, Span};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,10 +110,11 @@ pub struct Module {
     /// For a submodule, `ancestor@name`.
     pub name: Name,
     pub scope: ScopeId,
-    /// What USE can reach, by local name.
-    pub public: IndexMap<Name, SymbolId>,
+    /// What USE can reach, by local name. A module file stores these apart.
+    #[serde(skip)]
+    pub public: IndexMap<Name, SymbolId, FxBuildHasher>,
     /// What only submodules can reach. Empty unless the module can have submodules or has a parameterised type.
-    pub private: IndexMap<Name, SymbolId>,
+    pub private: IndexMap<Name, SymbolId, FxBuildHasher>,
     /// It is a submodule, or declares a separate module procedure.
     pub can_be_parent: bool,
 }

@@ -1,56 +1,51 @@
 //! The modules that a file needs, for whoever must put files in order.
 
-use super::{Block, Body, Decl, DeclKind, File, ModuleNature, StmtKind, Unit};
+use super::{Block, Body, Decl, DeclKind, File, ModuleNature, StmtKind, Unit, Use};
 
 impl File {
     /// The names in its USE statements, apart from those that ask for an intrinsic module.
     pub fn used_modules(&self) -> Vec<&str> {
-        let mut names = Vec::new();
+        let compiled = self.uses().into_iter().filter(|used| used.nature != Some(ModuleNature::Intrinsic));
+        compiled.map(|used| used.module.name.as_str()).collect()
+    }
+
+    /// All its USE statements.
+    pub fn uses(&self) -> Vec<&Use> {
+        let mut found = Vec::new();
         for unit in &self.units {
             match unit {
                 Unit::Program { body, .. }
                 | Unit::Module { body, .. }
                 | Unit::Submodule { body, .. }
-                | Unit::BlockData { body, .. } => in_body(body, &mut names),
-                Unit::Subprogram(subprogram) => in_body(&subprogram.body, &mut names),
+                | Unit::BlockData { body, .. } => in_body(body, &mut found),
+                Unit::Subprogram(subprogram) => in_body(&subprogram.body, &mut found),
             }
         }
-        names
+        found
     }
 }
 
-fn in_body<'a>(body: &'a Body, names: &mut Vec<&'a str>) {
-    in_decls(&body.decls, names);
-    in_block(&body.stmts, names);
-    body.contains.iter().for_each(|inner| in_body(&inner.body, names));
+fn in_body<'a>(body: &'a Body, found: &mut Vec<&'a Use>) {
+    in_decls(&body.decls, found);
+    in_block(&body.stmts, found);
+    body.contains.iter().for_each(|inner| in_body(&inner.body, found));
 }
 
-fn in_decls<'a>(decls: &'a [Decl], names: &mut Vec<&'a str>) {
+fn in_decls<'a>(decls: &'a [Decl], found: &mut Vec<&'a Use>) {
     for decl in decls {
         match &decl.kind {
-            DeclKind::Use(used) if used.nature != Some(ModuleNature::Intrinsic) => names.push(&used.module.name),
-            DeclKind::Interface(interface) => interface.bodies.iter().for_each(|inner| in_body(&inner.body, names)),
+            DeclKind::Use(used) => found.push(used),
+            DeclKind::Interface(interface) => interface.bodies.iter().for_each(|inner| in_body(&inner.body, found)),
             _ => {}
         }
     }
 }
 
-fn in_block<'a>(block: &'a Block, names: &mut Vec<&'a str>) {
+fn in_block<'a>(block: &'a Block, found: &mut Vec<&'a Use>) {
     for stmt in block {
-        let inner: Vec<&Block> = match &stmt.kind {
-            StmtKind::Block { decls, body, .. } => {
-                in_decls(decls, names);
-                vec![body]
-            }
-            StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.body).chain(otherwise).collect(),
-            StmtKind::Do(construct) => vec![&construct.body],
-            StmtKind::SelectCase { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-            StmtKind::SelectType { guards, .. } => guards.iter().map(|guard| &guard.body).collect(),
-            StmtKind::SelectRank { cases, .. } => cases.iter().map(|case| &case.body).collect(),
-            StmtKind::Associate { body, .. } | StmtKind::Image { body, .. } => vec![body],
-            StmtKind::AccConstruct(construct) => vec![&construct.body],
-            _ => continue,
-        };
-        inner.into_iter().for_each(|block| in_block(block, names));
+        if let StmtKind::Block { decls, .. } = &stmt.kind {
+            in_decls(decls, found);
+        }
+        stmt.kind.blocks().into_iter().for_each(|block| in_block(block, found));
     }
 }

@@ -11,6 +11,8 @@ use crate::text::{Text, count_while, is_blank};
 const DEPTH_LIMIT: usize = 500;
 /// How many bytes the macros of one line may make.
 const SIZE_LIMIT: usize = 4 << 20;
+/// How many all macros of a file may make.
+const TOTAL_LIMIT: usize = 32 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
@@ -195,8 +197,18 @@ impl<'a, 'file> Expander<'a, 'file> {
         };
         let text = definition.substitute(&arguments);
         self.bytes_made += text.len() + 1;
-        if self.frames.len() >= DEPTH_LIMIT || self.bytes_made > SIZE_LIMIT {
-            return Err(error(format!("the expansion of the macro `{name}` does not end")));
+        let total = self.macros.bytes_made.get() + text.len() + 1;
+        self.macros.bytes_made.set(total);
+        let excess = match self.frames.len() {
+            DEPTH_LIMIT.. => Some(format!("macros nest more than {DEPTH_LIMIT} deep")),
+            _ if self.bytes_made > SIZE_LIMIT => {
+                Some(format!("this line's macros make more than {} MiB", SIZE_LIMIT >> 20))
+            }
+            _ => (total > TOTAL_LIMIT).then(|| format!("this file's macros make more than {} MiB", TOTAL_LIMIT >> 20)),
+        };
+        if let Some(excess) = excess {
+            self.macros.is_past_limit.set(true);
+            return Err(error(format!("the expansion of the macro `{name}` is too big: {excess}")));
         }
         if outermost {
             let call = Span::new(span.start(), self.reader.offset().max(span.end()));

@@ -1,5 +1,7 @@
 //! Macro definitions.
 
+use std::cell::Cell;
+
 use oxfort_source::Span;
 use rustc_hash::FxHashMap;
 
@@ -38,6 +40,9 @@ pub(super) struct Macros {
     table: FxHashMap<Vec<u8>, Macro>,
     /// What `#pragma push_macro` has put aside, the newest last.
     saved: Vec<(Vec<u8>, Option<Macro>)>,
+    /// By all expansions so far.
+    pub bytes_made: Cell<usize>,
+    pub is_past_limit: Cell<bool>,
 }
 
 impl Macros {

@@ -47,6 +47,9 @@ pub fn preprocess(map: &mut SourceMap, file: FileId, options: &Options, diagnost
     let (out, once) = (Text::with_capacity(2 * map.file(file).text.len()), FxHashSet::default());
     let mut preprocessor = Preprocessor { map, options, diagnostics, macros, out, once, abandoned: false };
     preprocessor.file(file);
+    if preprocessor.macros.is_past_limit.get() {
+        preprocessor.out.truncate(0);
+    }
     Preprocessed { text: preprocessor.out, macros: preprocessor.macros }
 }
 
@@ -58,7 +61,7 @@ struct Preprocessor<'a> {
     out: Text,
     /// The files that said `#pragma once`.
     once: FxHashSet<PathBuf>,
-    /// Set when an include fails, since what follows would only give false errors.
+    /// Set when an include fails or a limit is passed, since what follows would only give false errors.
     abandoned: bool,
 }
 
@@ -106,6 +109,7 @@ impl Preprocessor<'_> {
             } else {
                 reader.skip_line();
             }
+            self.abandoned |= self.macros.is_past_limit.get();
         }
         for conditional in conditionals.iter().filter(|_| !self.abandoned) {
             self.diagnostics.error(conditional.span, "this conditional has no `#endif`");
