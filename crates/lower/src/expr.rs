@@ -37,8 +37,9 @@ pub fn value(cx: &mut Cx, expr: &tree::Expr) -> Value {
         }
         ExprKind::Binary(op, left, right) => {
             let (op, operands) = (*op, vec![value(cx, left), value(cx, right)]);
-            elementwise(cx, Element::number(ty), operands, move |cx, x| {
-                Scalar::number(ty, binary(cx, op, &x[0], &x[1]))
+            elementwise(cx, Element::number(ty), operands, move |cx, mut x| {
+                let (right, left) = (x.remove(1), x.remove(0));
+                Scalar::number(ty, binary(cx, op, left, right))
             })
         }
         ExprKind::Convert(_) | ExprKind::Resize { .. } => {
@@ -137,24 +138,22 @@ pub fn convert(cx: &mut Cx, operand: Value, ty: Type) -> Value {
 }
 
 /// Any binary operation on scalars but concatenation. Comparisons and logical operations give a `Bool`.
-pub fn binary(cx: &mut Cx, op: BinaryOp, left: &Scalar, right: &Scalar) -> Expr {
+pub fn binary(cx: &mut Cx, op: BinaryOp, left: Scalar, right: Scalar) -> Expr {
     let wraps = cx.options.wraps && matches!(left, Scalar::Number(Type::Integer(_), _));
     let operation = match op {
         BinaryOp::Add if wraps => Op::WrappingAdd,
         BinaryOp::Sub if wraps => Op::WrappingSub,
         BinaryOp::Mul if wraps => Op::WrappingMul,
-        BinaryOp::Add => return left.expr() + right.expr(),
-        BinaryOp::Sub => return left.expr() - right.expr(),
-        BinaryOp::Mul => return left.expr() * right.expr(),
-        BinaryOp::Div => return left.expr() / right.expr(),
-        BinaryOp::Pow => {
-            let exponent = right.expr();
-            return left.expr().binary(if exponent.ty().is_integer() { Op::PowInt } else { Op::Pow }, exponent);
-        }
-        BinaryOp::And => return left.condition() & right.condition(),
-        BinaryOp::Or => return left.condition() | right.condition(),
-        BinaryOp::Eqv => return left.condition().equals(right.condition()),
-        BinaryOp::Neqv => return left.condition().differs(right.condition()),
+        BinaryOp::Add => Op::Add,
+        BinaryOp::Sub => Op::Sub,
+        BinaryOp::Mul => Op::Mul,
+        BinaryOp::Div => Op::Div,
+        BinaryOp::Pow if matches!(right, Scalar::Number(Type::Integer(_), _)) => Op::PowInt,
+        BinaryOp::Pow => Op::Pow,
+        BinaryOp::And => return truth(left) & truth(right),
+        BinaryOp::Or => return truth(left) | truth(right),
+        BinaryOp::Eqv => return truth(left).equals(truth(right)),
+        BinaryOp::Neqv => return truth(left).differs(truth(right)),
         BinaryOp::Concat => unreachable!("concatenation gives a string"),
         BinaryOp::Eq => Op::Eq,
         BinaryOp::Ne => Op::Ne,
@@ -164,15 +163,19 @@ pub fn binary(cx: &mut Cx, op: BinaryOp, left: &Scalar, right: &Scalar) -> Expr 
         BinaryOp::Ge => Op::Ge,
     };
     match (left, right) {
-        (Scalar::Stored(left), Scalar::Stored(right)) => string::compare(cx, operation, left, right),
-        _ => left.expr().binary(operation, right.expr()),
+        (Scalar::Stored(left), Scalar::Stored(right)) => string::compare(cx, operation, &left, &right),
+        (left, right) => left.into_expr().binary(operation, right.into_expr()),
     }
+}
+
+fn truth(value: Scalar) -> Expr {
+    value.into_expr().convert(oxfort_ir::Type::Bool)
 }
 
 /// The standard lets either operand go unevaluated, and programs count on the left guarding the right.
 fn short_circuit(cx: &mut Cx, op: BinaryOp, left: &tree::Expr, right: &tree::Expr) -> Expr {
-    let left = scalar(cx, left).condition();
-    let right = |cx: &mut Cx| scalar(cx, right).condition();
+    let left = condition(cx, left);
+    let right = |cx: &mut Cx| condition(cx, right);
     match op {
         BinaryOp::And => cx.choose(left, right, |_| Expr::bool(false)),
         _ => cx.choose(left, |_| Expr::bool(true), right),

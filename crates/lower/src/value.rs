@@ -69,6 +69,11 @@ impl Scalar {
         }
     }
 
+    /// Does not copy the expression, which in a long chain of operations holds all those before.
+    pub fn into_expr(self) -> Expr {
+        if let Scalar::Number(_, value) = self { value } else { self.expr() }
+    }
+
     /// A logical value, as a `Bool`.
     pub fn condition(&self) -> Expr {
         self.expr().convert(ir::Type::Bool)

@@ -1,6 +1,8 @@
 //! The bytes of a module file: a line of text with the version, a checksum, and then [`Contents`] in postcard's form.
 
 use std::fmt;
+use std::io::{self, Read};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -78,6 +80,24 @@ impl fmt::Display for Fault {
     }
 }
 
+/// The checksum that a file states, unless another compiler or version wrote it.
+pub fn checksum(path: &Path) -> io::Result<Option<u32>> {
+    let mut start = [0; MAGIC.len() + VERSION.len() + size_of::<u32>()];
+    let is_whole = std::fs::File::open(path)?.read_exact(&mut start).is_ok();
+    Ok(header(&start).ok().filter(|_| is_whole).map(|(checksum, _)| checksum))
+}
+
+/// The checksum, and what it is of.
+fn header<'b>(bytes: &'b [u8]) -> Result<(u32, &'b [u8]), Fault> {
+    // A file that was cut short is not another's.
+    let after = |bytes: &'b [u8], start: &[u8], fault| {
+        bytes.strip_prefix(start).ok_or(if start.starts_with(bytes) { Fault::Damaged } else { fault })
+    };
+    let rest = after(after(bytes, MAGIC, Fault::Foreign)?, VERSION.as_bytes(), Fault::OtherVersion)?;
+    let (checksum, body) = rest.split_first_chunk().ok_or(Fault::Damaged)?;
+    Ok((u32::from_le_bytes(*checksum), body))
+}
+
 impl<'a> Contents<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = postcard::to_stdvec(self).expect("bytes and strings can be serialised");
@@ -85,18 +105,7 @@ impl<'a> Contents<'a> {
     }
 
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Fault> {
-        let rest =
-            bytes.strip_prefix(MAGIC).ok_or(if MAGIC.starts_with(bytes) { Fault::Damaged } else { Fault::Foreign })?;
-        let rest = rest.strip_prefix(VERSION.as_bytes()).ok_or(if VERSION.as_bytes().starts_with(rest) {
-            Fault::Damaged
-        } else {
-            Fault::OtherVersion
-        })?;
-        match rest.split_first_chunk() {
-            Some((checksum, body)) if *checksum == crc32fast::hash(body).to_le_bytes() => {
-                Ok(postcard::from_bytes(body)?)
-            }
-            _ => Err(Fault::Damaged),
-        }
+        let (checksum, body) = header(bytes)?;
+        if checksum == crc32fast::hash(body) { Ok(postcard::from_bytes(body)?) } else { Err(Fault::Damaged) }
     }
 }

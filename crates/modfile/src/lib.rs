@@ -13,7 +13,7 @@ mod write;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use oxfort_sema::tree::{Module, Program};
+use oxfort_sema::tree::{Edition, Module, Program};
 use oxfort_sema::{LoadError, ModuleKind, ModuleSource};
 use oxfort_source::Name;
 use oxfort_syntax::ast;
@@ -58,20 +58,22 @@ impl Directories {
             let path = paths.push_mut(directory.join(file_name(&module.name, kind)));
             replace(path, &write::encode(program, module))
         };
-        for module in &program.modules {
+        for mut module in program.modules.iter().cloned() {
+            // "This file" would mean another to whoever reads it.
+            module.contained.retain(|_, edition| *edition != Edition::ThisFile);
             if module.can_be_parent {
-                save(module, ModuleKind::Parent)?;
+                save(&module, ModuleKind::Parent)?;
             }
             if program.module_of(module.scope) == Some(module.scope) {
-                save(&Module { private: Default::default(), ..module.clone() }, ModuleKind::Compiled)?;
+                save(&Module { private: Default::default(), ..module }, ModuleKind::Compiled)?;
             }
         }
         Ok(paths)
     }
 
-    fn find(&self, file: &str) -> Result<(PathBuf, Vec<u8>), LoadError> {
+    fn find<T>(&self, file: &str, read: impl Fn(&Path) -> io::Result<T>) -> Result<(PathBuf, T), LoadError> {
         for path in self.search.iter().map(|directory| directory.join(file)) {
-            match std::fs::read(&path) {
+            match read(&path) {
                 Ok(bytes) => return Ok((path, bytes)),
                 Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
                 Err(error) => return Err(LoadError::Unusable(format!("cannot read `{}`: {error}", path.display()))),
@@ -89,7 +91,7 @@ impl ModuleSource for Directories {
             let defined = defined.ok_or_else(|| LoadError::NotFound("no intrinsic module has this name".into()))?;
             (None, write::encode(&defined, &defined.modules[0]))
         } else {
-            self.find(&file_name(name, kind)).map(|(path, bytes)| (Some(path), bytes))?
+            self.find(&file_name(name, kind), |path| std::fs::read(path)).map(|(path, bytes)| (Some(path), bytes))?
         };
         let shown = path.as_deref().unwrap_or(Path::new(name)).display();
         let unusable = |fault: &dyn std::fmt::Display| LoadError::Unusable(format!("`{shown}` {fault}"));
@@ -110,6 +112,11 @@ impl ModuleSource for Directories {
         }
         self.loaded.extend(path);
         Ok(module)
+    }
+
+    fn checksum(&mut self, name: &str) -> Option<u32> {
+        let (path, checksum) = self.find(&file_name(name, ModuleKind::Compiled), format::checksum).ok()?;
+        checksum.inspect(|_| self.loaded.push(path))
     }
 }
 

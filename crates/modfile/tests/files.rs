@@ -95,3 +95,18 @@ fn only_lists_reach_all_that_they_name() {
     assert_eq!(compile(folder.path(), "use left, only: a; block; use left; type(t) :: x(n); end block; end"), "");
     assert_eq!(compile(folder.path(), "use left, only: a, b; end"), "module `left` has no public entity `b`");
 }
+
+#[test]
+fn a_module_that_another_offers_whole_is_not_missed() {
+    let (low, high) = ("module low; integer, parameter :: n = 1; end", "module high; use low; end");
+    let hiding = ["module hiding; use low; private :: n; end", "module renaming; use low, m => n; end"];
+    let folder = compiled(&[low, high, hiding[0], hiding[1]]);
+    let user = |uses| compile(folder.path(), &format!("{uses}; implicit none; real :: x(n); end"));
+    for uses in
+        ["use low; use high", "use low; use hiding", "use low; use renaming", "use low; use high; use high, k => n"]
+    {
+        assert_eq!(user(uses), "", "{uses}");
+    }
+    compile(folder.path(), "module low; integer, parameter :: n = 2; end");
+    assert!(user("use low; use high").contains("hold different versions of `n`"));
+}

@@ -44,7 +44,7 @@ fn apply(cx: &mut Cx, step: &UpdateStep, value: Expr) -> Expr {
     }
     let [left, right] = &operands;
     let result = match step.op {
-        ReduceOp::Operator(op) => expr::binary(cx, op, left, right),
+        ReduceOp::Operator(op) => expr::binary(cx, op, left.clone(), right.clone()),
         ReduceOp::Intrinsic(Intrinsic::Max) => left.expr().max(right.expr()),
         ReduceOp::Intrinsic(Intrinsic::Min) => left.expr().min(right.expr()),
         ReduceOp::Intrinsic(Intrinsic::Iand) => left.expr() & right.expr(),

@@ -54,6 +54,8 @@ pub fn shift(cx: &mut Cx, args: Args) -> Value {
 
     Value::Array(Array::computed(cx, element, extents, move |cx, indices| {
         let (line, index) = (list::without(indices, &dim), list::get(indices, &dim));
+        // An index stands three times in the next, so it would grow with each shift of a shift.
+        let index = if matches!(index, Expr::Op(Op::Select, ..)) { cx.ir.fix(index) } else { index };
         let shift = uniform.clone().unwrap_or_else(|| {
             let shift = shifts.at(cx, &line).index();
             normalized(cx, shift)

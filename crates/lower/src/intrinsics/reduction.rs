@@ -181,7 +181,7 @@ pub fn location(cx: &mut Cx, args: Args, ty: Type) -> Value {
         let op = if array.element.ty.is_logical() { BinaryOp::Eqv } else { BinaryOp::Eq };
         let is_match = |cx: &mut Cx, step: &Step| {
             let value = array.at(cx, step.indices);
-            expr::binary(cx, op, &value, &wanted)
+            expr::binary(cx, op, value.clone(), wanted.clone())
         };
         over.search(cx, &parts, &is_match, |cx, step| {
             let is_match = is_match(cx, step);
@@ -208,7 +208,7 @@ pub fn location(cx: &mut Cx, args: Args, ty: Type) -> Value {
                 Scalar::Number(_, number) => (number.clone(), Scalar::Number(kept, step.get(count))),
             };
             let compare = |cx: &mut Cx| {
-                let compare = |cx: &mut Cx, op| expr::binary(cx, op, &value, &best);
+                let compare = |cx: &mut Cx, op| expr::binary(cx, op, value.clone(), best.clone());
                 let is_better = cx.choose(back.clone(), |cx| compare(cx, ties), |cx| compare(cx, wins));
                 if kept.is_real() { is_better | (is_nan(step.get(count)) & !is_nan(new.clone())) } else { is_better }
             };

@@ -81,13 +81,7 @@ fn module(name: &str, file: &File) -> Read<Program> {
         }
     }
     let mut program = translator.finish();
-    program.modules.push(Module {
-        name: name.into(),
-        scope,
-        public,
-        private: IndexMap::default(),
-        can_be_parent: false,
-    });
+    program.modules.push(Module { public, ..Module::new(name.into(), scope) });
     Ok(program)
 }
 

@@ -81,7 +81,7 @@ fn constants() {
         ("integer a(500000000)\ndata a /500000000*1/", "at most 1 GiB"),
         ("character(*), parameter :: s = repeat('x', 2000000000)", "67108864 characters"),
         (&format!("character(*), parameter :: s0 = 'x'\n{doubling}"), "67108864 characters"),
-        ("integer, parameter :: a(2000, 2000) = 1, b(2000, 2000) = matmul(a, a)", "4194304 elements or products"),
+        ("integer, parameter :: a(2000, 2000) = 1, b(2000, 2000) = matmul(a, a)", "16777216 products"),
     ] {
         refuses(&folder, &format!("{declarations}\nend\n"), reason);
     }

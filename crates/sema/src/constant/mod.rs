@@ -29,6 +29,10 @@ pub use self::text::Text;
 
 /// The most elements that are computed one by one for a constant. A bigger result is left to run time.
 pub const MAX_ELEMENTS: i64 = 1 << 22;
+/// The most characters that `//` or REPEAT makes for a constant.
+pub const MAX_JOINED: i64 = 1 << 26;
+/// The most products that MATMUL takes for a constant.
+pub const MAX_PRODUCTS: usize = 1 << 24;
 /// The most characters that a constant is padded to.
 pub const MAX_LENGTH: i64 = 1 << 28;
 

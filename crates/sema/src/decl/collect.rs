@@ -12,6 +12,7 @@ use crate::tree::{Mention, Named, ScopeKind, SymbolId, SymbolKind};
 use crate::{Cx, Result, modules};
 
 pub fn declarations<'a>(cx: &mut Cx<'a>, decls: &'a [ast::Decl]) {
+    modules::find_superfluous(cx, decls);
     for decl in decls {
         cx.attempt(|cx| placement::check(cx, decl).and_then(|()| declaration(cx, decl)));
     }

@@ -202,6 +202,11 @@ impl Values {
                 return self.give_up();
             }
         }
+        let step = range.step.as_ref().map_or(Ok(1), |step| constant_integer(cx, step))?;
+        let (first, last) = (constant_integer(cx, &range.start)?, constant_integer(cx, &range.end)?);
+        if trip_count(Some(first), Some(last), Some(step)).is_some_and(|count| count as usize > self.budget) {
+            return self.run_out(cx, implied);
+        }
         for_each_index(cx, implied, |cx| {
             let Some(left) = self.budget.checked_sub(1) else {
                 return self.run_out(cx, implied);
@@ -255,15 +260,31 @@ pub fn for_each_index(cx: &mut Cx, implied: &ast::ImpliedDo, mut body: impl FnMu
     let Some(count) = trip_count(Some(first), Some(last), Some(step)) else {
         fail!(span, "the step of an implied DO cannot be zero")
     };
-    names::in_construct(cx, |cx| {
-        let variable = names::declare_local(cx, &range.variable, Object::scalar(ty), Storage::Local)?;
+    // The trips of the loops around those that make the values count too, for an inner one may make none.
+    let outer = cx.exprs.trips;
+    let trips = outer.unwrap_or(0).saturating_add(count);
+    let is_within = count <= MAX_ELEMENTS && trips <= 2 * MAX_ELEMENTS;
+    ensure!(is_within, span, "the implied DOs of a constant can make at most {MAX_ELEMENTS} values");
+    // An inner loop runs again and again, and must not make a scope each time.
+    let key = (cx.scope, range.variable.name.clone(), ty.kind());
+    let (scope, variable) = match cx.exprs.idle_indices.remove(&key).filter(|_| outer.is_some()) {
+        Some(idle) => idle,
+        None => names::in_construct(cx, |cx| {
+            names::declare_local(cx, &range.variable, Object::scalar(ty), Storage::Local).map(|it| (cx.scope, it))
+        })?,
+    };
+    cx.exprs.trips = Some(trips);
+    let outcome = cx.in_scope(scope, |cx| {
         (0..count).try_for_each(|trip| {
             let index = i128::from(first) + i128::from(trip) * i128::from(step);
             let value = evaluated(Constant::checked_integer(index, ty.kind().unwrap_or_default()), span)?;
             cx.program[variable].kind = SymbolKind::Constant(NamedConstant { object: Object::scalar(ty), value });
             body(cx)
         })
-    })
+    });
+    cx.exprs.trips.take_if(|_| outer.is_none());
+    cx.exprs.idle_indices.insert(key, (scope, variable));
+    outcome
 }
 
 /// The elements of a [`Type::INDEX`] array of rank 1 and constant size. With `count`, a scalar is repeated.

@@ -12,7 +12,7 @@ mod structure;
 mod subobject;
 mod subscript;
 
-use oxfort_source::Span;
+use oxfort_source::{Name, Span};
 use oxfort_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -26,8 +26,9 @@ pub use self::parameters::{
 };
 pub use self::structure::construct;
 pub use self::subscript::{integers, trip_count};
+use crate::constant::{MAX_ELEMENTS, MAX_JOINED, MAX_PRODUCTS};
 use crate::intrinsics::Intrinsic;
-use crate::tree::{Expr, ExprKind, Shape, StmtKind, SymbolId, Type};
+use crate::tree::{Expr, ExprKind, ScopeId, Shape, StmtKind, SymbolId, Type};
 use crate::{Cx, Result, check};
 
 /// What the analysis of expressions remembers.
@@ -37,6 +38,10 @@ pub struct State {
     needs_constant: bool,
     /// How many implied DOs enclose it whose variables have no value yet.
     implied_depth: usize,
+    /// How many trips the implied DOs that are being unrolled have started on, the finished inner ones included.
+    trips: Option<i64>,
+    /// The scopes and variables of implied DOs that have been unrolled, by outer scope, name and kind.
+    idle_indices: FxHashMap<(ScopeId, Name, Option<u8>), (ScopeId, SymbolId)>,
     /// The procedures that stand for specific intrinsics.
     pub stand_ins: FxHashMap<Intrinsic, SymbolId>,
     /// What STAT= and NOTIFY= in the current statement's image selectors do. Nothing can fail, so it is done first.
@@ -155,6 +160,10 @@ fn require_constant(cx: &Cx, value: &Expr) -> Result {
     let error = error!(value.span, "this must be a constant expression");
     Err(match variable {
         Some(symbol) => error.with_note(format!("`{}` is a variable", cx.program[symbol].name)).into(),
+        None if value.any(has_constant_operands) => {
+            let limits = format!("{MAX_ELEMENTS} elements, {MAX_PRODUCTS} products or {MAX_JOINED} characters");
+            error.with_note(format!("an operation on constants is evaluated only up to {limits}")).into()
+        }
         None => error.into(),
     })
 }
@@ -206,4 +215,16 @@ pub fn null(ty: Type, shape: Shape, span: Span) -> Expr {
 /// Places the failure of an operation on constants.
 fn evaluated<T>(result: crate::constant::Arith<T>, span: Span) -> Result<T> {
     result.map_err(|failure| error!(span, "{failure}").into())
+}
+
+/// Whether this is an operation that would be folded if it were smaller.
+fn has_constant_operands(expr: &Expr) -> bool {
+    let is_constant = |operand: &Expr| operand.as_constant().is_some();
+    match &expr.kind {
+        ExprKind::Binary(_, left, right) => is_constant(left) && is_constant(right),
+        ExprKind::Intrinsic(call) => {
+            call.args.iter().flatten().next().is_some() && call.args.iter().flatten().all(is_constant)
+        }
+        _ => false,
+    }
 }

@@ -4,6 +4,7 @@ use oxfort_source::Span;
 use oxfort_syntax::ast::{self, GenericKind};
 
 use super::{analyze, check_value, convert, evaluated, parenthesized, value, without_hollerith};
+use crate::constant::MAX_JOINED;
 use crate::intrinsics::common_type;
 use crate::tree::{BinaryOp, Expr, ExprKind, Shape, Type, UnaryOp};
 use crate::{Cx, Error, Result, call, check, lint};
@@ -112,7 +113,7 @@ pub fn intrinsic_binary(cx: &Cx, op: BinaryOp, left: Expr, right: Expr, span: Sp
     let (left, right) = (convert(left, common)?, if keeps_exponent { right } else { convert(right, common)? });
     let len = left.len.zip(right.len).filter(|_| op == BinaryOp::Concat).and_then(|(a, b)| a.checked_add(b));
     let ty = if op.is_comparison() { cx.default_logical() } else { common };
-    let (Some(a), Some(b)) = (left.as_constant(), right.as_constant()) else {
+    let Some((a, b)) = left.as_constant().zip(right.as_constant()).filter(|_| len <= Some(MAX_JOINED)) else {
         return Ok(Expr { kind: ExprKind::Binary(op, Box::new(left), Box::new(right)), ty, shape, len, span });
     };
     let kind = ExprKind::Constant(evaluated(a.binary(op, b), span)?);

@@ -20,6 +20,12 @@ impl Image {
         self.runs.is_empty()
     }
 
+    /// The size of the runs that are not all zero.
+    pub fn nonzero_bytes(&self) -> u64 {
+        let is_zero = |run: &Run| matches!(&run.data, RunData::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0));
+        self.runs.values().filter(|(run, _)| !is_zero(run)).map(|(_, size)| size).sum()
+    }
+
     fn put_bytes(&mut self, offset: u64, repeat: u64, bytes: Vec<u8>) {
         let size = repeat * bytes.len() as u64;
         self.put(Run { offset, repeat, data: RunData::Bytes(bytes) }, size);

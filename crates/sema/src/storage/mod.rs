@@ -78,6 +78,11 @@ fn add_initial_value(cx: &mut Cx, image: &mut Image, offset: u64, variable: Symb
         Some(given) => image.overlay(offset, &given),
         None => {}
     }
+    // They all go through memory into the object file.
+    if image.nonzero_bytes() > 1 << 30 {
+        let Symbol { name, span, .. } = &cx.program[variable];
+        cx.diagnostics.push(error!(*span, "`{name}` can have at most 1 GiB of initial values other than zero"));
+    }
 }
 
 /// Lists a variable after those of its scope that its declaration needs.

@@ -1,5 +1,7 @@
 //! Scopes, modules and the bodies of procedures.
 
+use std::collections::BTreeMap;
+
 use super::{BlockId, Program, ScopeId, Stmt, SymbolId};
 use indexmap::IndexMap;
 use oxfort_source::{Name, Span};
@@ -117,4 +119,21 @@ pub struct Module {
     pub private: IndexMap<Name, SymbolId, FxBuildHasher>,
     /// It is a submodule, or declares a separate module procedure.
     pub can_be_parent: bool,
+    /// The modules of which `public` has every public name, with the same entity.
+    pub contained: BTreeMap<Name, Edition>,
+}
+
+/// Tells apart the modules of one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edition {
+    ThisFile,
+    /// With the checksum of its module file.
+    Stored(u32),
+}
+
+impl Module {
+    pub fn new(name: Name, scope: ScopeId) -> Module {
+        let (public, private, contained) = Default::default();
+        Module { name, scope, public, private, can_be_parent: false, contained }
+    }
 }

@@ -1,11 +1,9 @@
 //! Functions of strings.
 
 use super::{Folded, Scalars, Unfolded, known, numeric};
+use crate::constant::MAX_JOINED;
 use crate::constant::{Constant, Text};
 use crate::intrinsics::Intrinsic as I;
-
-/// A longer result of REPEAT is left to run time.
-const MAX_LENGTH: usize = 1 << 26;
 
 pub fn elemental(args: &Scalars) -> Folded {
     if matches!(args.r.intrinsic, I::Achar | I::Char) {
@@ -53,7 +51,7 @@ pub fn transformational(args: &Scalars) -> Folded {
         I::Trim => Constant::Character(args.text(0)?.with_length(args.text(0)?.len_trim())),
         _ => {
             let (string, copies) = (args.text(0)?, usize::try_from(args.integer(1)?).unwrap_or(usize::MAX));
-            known(string.len().checked_mul(copies).filter(|len| *len <= MAX_LENGTH))?;
+            known(string.len().checked_mul(copies).filter(|len| *len <= MAX_JOINED as usize))?;
             Constant::Character(Text::from_storage(string.kind(), &string.bytes().repeat(copies)))
         }
     })

@@ -3,6 +3,7 @@
 use super::array::Lines;
 use super::numeric::{holds, is_nan};
 use super::{Folded, Scalars, known, tabulate};
+use crate::constant::MAX_PRODUCTS;
 use crate::constant::{BinaryOp, Class, Constant, Real, Text, elementary, huge_integer};
 use crate::intrinsics::Intrinsic as I;
 use crate::tree::Type;
@@ -107,6 +108,9 @@ pub fn location(args: &Scalars, shape: Vec<usize>) -> Folded {
 pub fn product(args: &Scalars, shape: Vec<usize>) -> Folded {
     let (a, b) = (known(args.r.constant(0))?, known(args.r.constant(1))?);
     let (inner, rows) = (b.shape()[0], if let [rows, _] = a.shape() { *rows } else { 1 });
+    if shape.iter().product::<usize>() * inner > MAX_PRODUCTS {
+        return Err(super::Unfolded::Later);
+    }
     let (add, multiply) =
         if args.ty.is_logical() { (BinaryOp::Or, BinaryOp::And) } else { (BinaryOp::Add, BinaryOp::Mul) };
     let conjugates = args.r.intrinsic == I::DotProduct && args.ty.class() == Some(Class::Complex);

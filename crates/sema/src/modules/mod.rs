@@ -1,12 +1,14 @@
 //! USE statements, and what a module offers to them (14.2).
 
+mod contained;
+
 use std::rc::Rc;
 
-use indexmap::IndexMap;
 use oxfort_source::{Diagnostics, Name, SourceMap, Span};
 use oxfort_syntax::ast::{self, Access, Ident, ModuleNature};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::contained::find_superfluous;
 use crate::names::{self, Ordered, search};
 use crate::tree::{Mention, Module, Named, Program, ScopeKind, Symbol, SymbolId, SymbolKind};
 use crate::{Cx, Options, Result, intrinsics};
@@ -15,6 +17,8 @@ use crate::{Cx, Options, Result, intrinsics};
 pub trait ModuleSource {
     /// Adds a module's entities to `program`, sharing those that it has already.
     fn load(&mut self, program: &mut Program, name: &str, kind: ModuleKind) -> std::result::Result<Module, LoadError>;
+    /// What tells the contents of a module's file from any others, without reading them.
+    fn checksum(&mut self, name: &str) -> Option<u32>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +66,8 @@ pub struct Uses {
     modules: Vec<Use>,
     /// The local names in ONLY lists and renames.
     listed: Ordered<Vec<SymbolId>>,
+    /// The used modules that are left out of `modules`, since they add nothing.
+    superfluous: FxHashSet<Name>,
 }
 
 #[derive(Clone)]
@@ -96,7 +102,7 @@ impl Uses {
     }
 
     pub fn has_module(&self, name: &Name) -> bool {
-        self.modules.iter().any(|used| used.module.name == *name)
+        self.superfluous.contains(name) || self.modules.iter().any(|used| used.module.name == *name)
     }
 }
 
@@ -134,13 +140,15 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
         None => &[ModuleKind::Compiled, ModuleKind::Intrinsic],
     };
     cx.mention(Named::Module(ident.name.clone()), Mention::Used, ident.span);
-    let module = load(cx, ident, kinds)?;
+    let is_needed = !cx.table().uses.superfluous.contains(&ident.name);
+    let module = is_needed.then(|| load(cx, ident, kinds)).transpose()?;
     ensure!(
         cx.program[cx.scope].name != ident.name,
         ident.span,
         "`{}` is also the name of this program unit",
         ident.name
     );
+    let Some(module) = module else { return Ok(()) };
     let is_incomplete = cx.tables[module.scope].is_incomplete;
     let table = cx.table();
     table.is_incomplete |= is_incomplete;
@@ -221,8 +229,7 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
         _ => None,
     });
     let templates: Vec<_> = own_types.collect();
-    let mut module =
-        Module { name: name.clone(), scope, public: IndexMap::default(), private: IndexMap::default(), can_be_parent };
+    let mut module = Module { can_be_parent, ..Module::new(name.clone(), scope) };
     for name in visible {
         let is_public = is_module && access(cx, &name) == Access::Public;
         if !is_public && !can_be_parent && templates.is_empty() {
@@ -236,6 +243,7 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
         let environment = module.public.iter().chain(&module.private).map(|(name, symbol)| (name.clone(), *symbol));
         cx.program[id].template.iter_mut().for_each(|template| template.environment = environment.clone().collect());
     }
+    module.contained = contained::list(cx, &module);
     let shared = Rc::new(module.clone());
     cx.modules.known.insert((name.clone(), ModuleKind::Compiled), Ok(shared.clone()));
     cx.modules.known.insert((name, ModuleKind::Parent), Ok(shared));
