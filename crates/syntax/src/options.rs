@@ -97,7 +97,7 @@ impl Options {
     ) -> Result<FileId, Box<Diagnostic>> {
         let name = String::from_utf8_lossy(name);
         let includers = std::iter::successors(Some(at), |&at| Some(map.file(map.resolve(at)?.0).included_at));
-        if includers.count() > INCLUDE_DEPTH_LIMIT {
+        if includers.skip(1).count() > INCLUDE_DEPTH_LIMIT {
             let message = format!("includes nest more than {INCLUDE_DEPTH_LIMIT} deep; does `{name}` include itself?");
             return Err(Diagnostic::error(at, message).into());
         }

@@ -61,7 +61,7 @@ fn includes() {
 fn macros() {
     let nested = |n| format!("{}#define M{n} 1\nx = M1\nend\n", lines(n, |k| format!("#define M{k} M{}", k + 1)));
     limit(500, nested, "macros nest more than 500 deep");
-    limit(255, |n| format!("#if {}1{}\n#endif\nend\n", "(".repeat(n), ")".repeat(n)), "more than 256 deep");
+    limit(256, |n| format!("#if {}1{}\n#endif\nend\n", "(".repeat(n), ")".repeat(n)), "more than 256 deep");
     let folder = Folder::with(&[]);
     let doubling = lines(40, |k| format!("#define D{} D{k}+D{k}", k + 1));
     refuses(&folder, &(doubling + &"x = D40\n".repeat(1000)), "this line's macros make more than 4 MiB");
