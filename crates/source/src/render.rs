@@ -84,7 +84,9 @@ fn excerpt<'a>(map: &'a SourceMap, id: FileId, marks: Vec<Mark<'a>>) -> Excerpt<
     let end = lines().map(|line| line.end).max().unwrap_or(0);
     let text = String::from_utf8_lossy(&file.text[start..end]).into_owned();
     let decoded = |offset: usize| text.floor_char_boundary(String::from_utf8_lossy(&file.text[start..offset]).len());
-    let marks = marks.iter().map(|(range, label)| (decoded(range.start)..decoded(range.end), *label)).collect();
+    // A mark that starts within a character may seem to start after its end.
+    let ordered = |range: &Range<usize>| decoded(range.start).min(decoded(range.end))..decoded(range.end);
+    let marks = marks.iter().map(|(range, label)| (ordered(range), *label)).collect();
     let at = file.locate(start);
     Excerpt { name: at.file, first_line: at.line, text, marks }
 }
@@ -132,6 +134,12 @@ mod tests {
         let lines: Vec<&str> = text.lines().collect();
         assert_eq!(lines[..6], ["a.f90:2:5: error: bad", "  |", "1 | x = 1", "  | - first", "2 | y = 2", "  |     ^"]);
         assert_eq!(lines.last(), Some(&"  = help: mend it"));
+    }
+
+    #[test]
+    fn a_mark_may_start_within_a_character() {
+        let text = rendered("é x".as_bytes(), |base| Diagnostic::error(Span::new(base + 1, base + 2), "bad"));
+        assert!(text.contains("1 | é x"), "{text}");
     }
 
     #[test]
