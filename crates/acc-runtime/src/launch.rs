@@ -97,3 +97,13 @@ pub unsafe extern "C" fn oxf_acc_launch(
 pub extern "C" fn oxf_acc_gang() -> *const Gang {
     CURRENT.get()
 }
+
+/// Whether the caches are too small for an array of which each gang writes `bytes`.
+#[unsafe(no_mangle)]
+pub extern "C" fn oxf_acc_overflows(bytes: i64) -> i32 {
+    /// The last cache that so many threads commonly have. What a virtual machine reports is the whole processor's.
+    const CACHE: (i64, usize) = (32 << 20, 8);
+    // SAFETY: the gang outlives the kernel that asks.
+    let gangs: i64 = unsafe { &*CURRENT.get() }.count.iter().product();
+    (bytes.saturating_mul(gangs) > CACHE.0 * pool::THREADS.div_ceil(CACHE.1) as i64).into()
+}

@@ -9,4 +9,5 @@ pub mod gpu;
 pub mod launch;
 mod pool;
 pub mod present;
+mod processor;
 pub mod profile;

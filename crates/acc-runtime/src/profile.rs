@@ -6,6 +6,7 @@ use std::ffi::{CStr, c_char};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,10 @@ struct Profile {
     trace: Option<BufWriter<File>>,
 }
 
+/// Once it is set, compiled code may run a region of one gang without a launch.
+#[unsafe(export_name = "oxf_acc_unwatched")]
+static UNWATCHED: AtomicBool = AtomicBool::new(false);
+
 static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
     // The first region is also when a wrong `ACC_*` variable must be noticed.
     crate::device::current();
@@ -33,6 +38,7 @@ static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
         let opened = File::create(&path).map(BufWriter::new).and_then(|mut file| write!(file, "[").map(|()| file));
         opened.unwrap_or_else(|why| error::fail(format_args!("OXFORT_ACC_TRACE: cannot write {path:?}: {why}")))
     });
+    UNWATCHED.store(totals.is_none() && trace.is_none(), Ordering::Relaxed);
     (totals.is_some() || trace.is_some()).then(|| {
         // SAFETY: `report` takes no arguments and does not unwind.
         unsafe { libc::atexit(report) };

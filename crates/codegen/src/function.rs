@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 
 use crate::abi::{self, Signature};
 use crate::alias::Aliasing;
-use crate::arithmetic::Arithmetic;
+use crate::arithmetic::{Arithmetic, VectorLibrary};
 use crate::debug::FunctionScope;
 use crate::llvm::{self, Emitter, Scalar};
-use crate::target::Simd;
+use crate::target::{Processor, Simd};
 use crate::unit::Unit;
 use crate::variables::Variables;
+use crate::versions::{self, Version};
 use crate::{place, stmt};
 
 /// LLVM's number for unwind tables that are right at every instruction.
@@ -51,7 +52,19 @@ impl<'c> Body<'_, 'c> {
 
 pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
     let code = unit.code.get_function(&function.symbol).expect("the unit declared its functions");
-    set_attributes(unit, function, code);
+    let newer = versions::declare(unit, function);
+    newer.iter().for_each(|version| define_for(unit, function, &version.processor, version.code, &[]));
+    define_for(unit, function, unit.processor, code, &newer);
+}
+
+fn define_for<'a, 'c>(
+    unit: &'a Unit<'a, 'c>,
+    function: &'a Function,
+    processor: &Processor,
+    code: FunctionValue<'c>,
+    newer: &[Version<'c>],
+) {
+    set_attributes(unit, function, processor, code);
     let e = &Emitter::new(unit.context, unit.code, code);
     let options = unit.options;
     let flags = match options.level {
@@ -67,7 +80,7 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         && !options.scalar_math
         && !options.traps
         && function.side == Side::Host
-        && !unit.processor.is_gpu;
+        && !processor.is_gpu;
     let name = unit.module.descriptions.functions.get(&function.symbol).unwrap_or(&function.symbol);
     let mut b = Body {
         unit,
@@ -75,20 +88,21 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
         arithmetic: Arithmetic {
             e,
             flags,
-            vector_library: may_vectorize.then_some(&unit.vector_library),
+            vector_library: may_vectorize.then(|| VectorLibrary::new(processor.simd, &unit.vector_functions)),
             is_accurate: is_routine,
             is_on_device: function.side != Side::Host,
         },
         variables: Variables::new(unit, e),
         aliasing: Aliasing::new(unit, function),
         // Lanes that do not count may still raise exceptions.
-        simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(unit.processor.simd),
+        simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(processor.simd),
         is_routine,
         accumulators: Vec::new(),
         labels: FxHashMap::default(),
         scope: unit.debug_info.as_ref().map(|tables| tables.describe(function, name, code)),
     };
     b.scope.iter().for_each(|scope| b.locate(&scope.start));
+    versions::choose(e, code, newer);
 
     let signature = Signature::of_function(unit.context, unit.module, function);
     for (param, received) in function.params.iter().zip(signature.receive(e, code)) {
@@ -108,13 +122,17 @@ pub fn define<'a, 'c>(unit: &'a Unit<'a, 'c>, function: &'a Function) {
     }
 }
 
-fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, code: FunctionValue<'c>) {
-    let (context, processor) = (unit.context, unit.processor);
+fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, processor: &Processor, code: FunctionValue<'c>) {
+    let context = unit.context;
     let add = |attribute| code.add_attribute(AttributeLoc::Function, attribute);
     if processor.is_gpu {
         return;
     }
     add(llvm::attribute(context, "uwtable", ASYNCHRONOUS_UNWIND_TABLES));
+    if processor.name != unit.processor.name {
+        add(context.create_string_attribute("target-cpu", &processor.name));
+        add(llvm::attribute(context, "nounwind", 0));
+    }
     add(context.create_string_attribute("tune-cpu", processor.tuning()));
     // A big frame must not step over the page that guards the end of a thread's stack.
     add(context.create_string_attribute("probe-stack", "inline-asm"));

@@ -21,6 +21,7 @@ mod stmt;
 mod target;
 mod unit;
 mod variables;
+mod versions;
 
 use inkwell::context::Context;
 use inkwell::passes::PassBuilderOptions;

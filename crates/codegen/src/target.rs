@@ -76,6 +76,12 @@ impl Processor {
         Ok(Processor { name, simd: features.split(',').fold(simd, with_feature), features, is_gpu: false })
     }
 
+    /// Any that has level 3 or 4 of the x86-64 ABI.
+    pub fn of_level(level: u8) -> Processor {
+        let simd = if level > 3 { Simd::Avx512 } else { Simd::Avx2 };
+        Processor { name: format!("x86-64-v{level}"), features: String::new(), simd, is_gpu: false }
+    }
+
     /// `version` is that of the PTX to write, times ten.
     pub fn gpu(capability: u32, version: u32) -> Processor {
         Processor {
@@ -88,7 +94,7 @@ impl Processor {
 
     /// What LLVM's scheduler should assume. Plain `x86-64` would mean the oldest such processor.
     pub fn tuning(&self) -> &str {
-        if self.name == "x86-64" { "generic" } else { &self.name }
+        if self.name.starts_with("x86-64") { "generic" } else { &self.name }
     }
 
     /// LLVM takes them to be faster than loading one element at a time.

@@ -8,7 +8,7 @@ use inkwell::values::GlobalValue;
 use oxfort_ir::{Expr, Linkage, Module, Stmt, Var, visit};
 
 use crate::abi::Signature;
-use crate::arithmetic::VectorLibrary;
+use crate::arithmetic::VectorFunctions;
 use crate::debug::DebugInfo;
 use crate::llvm::{self, AccessGroups, Scalar};
 use crate::parts::{Part, Share};
@@ -24,7 +24,7 @@ pub struct Unit<'a, 'c> {
     pub module: &'a Module,
     pub options: &'a Options,
     pub processor: &'a Processor,
-    pub vector_library: VectorLibrary<'c>,
+    pub vector_functions: VectorFunctions<'c>,
     pub access_groups: AccessGroups<'c>,
     pub debug_info: Option<DebugInfo<'c>>,
 }
@@ -45,7 +45,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             module,
             options,
             processor,
-            vector_library: VectorLibrary::new(processor.simd),
+            vector_functions: VectorFunctions::default(),
             access_groups: AccessGroups::default(),
             debug_info: options.debug.then(|| DebugInfo::new(context, code, &module.descriptions, options)),
         };
@@ -139,7 +139,7 @@ impl<'a, 'c> Unit<'a, 'c> {
     pub fn finish(self) {
         self.list_startup_functions();
         self.debug_info.iter().for_each(|debug_info| debug_info.describe_globals(&self));
-        self.vector_library.finish(self.context, self.code);
+        self.vector_functions.finish(self.context, self.code);
         self.debug_info.into_iter().for_each(DebugInfo::finish);
     }
 }

@@ -14,7 +14,7 @@ use crate::{checks, expr, memory, overlap, string};
 
 /// An assignment statement.
 pub fn statement(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) {
-    if string::assign_joined(cx, target, source) {
+    if string::assign_joined(cx, target, source) || crate::call::assign_result(cx, target, source) {
         return;
     }
     let program = cx.program;

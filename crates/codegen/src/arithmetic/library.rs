@@ -97,22 +97,23 @@ pub fn complex<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Value<'c>]
     abi::value(e, ty, result.expect("the function has a result"))
 }
 
-pub struct VectorLibrary<'c> {
+#[derive(Clone, Copy)]
+pub struct VectorLibrary<'a, 'c> {
     /// The vector ABI's letter and the bytes in a register, for each width that the processor has.
     widths: &'static [(char, u64)],
     has_fma: bool,
-    declared: RefCell<Vec<PointerValue<'c>>>,
+    declared: &'a VectorFunctions<'c>,
 }
 
-impl<'c> VectorLibrary<'c> {
-    pub fn new(simd: Simd) -> VectorLibrary<'c> {
+impl<'a, 'c> VectorLibrary<'a, 'c> {
+    pub fn new(simd: Simd, declared: &'a VectorFunctions<'c>) -> VectorLibrary<'a, 'c> {
         let widths: &[_] = match simd {
             Simd::Sse => &[('b', 16)],
             Simd::Avx => &[('b', 16), ('c', 32)],
             Simd::Avx2 => &[('b', 16), ('d', 32)],
             Simd::Avx512 => &[('b', 16), ('d', 32), ('e', 64)],
         };
-        VectorLibrary { widths, has_fma: simd >= Simd::Avx2, declared: RefCell::default() }
+        VectorLibrary { widths, has_fma: simd >= Simd::Avx2, declared }
     }
 
     /// The version for `e`'s lanes.
@@ -121,7 +122,7 @@ impl<'c> VectorLibrary<'c> {
         e.module.get_function(&name).unwrap_or_else(|| {
             let function =
                 e.module.add_function(&name, e.ty(ty).fn_type(&vec![e.ty(ty).into(); op.arity()], false), None);
-            self.declared.borrow_mut().push(function.as_global_value().as_pointer_value());
+            self.declared.0.borrow_mut().push(function.as_global_value().as_pointer_value());
             without_effects(e.context, function)
         })
     }
@@ -145,10 +146,16 @@ impl<'c> VectorLibrary<'c> {
         };
         self.widths.iter().map(variant).collect::<Vec<_>>().join(",")
     }
+}
 
+/// Those that a module has declared.
+#[derive(Default)]
+pub struct VectorFunctions<'c>(RefCell<Vec<PointerValue<'c>>>);
+
+impl<'c> VectorFunctions<'c> {
     /// Keeps the declarations, which nothing uses before the vectoriser runs.
     pub fn finish(self, context: &'c Context, module: &Module<'c>) {
-        let declared = self.declared.into_inner();
+        let declared = self.0.into_inner();
         if !declared.is_empty() {
             let list = context.ptr_type(AddressSpace::default()).const_array(&declared);
             let kept = module.add_global(list.get_type(), None, "llvm.compiler.used");

@@ -11,7 +11,7 @@ mod real;
 mod remainder;
 
 use inkwell::values::FastMathFlags;
-pub use library::VectorLibrary;
+pub use library::{VectorFunctions, VectorLibrary};
 use oxfort_ir::{Op, Type};
 
 use crate::llvm::{Emitter, Value};
@@ -22,7 +22,7 @@ pub struct Arithmetic<'a, 'c> {
     pub e: &'a Emitter<'a, 'c>,
     pub flags: FastMathFlags,
     /// Set where vector versions of the mathematical functions may be used.
-    pub vector_library: Option<&'a VectorLibrary<'c>>,
+    pub vector_library: Option<VectorLibrary<'a, 'c>>,
     /// Our own `exp`, `log` and powers stand in for those, as they are more accurate.
     pub is_accurate: bool,
     /// The code is for a GPU, real or simulated.

@@ -9,6 +9,7 @@ use super::values::vector;
 use super::{Mask, Strip};
 use crate::function::Body;
 use crate::llvm::{Scalar, Value};
+use crate::target::Simd;
 use crate::{expr, place};
 
 /// Up to this many elements apart, lanes are picked from whole vectors. That is faster than a gather.
@@ -213,6 +214,9 @@ pub fn store<'c>(
 ) {
     let marks = b.aliasing.marks(place, Some(ty));
     match (locate(s, b, ty, place, mask), value) {
+        ((Spread::Even(to, 1), _), Value::Scalar(value)) if s.streamed == Some(place) && mask.is_none() => {
+            marks.describe(s.e.stream(b.simd.map_or(1, Simd::bytes) as u32, to, value));
+        }
         ((spread, _), Value::Scalar(value)) => spread.store(s, ty, value, mask, &marks),
         ((Spread::Even(first, 2), _), Value::Complex(re, im)) => {
             let (lanes, wide) = (s.e.lanes, s.e.with_lanes(2 * s.e.lanes));

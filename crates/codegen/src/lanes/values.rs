@@ -6,7 +6,7 @@ use oxfort_ir::visit::{Exprs, Visit};
 use oxfort_ir::{Expr, Op, Place, Type};
 
 use super::shape::{Role, Shapes, UNIFORM};
-use super::{Mask, Strip, memory};
+use super::{Mask, Strip, memory, roots};
 use crate::arithmetic::Arithmetic;
 use crate::expr;
 use crate::function::Body;
@@ -59,6 +59,9 @@ fn operation<'c>(
             return remainder(s, b, ty, dividend, divisor, mask).into();
         }
         values = vec![dividend.into(), divisor.into()];
+    }
+    if (op, ty) == (Op::Sqrt, Type::F64) && s.multiplies_roots && mask.is_none() {
+        return roots::of_doubles(s.e, values[0].scalar()).into();
     }
     arithmetic.apply(op, ty, operands[0].ty(), &values)
 }

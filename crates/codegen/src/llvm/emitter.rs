@@ -226,6 +226,13 @@ impl<'a, 'c> Emitter<'a, 'c> {
         self.call(function.get_type(), function.as_global_value().as_pointer_value().into(), args)
     }
 
+    /// Calls a function of the run-time library that gives an `I32`.
+    pub fn call_library(&self, name: &str, args: &[Scalar<'c>]) -> Scalar<'c> {
+        let ty = self.context.i32_type().fn_type(&Vec::from_iter(args.iter().map(|arg| arg.get_type().into())), false);
+        let function = self.module.get_function(name).unwrap_or_else(|| self.module.add_function(name, ty, None));
+        self.call_function(function, args).try_as_basic_value().unwrap_basic()
+    }
+
     /// Calls an intrinsic that is overloaded on the type of its first argument.
     pub fn intrinsic(&self, name: &str, args: &[Scalar<'c>]) -> Scalar<'c> {
         let function = self.declare_intrinsic(name, &[args[0].get_type()]);

@@ -114,6 +114,14 @@ impl<'c> Emitter<'_, 'c> {
         (value, value.as_instruction_value().expect("a call is an instruction"))
     }
 
+    /// Stores past the caches, to an address that is a multiple of `register`, a register's size.
+    pub fn stream(&self, register: u32, to: Scalar<'c>, value: Scalar<'c>) -> InstructionValue<'c> {
+        let store = self.store_as(to, value, 1);
+        store.set_alignment(register).expect("the alignment is valid");
+        super::attach(self.context, store, "nontemporal", self.context.metadata_node(&[self.lane_number(1).into()]));
+        store
+    }
+
     /// Stores the lanes of `mask`, to adjacent elements or to a vector of addresses.
     pub fn store_lanes(
         &self,

@@ -7,15 +7,16 @@ mod elemental;
 mod result;
 
 use oxfort_ir::{self as ir, Case, Expr, Returned, Stmt};
-use oxfort_sema::tree::{self, Arg, Callee, Dispatch, InterfaceId, ProcedureKind, SymbolId};
+use oxfort_sema::tree::{self, Arg, Callee, Dispatch, ExprKind, InterfaceId, ProcedureKind, SymbolId};
 
 use self::argument::{Actual, Arguments};
 use crate::context::{Cx, Target};
 use crate::derived::table::Table;
 use crate::designator::{self, Entity};
-use crate::expr;
+use crate::element::number_type;
 use crate::value::{Array, Value};
 use crate::view::View;
+use crate::{expr, overlap};
 
 /// The linker's name for a procedure.
 pub fn symbol(cx: &Cx, procedure: SymbolId) -> ir::Symbol {
@@ -92,6 +93,28 @@ pub fn function(cx: &mut Cx, call: &tree::Call) -> Entity {
     let destination = destination(cx, &call.callee);
     let arguments = arguments(cx, call);
     result::call_function(cx, &destination, arguments)
+}
+
+/// Assigns an array result to `target` with no temporary, if the function cannot see that and it is contiguous.
+pub fn assign_result(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) -> bool {
+    let (program, ExprKind::Call(call)) = (cx.program, &source.kind) else { return false };
+    let interface = &program[call.interface];
+    let is_possible = !interface.is_elemental
+        && source.rank() > 0
+        && source.ty == target.ty
+        && number_type(source.ty).is_some()
+        && interface.result.is_some_and(|result| !program.object(result).is_indirect())
+        && abi::returning(program, interface) == abi::Returning::Hidden
+        && !program.is_allocatable(target)
+        && !cx.options.checks.bounds
+        && !overlap::may_read(program, source, target);
+    if !is_possible || cx.capture(|cx| designator::view(cx, target).is_contiguous().as_int()).1 != Some(1) {
+        return false;
+    }
+    let target = designator::view(cx, target).pinned(&mut cx.ir);
+    let (destination, arguments) = (destination(cx, &call.callee), arguments(cx, call));
+    result::call_into(cx, &destination, arguments, &target);
+    true
 }
 
 /// A CALL statement or a defined assignment. The mask is that of an enclosing WHERE.

@@ -59,6 +59,13 @@ pub(super) fn call_function(cx: &mut Cx, destination: &Destination, arguments: A
     }
 }
 
+/// Has a function of explicit shape put its numbers straight into `target`, which is contiguous.
+pub(super) fn call_into(cx: &mut Cx, destination: &Destination, arguments: Arguments, target: &View) {
+    let view = View::of_extents(target.element.clone(), target.place(), &target.extents());
+    let hidden = vec![Descriptor::of(&mut cx.ir, &view).0.address()];
+    emit(cx, destination, arguments, hidden, Returned::Nothing);
+}
+
 /// The result's length and explicit bounds, which are evaluated with the dummies bound to the actual arguments.
 pub(super) fn characteristics(cx: &mut Cx, arguments: &Arguments) -> (Element, Vec<Dim>) {
     let (program, interface) = (cx.program, arguments.interface);

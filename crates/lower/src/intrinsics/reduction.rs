@@ -136,7 +136,6 @@ fn at_address(element: &Element, address: Expr) -> View {
     View::scalar(element.clone(), address.convert(ir::Type::Ptr).deref())
 }
 
-/// Blue's method: small, middling and big elements are summed apart, each scaled so that its square is safe.
 fn norm(cx: &mut Cx, array: &Array, over: &Traversal) -> Value {
     let ty = array.element.ty;
     let Type::Real(kind @ 8..) = ty else {
@@ -146,6 +145,28 @@ fn norm(cx: &mut Cx, array: &Array, over: &Traversal) -> Value {
         });
         return finish(cx, ty, vec![squares], |total| total[0].clone().unary(Op::Sqrt));
     };
+    if over.dim.is_some() {
+        return scaled_norm(cx, array, over, kind);
+    }
+    // Plain squares do if the largest element is of middling size.
+    let limit = Model::of(kind).max_exponent / 2 - 64;
+    let [least, most] = [-limit, limit].map(|exponent| constant(Real::one(kind).scale(exponent)));
+    let totals = over.run(cx, &[ReduceOp::Add, ReduceOp::Max].map(|op| Part::accumulator(op, ty)), |cx, step| {
+        let x = array.at(cx, step.indices).expr().unary(Op::Abs);
+        let x = cx.ir.fix(x);
+        let bounded = cx.ir.fix(x.clone().gt(most.clone()).select(most.clone(), x));
+        step.accumulate(cx, 0, bounded.clone() * bounded.clone());
+        step.accumulate(cx, 1, bounded);
+    });
+    let [squares, largest] = [0, 1].map(|part| totals[part].clone().into_scalar().expr());
+    let is_middling = largest.clone().gt(least) & largest.lt(most);
+    let scaled = |cx: &mut Cx| scaled_norm(cx, array, over, kind).into_scalar().expr();
+    Scalar::number(ty, cx.choose(is_middling, |_| squares.unary(Op::Sqrt), scaled)).into()
+}
+
+/// Blue's method: small, middling and big elements are summed apart, each scaled so that its square is safe.
+fn scaled_norm(cx: &mut Cx, array: &Array, over: &Traversal, kind: u8) -> Value {
+    let ty = array.element.ty;
     let (half, zero) = (Model::of(kind).max_exponent / 2, constant(Real::zero(kind)));
     let power = move |exponent| constant(Real::one(kind).scale(exponent));
     let (limit, scale) = (half - 32, half + 64);

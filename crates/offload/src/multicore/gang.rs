@@ -1,6 +1,6 @@
 //! The record that tells a kernel which gang it runs as. The run-time library's `Gang` has the same layout.
 
-use oxfort_ir::{Block, Expr, Module, Place, Returned, Stmt, Type, VarId};
+use oxfort_ir::{Arg, Block, Call, Expr, Module, Place, Returned, Stmt, Type, VarId};
 
 #[derive(Clone, Copy)]
 pub struct Gang(pub VarId);
@@ -36,4 +36,11 @@ impl Gang {
     pub fn count(self, dim: u32) -> Expr {
         self.word(3 + dim)
     }
+}
+
+/// Calls a kernel as its region's only gang, which takes less time than a launch.
+pub fn run_alone(module: &mut Module, kernel: Expr, frame: Expr) -> Stmt {
+    let record = module.constant([0, 0, 0, 0, 1, 1, 1].map(i64::to_le_bytes).as_flattened(), 8);
+    let args = vec![Arg::Value(frame), Arg::Value(record)];
+    Stmt::Call(Box::new(Call { callee: kernel, args, result: Returned::Nothing, pure: false }))
 }

@@ -82,7 +82,7 @@ impl Backend {
 
         let gang = Gang::parameter(module);
         let sharing = kernel::Sharing::of(self.facts.with(&module.vars), &region, is_alone);
-        let mut partials = Partials::new(module, gang.number(), total);
+        let mut partials = Partials::new(module, gang.number(), total.clone());
         if !is_alone {
             partials.loop_reductions(module, &mut region);
         }
@@ -94,8 +94,20 @@ impl Backend {
         let outlined =
             kernel::Outliner { facts: &self.facts, ties: &self.ties, host, by_reference: &sharing.by_reference };
         let [kernel, arguments] = outlined.run(module, region.body, gang, region.at.line, &mut before);
+        let direct = self.optimise.then(|| gang::run_alone(module, kernel.clone(), arguments.clone()));
         let args = [kernel, arguments].into_iter().chain(counts).chain([site(module, &region.at)]).collect();
-        before.push(Stmt::call("oxf_acc_launch", args, Returned::Nothing));
+        let launch = Stmt::call("oxf_acc_launch", args, Returned::Nothing);
+        before.push(match direct.filter(|_| !region.calls_gang_routine) {
+            Some(call) => {
+                let is_unwatched = Expr::symbol("oxf_acc_unwatched").deref().load(Type::I8).convert(Type::Bool);
+                Stmt::If {
+                    condition: total.equals(Expr::i64(1)) & is_unwatched,
+                    then: vec![call],
+                    otherwise: vec![launch],
+                }
+            }
+            None => launch,
+        });
         before.extend(after);
         out.push(Stmt::Scope { body: before, cleanup: Block::new() });
     }

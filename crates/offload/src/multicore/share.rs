@@ -36,7 +36,7 @@ fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut
         let chunks = Loop::new(start, gang * chunk.clone(), total - one(), gangs * chunk, Order::Sequential, body);
         return out.extend([Stmt::Declare(start), chunks.into()]);
     }
-    let each = fix(module, total.clone() / gangs.clone(), out);
+    let each = fix(module, gangs.clone().equals(one()).select(total.clone(), total.clone() / gangs.clone()), out);
     let extra = fix(module, total.clone() - each.clone() * gangs, out);
     let edge = |gang: Expr| gang.clone() * each.clone() + gang.min(extra.clone());
     let [start, end] = [edge(gang.clone()), edge(gang + one())].map(|edge| fix(module, edge, out));
@@ -47,33 +47,55 @@ fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut
     out.push(Stmt::when(has_work, then));
 }
 
-/// Runs the nest's iterations from `start` up to `end`, row by row. Only the first row's place takes divisions.
+/// Runs the nest's iterations from `start` up to `end`, plane by plane. No row takes a division.
 fn run_range(module: &mut Module, axes: &[Axis], mut innermost: Loop, [start, end]: [Expr; 2], out: &mut Block) {
-    let (row, outer) = axes.split_last().expect("a nest has a loop");
-    if outer.is_empty() {
-        row.narrow(&mut innermost, start, end);
+    let [outer @ .., plane, row] = axes else {
+        axes[0].narrow(&mut innermost, start, end);
         return out.push(innermost.into());
-    }
+    };
     let left = mutable(module, end - start.clone(), out);
     let (mut counters, mut rest) = (Vec::new(), start);
     for axis in axes.iter().rev() {
         counters.insert(0, mutable(module, rest.clone() % axis.trips.clone(), out));
         rest = fix(module, rest / axis.trips.clone(), out);
     }
-    let column = counters[outer.len()];
+    let [first_row, column] = [0, 1].map(|position| counters[outer.len() + position]);
     let mut body: Block = outer
         .iter()
         .zip(&counters)
         .map(|(axis, &it)| Stmt::Store(axis.index.into(), axis.at(module.get(it))))
         .collect();
-    let row_end = fix(module, (module.get(column) + module.get(left)).min(row.trips.clone()), &mut body);
-    row.narrow(&mut innermost, module.get(column), row_end.clone());
+
+    // Only the first and the last row may be parts.
+    let one = || Expr::i64(1);
+    let room = (plane.trips.clone() - module.get(first_row)) * row.trips.clone();
+    let reach = fix(module, (module.get(column) + module.get(left)).min(room), &mut body);
+    let further = fix(module, (reach.clone() - one()) / row.trips.clone(), &mut body);
+    let last_end = reach.clone() - further.clone() * row.trips.clone();
+    let mut rows = Loop::counting(plane.index, one(), Order::Sequential, Block::new());
+    plane.narrow(&mut rows, module.get(first_row), module.get(first_row) + further + one());
+    row.narrow(&mut innermost, Expr::i64(0), row.trips.clone());
+    let parts = [
+        (&mut innermost.first, &mut rows.first, module.get(column)),
+        (&mut innermost.last, &mut rows.last, last_end - one()),
+    ];
+    for (bound, edge, iteration) in parts {
+        let [whole, part, row_index] =
+            [bound.clone(), row.at(iteration), edge.clone()].map(|it| fix(module, it, &mut body));
+        (*bound, *edge) = (module.get(plane.index).equals(row_index.clone()).select(part, whole), row_index);
+    }
+    rows.body.push(innermost.into());
+    body.push(rows.into());
+    if outer.is_empty() {
+        return out.extend(body);
+    }
+
     let done = module.label();
     body.extend([
-        Stmt::Store(left.into(), module.get(left) - (row_end - module.get(column))),
-        innermost.into(),
+        Stmt::Store(left.into(), module.get(left) - (reach - module.get(column))),
         Stmt::when(module.get(left).equals(Expr::i64(0)), vec![Stmt::Goto(done)]),
         Stmt::Store(column.into(), Expr::i64(0)),
+        Stmt::Store(first_row.into(), Expr::i64(0)),
     ]);
     let advance = outer.iter().zip(&counters).fold(Block::new(), |mut carry, (axis, &counter)| {
         carry.push(Stmt::Store(counter.into(), Expr::i64(0)));

@@ -163,3 +163,13 @@ fn gfortrans_module_files_are_read() {
         );
     }
 }
+
+#[test]
+fn a_region_runs_with_each_instruction_set() {
+    let text = "real(8) :: x(999)\n!$acc parallel loop\ndo i = 1, 999\nx(i) = exp(log(1d0*i))\nend do\n\
+                print '(i0)', sum(nint(x))\nend\n";
+    let folder = Folder::with(&[("p.f90", text)]);
+    folder.build("-O2 -fopenacc p.f90");
+    let printed = folder.shell("for s in sse2 avx2 avx512 mmx; do OXFORT_ACC_SIMD=$s ./a.out 2>&1 || true; done");
+    assert!(printed.starts_with(&"499500\n".repeat(3)) && printed.contains("OXFORT_ACC_SIMD is 'mmx'"), "{printed}");
+}

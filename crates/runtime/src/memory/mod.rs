@@ -10,7 +10,7 @@ pub use spare::enable as keep_spare_blocks;
 use crate::error;
 
 /// From this size on, a block starts on a cache line, so that vector loads do not straddle two.
-const ALIGNED_FROM: usize = 16 << 10;
+const ALIGNED_FROM: usize = 1 << 10;
 const CACHE_LINE: usize = 64;
 /// From this size on, a block is sure to cover a whole huge page.
 const HUGE_FROM: usize = 4 << 20;
@@ -19,15 +19,15 @@ const PAGE: usize = 4096;
 /// A block of `bytes`, which may be 0; null if there is no room.
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_allocate(bytes: usize) -> *mut c_void {
-    if bytes < ALIGNED_FROM {
-        // SAFETY: `malloc` has no precondition.
-        return spare::take(bytes).unwrap_or_else(|bytes| unsafe { libc::malloc(bytes) });
-    }
-    allocate_large(bytes)
+    spare::take(bytes).unwrap_or_else(new_block)
 }
 
 #[inline(never)]
-fn allocate_large(bytes: usize) -> *mut c_void {
+fn new_block(bytes: usize) -> *mut c_void {
+    if bytes < ALIGNED_FROM {
+        // SAFETY: `malloc` has no precondition.
+        return unsafe { libc::malloc(bytes) };
+    }
     let mut block = ptr::null_mut();
     // SAFETY: the alignment is a power of two and a multiple of a pointer's size.
     if unsafe { libc::posix_memalign(&mut block, CACHE_LINE, bytes) } != 0 {

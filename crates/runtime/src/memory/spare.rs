@@ -9,7 +9,7 @@ use crate::error;
 /// The C allocator's sizes are this far apart, starting from `SMALLEST`.
 const STEP: usize = 16;
 const SMALLEST: usize = 24;
-const CLASSES: usize = 256;
+const CLASSES: usize = 1024;
 const MOST_BYTES: usize = 4 << 20;
 /// Stands in each spare block, so that freeing it again is noticed.
 const MARK: usize = 0x9e6b_51f3_c0d8_2a47;
@@ -21,17 +21,39 @@ struct Spare {
 
 struct Lists {
     first: [Cell<*mut Spare>; CLASSES],
-    /// The bytes that may still be kept. A thread that could end has none, since it would lose its blocks.
+    /// The bytes that may still be kept.
     room: Cell<usize>,
+    /// Not for a thread that could end, since it would lose its blocks.
+    is_enabled: Cell<bool>,
 }
 
 thread_local! {
-    static LISTS: Lists = const { Lists { first: [const { Cell::new(ptr::null_mut()) }; CLASSES], room: Cell::new(0) } };
+    static LISTS: Lists = const { Lists { first: [const { Cell::new(ptr::null_mut()) }; CLASSES], room: Cell::new(0), is_enabled: Cell::new(false) } };
+}
+
+impl Lists {
+    /// Starts afresh, since the lists may be full of sizes that are no longer wanted.
+    #[cold]
+    fn release(&self) {
+        for (class, first) in self.first.iter().enumerate() {
+            // SAFETY: a list holds only blocks that `keep` has made spares of.
+            while let Some(spare) = unsafe { first.get().as_mut() } {
+                spare.mark = 0;
+                // SAFETY: likewise.
+                unsafe { libc::free(first.replace(spare.next).cast()) };
+                self.room.set(self.room.get() + size(class));
+            }
+        }
+    }
 }
 
 /// For a thread that lasts as long as the process.
 pub fn enable() {
-    LISTS.with(|lists| lists.room.set(MOST_BYTES));
+    LISTS.with(|lists| {
+        if !lists.is_enabled.replace(true) {
+            lists.room.set(MOST_BYTES)
+        }
+    });
 }
 
 fn size(class: usize) -> usize {
@@ -62,7 +84,9 @@ pub unsafe fn keep(block: *mut c_void) -> bool {
     let Some(above) = unsafe { libc::malloc_usable_size(block) }.checked_sub(SMALLEST) else { return false };
     let (class, spare) = (above / STEP, block.cast::<Spare>());
     LISTS.with(|lists| {
-        let (Some(first), Some(room)) = (lists.first.get(class), lists.room.get().checked_sub(size(class))) else {
+        let Some(first) = lists.first.get(class).filter(|_| lists.is_enabled.get()) else { return false };
+        let Some(room) = lists.room.get().checked_sub(size(class)) else {
+            lists.release();
             return false;
         };
         // SAFETY: the block is large enough, and aligned for any type. The mark may be any bytes.

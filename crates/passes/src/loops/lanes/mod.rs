@@ -5,6 +5,7 @@
 
 mod forward;
 mod inline;
+mod jam;
 mod serial;
 mod sweep;
 
@@ -40,7 +41,7 @@ pub fn prepare(module: &mut Module, finds_more: bool) {
         inliner.within_loops(module, position, is_candidate);
     }
     let facts = Facts::of(module);
-    for position in positions {
+    for &position in &positions {
         let mut verdicts = judge(facts.with(&module.vars), &module.functions[position], is_candidate).into_iter();
         let mut body = std::mem::take(&mut module.functions[position].body);
         rewrite(&mut body, &mut |mut stmt, out| {
@@ -54,6 +55,14 @@ pub fn prepare(module: &mut Module, finds_more: bool) {
             out.push(stmt);
         });
         module.functions[position].body = body;
+    }
+    if finds_more {
+        let facts = Facts::of(module);
+        for position in positions {
+            let mut body = std::mem::take(&mut module.functions[position].body);
+            jam::all(module, &facts, &Ties::of([&body]).all().collect(), &mut body);
+            module.functions[position].body = body;
+        }
     }
 }
 

@@ -9,6 +9,10 @@ use crate::analysis::{Context, Nest};
 const UNROLLED: i128 = 9;
 const DEEPEST: usize = 3;
 
+pub fn is_long(counted: &Loop) -> bool {
+    counted.trips().as_int().is_none_or(|trips| trips > UNROLLED)
+}
+
 /// Whether it looks like a loop that LLVM cannot vectorise well, and that lanes would go through along memory.
 pub fn is_promising(counted: &Loop) -> bool {
     let mut survey = Survey::new(counted.index);
@@ -20,7 +24,7 @@ pub fn is_promising(counted: &Loop) -> bool {
         survey.has_edges || survey.has_call || reduces_across
     };
     counted.order != Order::Cold
-        && counted.trips().as_int().is_none_or(|trips| trips > UNROLLED)
+        && is_long(counted)
         && is_beyond_llvm
         && survey.deepest <= DEEPEST
         && (survey.across <= survey.along || survey.deepest == 0)
@@ -94,7 +98,7 @@ impl Visit for Survey {
 
     fn stmt(&mut self, stmt: &Stmt) {
         let is_long = match stmt {
-            Stmt::Loop(inner) => inner.trips().as_int().is_none_or(|trips| trips > UNROLLED),
+            Stmt::Loop(inner) => is_long(inner),
             _ => matches!(stmt, Stmt::Repeat(_)),
         };
         match stmt {
