@@ -57,7 +57,7 @@ pub fn contiguous(cx: &mut Cx, value: &Value) -> View {
 
 /// The variable `view` in contiguous memory. If that takes a copy, it is copied back at the end of the block.
 pub fn contiguous_variable(cx: &mut Cx, view: &View) -> View {
-    let (packed, copy_back) = pack(cx, view, Need::Contiguous, Access::Update);
+    let (packed, copy_back) = pack(cx, view, Need::Contiguous, Access::Unknown);
     cx.ir.defer(copy_back);
     packed
 }
@@ -73,6 +73,8 @@ pub enum Need {
 pub enum Access {
     Read,
     Update,
+    /// Perhaps the values are only replaced.
+    Unknown,
 }
 
 /// `view` itself if it meets `need` at run time, else a shallow copy; and the statements that copy it back.
@@ -88,10 +90,17 @@ pub fn pack(cx: &mut Cx, view: &View, need: Need, access: Access) -> (View, Bloc
     let suits = cx.ir.fix(suits(&view));
     let place = buffer(cx, suits.clone().select(Expr::i64(0), view.bytes()));
     let copy = View::contiguous(view.element.clone(), place, view.dims.clone());
-    cx.when(!suits.clone(), |cx| move_bits(cx, &copy, &view));
+    cx.when(!suits.clone(), |cx| {
+        if access == Access::Unknown && cx.options.watched && cx.frame.region.is_none() {
+            cx.for_each(&view.extents(), Order::Sequential, |cx, at| {
+                cx.ir.call("oxf_check_excuse", vec![view.at(at).address(), view.element.size.clone()])
+            });
+        }
+        move_bits(cx, &copy, &view)
+    });
     let copy_back = match access {
         Access::Read => Block::new(),
-        Access::Update => cx.block(|cx| cx.when(!suits.clone(), |cx| move_bits(cx, &view, &copy))),
+        Access::Update | Access::Unknown => cx.block(|cx| cx.when(!suits.clone(), |cx| move_bits(cx, &view, &copy))),
     };
     let place = cx.ir.fix(suits.clone().select(view.address(), copy.address())).deref();
     let packed = match need {

@@ -137,7 +137,6 @@ impl Checker {
                 state::HOST_UNSET => Staleness::CopiedUnset,
                 state::DEVICE_NEWER if !block.sides_differ(bytes) => continue,
                 state::DEVICE_NEWER => Staleness::NewerOnDevice,
-                _ if matches!(block.kind, Kind::Bypassed | Kind::Outlived) => Staleness::Firstprivate,
                 _ => Staleness::Lost { on_device: false },
             };
             self.reports.stale(
@@ -176,10 +175,19 @@ impl Checker {
             }
             let block = self.memory.block(number);
             if writes {
-                block.states[cell] = state::DEVICE_NEWER | if site.has(flag::ATOMIC) { state::ATOMIC } else { 0 };
+                let atomic = if site.has(flag::ATOMIC) { state::ATOMIC } else { 0 };
+                block.states[cell] = state::DEVICE_NEWER | atomic | (block.states[cell] & state::READ_ATOMICALLY);
                 (block.written[cell], block.writers[cell]) = (self.order.now, site.number.load(Relaxed) as u16);
                 block.see(block.bytes_of(cell));
-            } else if !site.has(flag::ATOMIC) {
+            } else if site.has(flag::ATOMIC) {
+                if !self.order.is_unordered(block.read[cell]) {
+                    block.read[cell] = self.order.now;
+                    block.states[cell] |= state::READ_ATOMICALLY;
+                }
+            } else {
+                if block.states[cell] & state::READ_ATOMICALLY != 0 {
+                    (block.read[cell], block.states[cell]) = (0, block.states[cell] & !state::READ_ATOMICALLY);
+                }
                 block.note_reads(cell..cell + 1, &self.order);
             }
         }
@@ -243,7 +251,8 @@ impl Checker {
                     later: Party::Queue(order.queue),
                 });
             };
-            let is_temporary = block.kind.is_private_scalar() || (is_kernels && site.has(flag::SCALAR));
+            let is_temporary =
+                block.kind.is_private_scalar() || (is_kernels && site.has(flag::SCALAR) && site.has(flag::BY_VALUE));
             let is_exempt = (matches!(block.kind, Kind::Private | Kind::PrivateScalar) && !level.has_lanes)
                 || (is_temporary && hazard != Hazard::ReadAfterWrite)
                 || level
@@ -261,7 +270,8 @@ impl Checker {
         };
         let are_atomic = site.has(flag::ATOMIC) && block.states[cell] & state::ATOMIC != 0;
         let with_write = (!are_atomic).then(|| conflict(block.written[cell], true)).flatten();
-        let with_read = || block.reads().filter(|_| writes).find_map(|times| conflict(times[cell], false));
+        let meets_reads = writes && !(site.has(flag::ATOMIC) && block.states[cell] & state::READ_ATOMICALLY != 0);
+        let with_read = || block.reads().filter(|_| meets_reads).find_map(|times| conflict(times[cell], false));
         let Some(conflict) = with_write.or_else(with_read).filter(|_| !self.reports.knows(site)) else { return };
         let access = Access { site, subscripts, block: block.name.clone() };
         if writes {

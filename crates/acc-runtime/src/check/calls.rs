@@ -53,7 +53,17 @@ extern "C" fn oxf_check_access(site: &'static Site, address: Address, i: i64, j:
 /// A procedure of another object is about to get an address.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_lend(callee: Address, address: Address) {
-    with(|checker| checker.lend(callee, address));
+    with(|checker| {
+        if !checker.procedures.contains(&callee) {
+            checker.excuse(address, usize::MAX);
+        }
+    });
+}
+
+/// The host's bytes may be about to be replaced, though no access will say so.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_check_excuse(address: Address, bytes: usize) {
+    with(|checker| checker.excuse(address, bytes));
 }
 
 /// MPI is about to send at least one element from an address.
@@ -260,11 +270,20 @@ unsafe extern "C" fn oxf_check_bypassed(site: &'static Site, original: Address, 
     let [old, new] = [original, copy].map(|address| unsafe { super::bytes_at(address, site.bytes) });
     with(|checker| {
         checker.memory.forget_remains(original..original + site.bytes);
-        if old != new && checker.memory.overlapping(original..original + site.bytes).is_empty() {
+        let writer = checker.number(site) as u16;
+        if let Some(mapped) = checker.memory.find(original) {
+            let offset = original.wrapping_sub(mapped.host);
+            if old != new && is_temporary == 0 && mapped.host != 0 && offset + site.bytes <= mapped.bytes {
+                let cells = mapped.cells(offset, site.bytes);
+                mapped.states[cells.clone()].fill(state::HOST_LOST | state::DEVICE_LOST);
+                mapped.writers[cells].fill(writer);
+                mapped.see(offset..offset + site.bytes);
+            }
+        } else if old != new && checker.memory.overlapping(original..original + site.bytes).is_empty() {
             let kind = if is_temporary == 0 { Kind::Bypassed } else { Kind::Outlived };
             let mut block =
                 Block { host: original, seen: old.to_vec(), ..Block::new(kind, 0, site.bytes, state::HOST_LOST) };
-            block.writers.fill(checker.number(site) as u16);
+            block.writers.fill(writer);
             checker.memory.insert(original, block);
         }
     });

@@ -55,11 +55,12 @@ impl Checker {
     }
 
     /// Code that is not checked may store the very bytes that are there, so the host's values no longer count as old.
-    pub fn lend(&mut self, callee: Address, address: Address) {
+    pub fn excuse(&mut self, address: Address, bytes: usize) {
         let Some(block) = self.memory.find(address).filter(|_| self.region.is_none()) else { return };
         let offset = address.wrapping_sub(block.host);
-        if offset < block.bytes && !self.procedures.contains(&callee) {
-            block.states[offset >> block.shift..].iter_mut().for_each(|flags| *flags &= !state::BAD_ON_HOST);
+        if offset < block.bytes {
+            let cells = offset >> block.shift..(offset + bytes.min(block.bytes - offset)).div_ceil(1 << block.shift);
+            block.states[cells].iter_mut().for_each(|flags| *flags &= !state::BAD_ON_HOST);
         }
     }
 

@@ -67,7 +67,6 @@ pub enum Staleness {
     Lost {
         on_device: bool,
     },
-    Firstprivate,
     /// A `firstprivate` copy was taken from a stale original.
     OldOriginal,
     Unset,
@@ -155,6 +154,7 @@ impl Reports {
             return;
         }
         let (element, name) = (access.element(), access.variable());
+        let side = |on_device| if on_device { "device" } else { "host" };
         let (rule, message, notes, help) = match staleness {
             Staleness::NewerOnDevice => (
                 "stale-data",
@@ -168,22 +168,19 @@ impl Reports {
                 [self.note(writer, "written on the host at {}"), self.note(origin, "on the device since {}")],
                 format!("add `!$acc update device({name})` before the region, for all that the host has changed"),
             ),
+            Staleness::Lost { on_device } if self.site(writer).is_some_and(|site| site.has(flag::CAPTURE)) => (
+                "lost-write",
+                format!("the {} reads `{element}`, but a region set only its own copy", side(on_device)),
+                [self.note(writer, "set at {}; a scalar that no clause names is `firstprivate`"), None],
+                format!("add `copy({name})` or a `reduction` clause to that region"),
+            ),
             Staleness::Lost { on_device } => (
                 "stale-data",
-                format!(
-                    "the {} reads `{element}`, but its newer value has been discarded",
-                    if on_device { "device" } else { "host" }
-                ),
+                format!("the {} reads `{element}`, but its newer value has been discarded", side(on_device)),
                 [self.note(writer, "that value was written at {}"), self.note(origin, "see the data directive at {}")],
                 format!(
                     "copy `{name}` from the side that wrote it, with `copy`, `copyout` or `update`, before it is deleted or overwritten"
                 ),
-            ),
-            Staleness::Firstprivate => (
-                "lost-write",
-                format!("the host reads `{element}`, but a region set only its own copy"),
-                [self.note(writer, "set at {}; a scalar that no clause names is `firstprivate`"), None],
-                format!("add `copy({name})` or a `reduction` clause to the region"),
             ),
             Staleness::OldOriginal => (
                 "stale-data",
@@ -282,6 +279,9 @@ impl Reports {
                 format!(
                     "every gang runs what is outside a gang loop: move it to a `serial` region, or make `{name}` `private`"
                 )
+            }
+            _ if access.site.has(flag::ATOMIC) != self.site(writer).unwrap_or(access.site).has(flag::ATOMIC) => {
+                format!("only one of the two accesses to `{name}` is `atomic`: make the other one so too")
             }
             Rivals::GangsApart => "gangs do not wait for each other between loops: split the region in two".into(),
             _ if is_update && write.site.has(flag::SCALAR) => {

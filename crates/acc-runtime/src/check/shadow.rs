@@ -22,6 +22,8 @@ pub mod state {
     pub const HOST_LOST: u8 = 32;
     /// The last write was atomic.
     pub const ATOMIC: u8 = 64;
+    /// So was the read that is recorded.
+    pub const READ_ATOMICALLY: u8 = 128;
 
     pub const BAD_ON_DEVICE: u8 = DEVICE_UNSET | HOST_NEWER | DEVICE_LOST;
     pub const BAD_ON_HOST: u8 = HOST_UNSET | DEVICE_NEWER | HOST_LOST;

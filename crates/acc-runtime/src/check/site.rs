@@ -26,7 +26,7 @@ pub mod flag {
     pub const WHOLE: usize = 256;
     /// An address that is about to be followed, which may differ between the two sides.
     pub const POINTER: usize = 512;
-    /// A region takes the value of a scalar, which it may never use.
+    /// A region takes the value of a scalar, which it may never use; or it sets its copy.
     pub const CAPTURE: usize = 1024;
 }
 

@@ -9,11 +9,13 @@ use crate::context::Cx;
 use crate::element::ir_type;
 use crate::value::Scalar;
 use crate::view::pin_place;
-use crate::{assign, designator, expr};
+use crate::{assign, designator, expr, stmt};
 
 pub fn construct(cx: &mut Cx, atomic: &Atomic) {
     // A false `if` only permits an access that is not atomic (2.12).
     super::condition(cx, atomic.condition.as_ref());
+    cx.span = atomic.target.span.or(cx.span);
+    stmt::mark_position(cx, cx.span);
     let ty = ir_type(atomic.target.ty);
     let old = cx.ir.scalar(ty);
     let before = cx.ir.get(old);
@@ -31,6 +33,8 @@ pub fn construct(cx: &mut Cx, atomic: &Atomic) {
     let target = pin_place(&mut cx.ir, target);
     cx.ir.emit(ir::Stmt::Atomic(Box::new(ir::Atomic { target, old, update: update.clone() })));
     if let Some(capture) = &atomic.capture {
+        cx.span = capture.variable.span.or(cx.span);
+        stmt::mark_position(cx, cx.span);
         assign::number(cx, &capture.variable, update.filter(|_| capture.is_after).unwrap_or(before));
     }
 }

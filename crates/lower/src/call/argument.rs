@@ -181,7 +181,12 @@ impl<'i> Arguments<'i> {
             _ => Some(Need::Contiguous),
         };
         if let Some(need) = need {
-            let access = if is_definable && dummy.intent != Some(Intent::In) { Access::Update } else { Access::Read };
+            let access = match dummy.intent {
+                _ if !is_definable => Access::Read,
+                Some(Intent::In) => Access::Read,
+                Some(Intent::InOut) => Access::Update,
+                Some(Intent::Out) | None => Access::Unknown,
+            };
             let (packed, copy_back) = memory::pack(cx, &view, need, access);
             self.after.extend(copy_back);
             view = packed;

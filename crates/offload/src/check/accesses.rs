@@ -33,6 +33,7 @@ pub struct Scope<'a> {
     pub saved: &'a VarSet,
     /// The values that regions take from the host for their scalars.
     pub captures: &'a VarSet,
+    pub addressed: &'a VarSet,
     pub is_checked: &'a dyn Fn(&VarId) -> bool,
 }
 
@@ -84,13 +85,17 @@ impl Accesses<'_> {
         !entry.name.is_empty() && (self.scope.is_checked)(&var) && !is_hosts && !self.scope.facts.is_fixed(var)
     }
 
+    fn spelling(&self, place: &Place) -> Option<&str> {
+        let key = designator_key(&self.module.vars, self.at.line, place).1;
+        self.module.descriptions.designators.get(&key).map(|name| name.as_str())
+    }
+
     /// How the source spells a place, or else the nearest that leads to it.
     pub fn name(&self, place: &Place) -> String {
-        let (root, key) = designator_key(&self.module.vars, self.at.line, place);
-        match (self.module.descriptions.designators.get(&key), place) {
+        match (self.spelling(place), place) {
             (Some(name), _) => name.to_string(),
             (None, Place::Field(whole, _) | Place::Element(whole, _)) => self.name(whole),
-            (None, _) => root.into(),
+            (None, _) => designator_key(&self.module.vars, 0, place).0.into(),
         }
     }
 
@@ -101,6 +106,7 @@ impl Accesses<'_> {
             (Place::Var(_), Some(_)) if matches!(storage, Some(Storage::Static(..))) => flag::SCALAR,
             (Place::Var(_), Some(_)) if storage == Some(&Storage::Reference) => flag::DUMMY,
             (Place::Var(_), Some(_)) => flag::SCALAR | flag::BY_VALUE,
+            (Place::Field(..), Some(Type::I64)) if self.spelling(place).is_some() => 0,
             (Place::Field(..), Some(Type::I64 | Type::Ptr)) if is_direct(place) => flag::BY_VALUE | flag::OPAQUE,
             (_, None) if matches!(place, Place::Var(_)) => flag::BY_VALUE,
             _ => 0,
@@ -266,6 +272,10 @@ impl Accesses<'_> {
                 for bound in [&mut counted.first, &mut counted.last, &mut counted.step] {
                     let value = self.expr(bound, out);
                     *bound = fix(self.module, value, out);
+                }
+                if self.scope.role == Role::Other && self.scope.addressed.contains(&counted.index) {
+                    let bytes = Expr::size(counted.first.ty().size());
+                    out.push(super::call("excuse", vec![Place::Var(counted.index).address(), bytes]));
                 }
                 counted.order = oxfort_ir::Order::Sequential;
                 return rows::counted(self, (**counted).clone(), out);

@@ -112,6 +112,7 @@ pub fn instrument(accesses: &mut Accesses, mut made: Call, out: &mut Block) {
     match name.as_str() {
         "oxf_io_begin" => accesses.calls.is_reading = given[0].as_int() == Some(Statement::Read as i128),
         "free" => out.push(call("free", vec![accesses.site(&given[0].clone().deref(), None, 0), now[0].clone()])),
+        "oxf_io_namelist_object" if accesses.calls.is_reading => lend(accesses, &name, &made, &given, out),
         "acc_on_device" => made.callee = Expr::symbol("oxf_check_on_device"),
         _ if name.starts_with("acc_") => {
             let data = given.first().and_then(|it| handed_over(accesses, it, Expr::null()));

@@ -130,6 +130,10 @@ impl Checks {
         let saved = lifetimes::saved_in_routines(module, self.first_kernel);
         let defined: FxHashSet<_> = module.functions.iter().map(|function| function.symbol.clone()).collect();
         module.change_bodies(|module, position, mut body| {
+            // The caller's use of a function's result is a read of the variable.
+            if let Returned::Value(ty, result) = module.functions[position].result.clone() {
+                launch::fix(module, result.load(ty), &mut body);
+            }
             let unchecked = lifetimes::mark(module, &mut self, position, &addressed, &mut body);
             let role = match module.functions[position].routine {
                 _ if position >= self.first_kernel => Role::Kernel,
@@ -145,6 +149,7 @@ impl Checks {
                 defined: &defined,
                 saved: &saved,
                 captures: &self.captures,
+                addressed: &addressed,
                 is_checked: &is_checked,
             };
             accesses::instrument(module, &mut self.sites, scope, body)

@@ -7,7 +7,7 @@ use oxfort_passes::analysis::scalars::{self, VarSet};
 
 use super::call;
 use super::regions::Regions;
-use super::sites::Description;
+use super::sites::{Description, flag};
 use crate::launch::{fix, mutable};
 use crate::privatise::{redirect, scalar_copy, stand_in};
 use crate::{nest, partials};
@@ -159,7 +159,8 @@ impl Regions<'_> {
             }
             stmt.blocks_mut().for_each(|inner| self.note_writes(module, inner, var, last, &at));
             if partials::sets(&stmt, var) || self.outputs(&stmt).iter().any(|it| it.1 == var) {
-                let what = Description { bytes: module.get(var).ty().size(), ..Description::default() };
+                let what =
+                    Description { bytes: module.get(var).ty().size(), flags: flag::CAPTURE, ..Description::default() };
                 block.push(Stmt::Store(last.into(), self.checks.sites.add(module, &at, what)));
             }
             block.push(stmt);
