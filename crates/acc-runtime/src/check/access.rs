@@ -159,6 +159,9 @@ impl Checker {
     ) -> Address {
         let block = self.memory.block(number);
         let (address, writes) = (block.device + range.start, site.has(flag::WRITES));
+        if self.is_muted && !writes {
+            return address;
+        }
         let cells = block.cells(range.start, range.len());
         let may_be_unset = site.has(flag::OPAQUE)
             || (site.has(flag::WHOLE) && block.states[cells.clone()].iter().any(|it| it & state::DEVICE_UNSET == 0));

@@ -73,6 +73,11 @@ extern "C" fn oxf_check_send(site: &'static Site, address: Address) {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn oxf_check_mute(is_on: c_int) {
+    with(|checker| checker.is_muted = is_on != 0);
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn oxf_check_return(statement: &'static Site, end: &'static Site) {
     with(|checker| checker.returning = Some([statement, end]));
 }

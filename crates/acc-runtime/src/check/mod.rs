@@ -53,6 +53,8 @@ struct Checker {
     region: Option<Address>,
     /// The region is `kernels`, where the compiler decides how scalars are shared.
     is_kernels: bool,
+    /// What the device reads now is not for the program to use.
+    is_muted: bool,
     /// A write that races unless it turns out to have changed nothing.
     suspect: Option<Suspect>,
 }

@@ -36,6 +36,7 @@ impl Checker {
             false => Some(Detachment::Outdated),
         };
         match fault {
+            Some(_) if self.is_muted => {}
             Some(fault) => self.reports.detached(&Access::to_all(site, block), fault),
             None if site.has(flag::READ_ONLY) => self.memory.views.open(site, holder..holder + BYTES, on_host),
             None => {}

@@ -22,7 +22,7 @@ pub struct Copies {
     pub privates: Vec<Private>,
     pub reductions: Vec<Reduction>,
     /// The variables that a copy of their bytes would not make private. See [`with_deep_copies`].
-    pub deep: Vec<SymbolId>,
+    pub deep: Vec<(SymbolId, bool)>,
 }
 
 /// Whether the file has anything that may run in parallel.
@@ -88,7 +88,7 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
         let traits = cx.program.traits(ty);
         let is_pointer = cx.program.is_pointer(&item.variable);
         if let Some(symbol) = item.variable.as_symbol().filter(|&symbol| has_other_name(cx, symbol, body)) {
-            copies.deep.push(symbol);
+            copies.deep.push((symbol, with_value));
         } else if is_pointer || !(ty.is_polymorphic() || traits.contains(Traits::ALLOCATABLE)) {
             let initialised = with_value || traits.intersects(Traits::INITIALIZED | Traits::POINTER);
             for private in private(cx, item, initialised, sharing, body) {
@@ -98,7 +98,7 @@ pub fn copies(cx: &mut Cx, sharing: &Sharing, body: &[Stmt]) -> Copies {
                 }
             }
         } else if let Some(symbol) = item.variable.base_symbol().filter(|_| !has_component(&item.variable)) {
-            copies.deep.push(symbol);
+            copies.deep.push((symbol, with_value));
         } else {
             cx.unsupported(item.variable.span, "a private component that is polymorphic or has allocatable components");
         }
@@ -242,23 +242,33 @@ fn each_element(cx: &mut Cx, view: &View, dimensions: &mut Vec<Dimension>) -> Vi
 }
 
 /// Runs `fill` with a copy of each variable, and of what its allocatable components hold, declared in the current block.
-pub fn with_deep_copies(cx: &mut Cx, symbols: &[SymbolId], fill: impl FnOnce(&mut Cx)) {
-    cx.shadowing(symbols, |cx| {
-        for &symbol in symbols {
+pub fn with_deep_copies(cx: &mut Cx, deep: &[(SymbolId, bool)], fill: impl FnOnce(&mut Cx)) {
+    cx.shadowing(&Vec::from_iter(deep.iter().map(|it| it.0)), |cx| {
+        for &(symbol, with_value) in deep {
             let Binding { entity, present } = designator::binding(cx, symbol);
-            let entity = deep_copy(cx, symbol, entity, present.clone().unwrap_or(Expr::bool(true)));
+            // Values come along with the shapes of the components, though the program has not asked for them.
+            let mute = |cx: &mut Cx, is_on: bool| {
+                if cx.options.watched && !with_value {
+                    cx.ir.call("oxf_check_mute", vec![Expr::i32(is_on.into())]);
+                }
+            };
+            mute(cx, true);
+            let entity = deep_copy(cx, symbol, entity, present.clone().unwrap_or(Expr::bool(true)), with_value);
+            mute(cx, false);
             cx.bindings.insert(symbol, Binding { entity, present });
         }
         fill(cx);
     });
 }
 
-fn deep_copy(cx: &mut Cx, symbol: SymbolId, original: Entity, present: Expr) -> Entity {
+fn deep_copy(cx: &mut Cx, symbol: SymbolId, original: Entity, present: Expr, with_value: bool) -> Entity {
     let Entity::Holder(outer) = original else {
         let outer = original.view(cx);
         let place = memory::temporary(cx, &outer.element, &outer.extents()).place();
         let own = View::contiguous(outer.element.clone(), place, outer.dims.clone());
-        cx.when(present.clone(), |cx| assign::construct(cx, &own, &Value::load(outer)));
+        if with_value || own.rank() == 0 || !own.ty().is_intrinsic() {
+            cx.when(present.clone(), |cx| assign::construct(cx, &own, &Value::load(outer)));
+        }
         cx.defer(|cx| cx.when(present, |cx| derived::destroy(cx, &own, &derived::Finalize::NO)));
         return Entity::View(own);
     };
