@@ -139,6 +139,7 @@ impl Checker {
                 state::DEVICE_NEWER => Staleness::NewerOnDevice,
                 _ => Staleness::Lost { on_device: false },
             };
+            self.patience.note(site, self.order.began);
             self.reports.stale(
                 &Access { site, subscripts, block: block.name.clone() },
                 staleness,

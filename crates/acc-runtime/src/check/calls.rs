@@ -114,6 +114,9 @@ extern "C" fn oxf_check_begin(queue: Queue, is_kernels: c_int) {
     /// The frames of this call are gone by the time that the kernel's take their place.
     const OWN_FRAMES: usize = 256;
     let stack = (&raw const queue).addr() + OWN_FRAMES;
+    if let Some(reason) = with(|checker| checker.patience.verdict()) {
+        oxfort_runtime::program::terminate(reason.as_bytes(), report::STATUS);
+    }
     with(|checker| {
         if checker.order.rewinds() {
             for block in checker.memory.all() {

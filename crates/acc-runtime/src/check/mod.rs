@@ -11,6 +11,7 @@ mod constants;
 mod memory;
 mod order;
 mod output;
+mod patience;
 mod pointers;
 mod report;
 mod rows;
@@ -29,6 +30,7 @@ use self::advice::Advice;
 use self::constants::Constants;
 use self::memory::Memory;
 use self::order::Order;
+use self::patience::Patience;
 use self::report::Reports;
 use self::site::Site;
 use self::transfer::Transfers;
@@ -42,6 +44,7 @@ struct Checker {
     order: Order,
     reports: Reports,
     advice: Advice,
+    patience: Patience,
     transfers: Transfers,
     /// The addresses of the public procedures that are checked.
     procedures: BTreeSet<Address>,

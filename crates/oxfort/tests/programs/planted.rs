@@ -15,7 +15,7 @@ pub fn check(source: &Path) -> Outcome {
     let text = read(source)?;
     let mark = (1..).zip(text.lines()).find_map(|(number, line)| Some((number, line.split_once("! BUG: ")?.1)));
     let is_right = match mark {
-        Some((line, mark)) => !output.status.success() && has_report(&said, source, line, mark),
+        Some((line, mark)) => output.status.code() == Some(1) && has_report(&said, source, line, mark),
         None => output.status.success() && output.stdout == b"ok\n" && said.is_empty(),
     };
     if is_right { Ok(()) } else { Err(format!("expected {mark:?}, but got {}\n{said}", output.status).into()) }
