@@ -51,6 +51,8 @@ pub struct Options {
     pub contract: bool,
     /// Floating-point exceptions may stop the program.
     pub traps: bool,
+    /// The whole program's static data may exceed 2 GiB.
+    pub large_data: bool,
     /// Write line tables, and the descriptions of variables.
     pub debug: bool,
     /// What the device's side of the module is for. Without one it becomes host code.

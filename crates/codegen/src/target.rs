@@ -57,6 +57,7 @@ pub struct Processor {
     pub features: String,
     pub simd: Simd,
     pub is_gpu: bool,
+    has_large_data: bool,
 }
 
 impl Processor {
@@ -73,13 +74,25 @@ impl Processor {
             }
         };
         let features = features.join(",");
-        Ok(Processor { name, simd: features.split(',').fold(simd, with_feature), features, is_gpu: false })
+        Ok(Processor {
+            name,
+            simd: features.split(',').fold(simd, with_feature),
+            features,
+            is_gpu: false,
+            has_large_data: options.large_data,
+        })
     }
 
     /// Any that has level 3 or 4 of the x86-64 ABI.
     pub fn of_level(level: u8) -> Processor {
         let simd = if level > 3 { Simd::Avx512 } else { Simd::Avx2 };
-        Processor { name: format!("x86-64-v{level}"), features: String::new(), simd, is_gpu: false }
+        Processor {
+            name: format!("x86-64-v{level}"),
+            features: String::new(),
+            simd,
+            is_gpu: false,
+            has_large_data: false,
+        }
     }
 
     /// `version` is that of the PTX to write, times ten.
@@ -89,6 +102,7 @@ impl Processor {
             features: format!("+ptx{version}"),
             simd: Simd::Sse,
             is_gpu: true,
+            has_large_data: false,
         }
     }
 
@@ -118,7 +132,7 @@ impl Processor {
             _ => OptimizationLevel::Aggressive,
         };
         let data = module.globals.iter().fold(0, |sum: u64, global| sum.saturating_add(global.size));
-        let model = if data < LARGE_DATA { CodeModel::Small } else { CodeModel::Medium };
+        let model = if data < LARGE_DATA && !self.has_large_data { CodeModel::Small } else { CodeModel::Medium };
         let triple = TargetTriple::create(TRIPLE);
         let target = Target::from_triple(&triple).map_err(|error| error.to_string())?;
         let machine = target.create_target_machine(&triple, &self.name, &self.features, level, RelocMode::PIC, model);

@@ -213,6 +213,7 @@ impl Job<'_> {
             scalar_math: settings.scalar_math,
             contract: !settings.no_contraction,
             traps: settings.lowering.traps != 0,
+            large_data: settings.large_data,
             debug: settings.debug,
             gpu: (settings.device == Some(Device::Gpu)).then(|| oxfort_codegen::Gpu {
                 capabilities: settings.capabilities.clone(),

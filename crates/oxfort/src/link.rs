@@ -2,6 +2,8 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -72,9 +74,38 @@ fn suits_gold(settings: &Settings) -> bool {
 
 /// `operands` are the objects, libraries and linker flags, in the user's order.
 pub fn link(settings: &Settings, installed: &Installation, operands: &[OsString], to: &Path) -> Outcome {
+    if suits_gold(settings) {
+        link_by(Some("-fuse-ld=gold"), settings, installed, operands, to)?;
+        // Gold shortens the way to an address without checking that it is near enough.
+        if image_size(to).is_some_and(|bytes| bytes < 1 << 31) {
+            return Ok(());
+        }
+    }
+    link_by(None, settings, installed, operands, to)
+}
+
+/// The memory that the segments of a 64-bit ELF file span.
+fn image_size(program: &Path) -> Option<u64> {
+    const HEADER_BYTES: u64 = 56;
+    let file = File::open(program).ok()?;
+    let word = |offset: u64| {
+        let mut bytes = [0; 8];
+        file.read_exact_at(&mut bytes, offset).ok().map(|()| u64::from_le_bytes(bytes))
+    };
+    let (headers, count) = (word(32)?, word(56)? & 0xffff);
+    let end = |header: u64| Some(word(header + 16)? + word(header + 40)?);
+    (0..count).filter_map(|number| end(headers + number * HEADER_BYTES)).max()
+}
+
+fn link_by(
+    linker: Option<&str>,
+    settings: &Settings,
+    installed: &Installation,
+    operands: &[OsString],
+    to: &Path,
+) -> Outcome {
     let mut command = cc();
-    command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections");
-    command.args(suits_gold(settings).then_some("-fuse-ld=gold"));
+    command.args(settings.shared.then_some("-shared")).arg("-Wl,--gc-sections").args(linker);
     if settings.managed {
         command.arg("-Wl,--wrap=oxf_allocate,--wrap=oxf_allocate_or_stop,--wrap=oxf_free,--wrap=free,--wrap=realloc");
     }

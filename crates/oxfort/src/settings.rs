@@ -106,6 +106,7 @@ pub struct Settings {
     pub fast_math: bool,
     pub scalar_math: bool,
     pub no_contraction: bool,
+    pub large_data: bool,
     pub debug: bool,
 
     /// The flags that C files are compiled with.

@@ -253,13 +253,16 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             .also_c(),
         text(&["-march=<cpu>"], "use this processor's instructions; `native` is this machine's", architecture).also_c(),
         text(&["-m<feature>"], "use an instruction set (-mavx2, -mfma), or do not (-mno-avx512f)", feature).also_c(),
+        text(&["-mcmodel=<model>"], "`medium` or `large` lets the static data of all files exceed 2 GiB", |s, value| {
+            choose(value, &[("small", false), ("medium", true), ("large", true)]).map(|is_large| s.large_data = is_large)
+        }).also_c(),
         switch(&["-ffast-math"], "let arithmetic be reordered, and assume finite values", |s| s.fast_math = true),
         switch(&["-fveclib=none"], "use no vector versions of exp, sin and their kin, which are less accurate", |s| s.scalar_math = true),
         switch(&["-fno-fast-math"], "undo -ffast-math", |s| s.fast_math = false),
         text(&["-ffp-contract=<mode>"], "fuse multiplies and adds (`fast`, the default, or `on`) or not (`off`)",
             |s, value| choose(value, &[("fast", false), ("on", false), ("off", true)]).map(|no| s.no_contraction = no)),
-        switch(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3"], "write debugging information", |s| s.debug = true)
-            .also_c(),
+        switch(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3", "-gdwarf", "-gdwarf-4", "-gdwarf-5"],
+            "write debugging information", |s| s.debug = true).also_c(),
         switch(&["-g0"], "undo -g", |s| s.debug = false).also_c(),
     ]),
     ("Finding faults at run time", &[
@@ -309,6 +312,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             let choices = [("auto", None), ("always", Some(true)), ("never", Some(false))];
             choose(value, &choices).map(|color| s.reporting.color = color)
         }),
+        switch(&["-fdiagnostics-color"], "the same as -fdiagnostics-color=always", |s| s.reporting.color = Some(true)),
         text(&["-fdiagnostics-format=<form>"], "`text`, or one `json` or `sarif` document on standard error", |s, value| {
             let (json, sarif) = (Some(Format::Json), Some(Format::Sarif));
             let choices = [("text", None), ("json", json), ("json-stderr", json), ("sarif", sarif), ("sarif-stderr", sarif)];
@@ -321,7 +325,8 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         accepted(&["-m64", "-fdollar-ok", "-frecord-marker=4", "-fno-second-underscore",
             "-frealloc-lhs", "-fprotect-parens", "-fno-openmp", "-static-libgfortran", "-pipe",
             "-fstack-clash-protection", "-fno-stack-protector", "-fcx-fortran-rules", "-fsign-zero", "-mfpmath=sse",
-            "-static-libquadmath", "-fno-math-errno", "-fno-trapping-math"], "Oxfort always works in this way"),
+            "-static-libquadmath", "-fno-math-errno", "-fno-trapping-math", "-fno-f2c", "-fexceptions",
+            "-fasynchronous-unwind-tables"], "Oxfort always works in this way"),
         accepted(&["-mtune=<cpu>", "-funroll-loops", "-funroll-all-loops", "-ftree-vectorize", "-finline-functions",
             "-finline-limit=<n>", "-fomit-frame-pointer", "-fstrict-aliasing", "-fstack-arrays", "-ffrontend-optimize",
             "-fno-frontend-optimize", "-fprefetch-loop-arrays", "-mprefer-vector-width=<n>", "-flto", "-flto=<n>",
@@ -332,10 +337,15 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-fno-stack-arrays", "-fno-inline",
             "-fno-tree-vectorize", "-fno-unroll-loops", "-funsafe-math-optimizations", "-fno-unsafe-math-optimizations",
             "-fmax-stack-var-size=<n>", "-fmax-array-constructor=<n>", "-fexternal-blas", "-ffunction-sections",
-            "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>"],
+            "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>",
+            "-fwhole-program", "-finline-matmul-limit=<n>", "-ftree-loop-linear", "-floop-<what>", "-fgraphite",
+            "-fno-realloc-lhs"],
             "advice on speed; the -O level alone decides that"),
-        accepted(&["-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>"],
-            "choice of messages"),
+        accepted(&["-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>",
+            "-pedantic-errors", "-fopt-info<what>"], "choice of messages"),
+        accepted(&["-fstack-protector", "-fstack-protector-strong", "-fstack-protector-all", "-fcf-protection",
+            "-fcf-protection=<kind>", "-ffile-prefix-map=<map>", "-fdebug-prefix-map=<map>", "-grecord-gcc-switches"],
+            "what distributions pass; Fortran code gets no such hardening, and its paths stay as they are").also_c(),
         flag(&["-Wp,<flags>", "-Wa,<flags>"], "there is no separate preprocessor or assembler to pass flags to",
             Action::Refuse),
     ]),

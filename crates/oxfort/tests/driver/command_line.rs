@@ -173,3 +173,22 @@ fn a_region_runs_with_each_instruction_set() {
     let printed = folder.shell("for s in sse2 avx2 avx512 mmx; do OXFORT_ACC_SIMD=$s ./a.out 2>&1 || true; done");
     assert!(printed.starts_with(&"499500\n".repeat(3)) && printed.contains("OXFORT_ACC_SIMD is 'mmx'"), "{printed}");
 }
+
+#[test]
+fn static_data_can_exceed_two_gibibytes() {
+    let in_one = "module m\nreal :: a(100), k\nend\nuse m\ncommon z(600000000)\nz(600000000) = 1\nk = 2\nprint *, z(600000000) + k\nend\n";
+    let part = |n| {
+        format!("subroutine s{n}(x)\nreal, save :: a(200000000)\na(200000000) = x\nx = sum(a(199999999:)) + 1\nend\n")
+    };
+    let main = "x = 0\ncall s1(x)\ncall s2(x)\ncall s3(x)\nprint *, x\nend\n";
+    let folder = Folder::with(&[
+        ("one.f90", in_one),
+        ("1.f90", &part(1)),
+        ("2.f90", &part(2)),
+        ("3.f90", &part(3)),
+        ("main.f90", main),
+    ]);
+    for arguments in ["one.f90", "-mcmodel=medium 1.f90 2.f90 3.f90 main.f90"] {
+        assert_eq!(folder.shell(&format!("$FC {arguments} && ./a.out")).trim(), "3.00000000");
+    }
+}
