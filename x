@@ -13,6 +13,7 @@ Usage: ./x run FILE... [-- ARGUMENT...]   build Oxfort, then compile and run a p
        ./x test [FILTER]                  build Oxfort and run its tests
        ./x test-memory [FILTER]           run the test programs under valgrind
        ./x test-with COMPILER [FILTER]    run them under another compiler, to check the tests
+       ./x bench [OPTION...]              time Oxfort beside gfortran and flang; see tools/bench --help
        ./x gpu-check                      test and time Oxfort on this machine's NVIDIA GPU
        ./x dist                           make a tarball and a Debian package in target/dist
        ./x build                          build target/release/oxfort
@@ -67,6 +68,11 @@ test-with)
     install_packages
     # The OpenACC tests are about what gfortran lacks: newer clauses, and our own devices.
     OXFORT_TEST_COMPILER=${1:?name the compiler} test_programs --skip={-O3,gpu,openacc} "${2:-tests/run/}"
+    ;;
+bench)
+    install_packages gfortran flang-22 libomp-22-dev
+    build
+    exec "$root/tools/bench" "$root/target/release/oxfort" "$@"
     ;;
 gpu-check)
     "$root/tools/gpu-check"
