@@ -5,9 +5,17 @@ use std::ffi::c_int;
 
 use crate::foreign;
 
+/// Below this length, a plain loop over a string is fastest.
+pub const SHORT: usize = 8;
+
 /// `text` without its trailing blanks. They are skipped a block at a time, since long buffers are mostly padding.
 #[inline]
 pub fn trim(mut text: &[u8]) -> &[u8] {
+    while let Some((rest, last)) = text.split_last_chunk::<32>()
+        && last.iter().fold(0, |differences, c| differences | (c ^ b' ')) == 0
+    {
+        text = rest;
+    }
     while let Some((rest, last)) = text.split_last_chunk() {
         let differences = u128::from_le_bytes(*last) ^ u128::from_le_bytes([b' '; 16]);
         if differences != 0 {
@@ -29,8 +37,9 @@ fn compare<T: Ord + Copy + From<u8>>(left: &[T], right: &[T]) -> Ordering {
     let common = left.len().min(right.len());
     let blank = T::from(b' ');
     let against_blanks = |rest: &[T]| rest.iter().find(|&&c| c != blank).map_or(Ordering::Equal, |c| c.cmp(&blank));
-    left[..common]
-        .cmp(&right[..common])
+    // Calling the C library takes longer than comparing a few characters.
+    let (start, other) = (&left[..common], &right[..common]);
+    if common < SHORT { start.iter().cmp(other) } else { start.cmp(other) }
         .then_with(|| against_blanks(&left[common..]))
         .then_with(|| against_blanks(&right[common..]).reverse())
 }
@@ -46,7 +55,9 @@ pub unsafe extern "C" fn oxf_compare_string(a: *const u8, a_length: usize, b: *c
     match (a.first(), b.first()) {
         // Most comparisons are decided here, and the others mostly have long padding.
         (Some(first), Some(other)) if first != other => first.cmp(other) as c_int,
-        _ if a.len() == b.len() => a.cmp(b) as c_int,
+        _ if a.len() == b.len() => compare(a, b) as c_int,
+        // A string that is compared with blanks mostly starts with something else.
+        (Some(first), None) if *first != b' ' => first.cmp(&b' ') as c_int,
         _ => compare(trim(a), trim(b)) as c_int,
     }
 }

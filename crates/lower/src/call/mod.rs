@@ -12,6 +12,7 @@ use oxfort_sema::tree::{self, Arg, Callee, Dispatch, ExprKind, InterfaceId, Proc
 use self::argument::{Actual, Arguments};
 use crate::context::{Cx, Target};
 use crate::derived::table::Table;
+use crate::descriptor::has_element_strides;
 use crate::designator::{self, Entity};
 use crate::element::number_type;
 use crate::value::{Array, Value};
@@ -95,7 +96,7 @@ pub fn function(cx: &mut Cx, call: &tree::Call) -> Entity {
     result::call_function(cx, &destination, arguments)
 }
 
-/// Assigns an array result to `target` with no temporary, if the function cannot see that and it is contiguous.
+/// Assigns an array result to `target` with no temporary, if the function cannot see that.
 pub fn assign_result(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) -> bool {
     let (program, ExprKind::Call(call)) = (cx.program, &source.kind) else { return false };
     let interface = &program[call.interface];
@@ -108,7 +109,8 @@ pub fn assign_result(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) -> b
         && !program.is_allocatable(target)
         && !cx.options.checks.bounds
         && !overlap::may_read(program, source, target);
-    if !is_possible || cx.capture(|cx| designator::view(cx, target).is_contiguous().as_int()).1 != Some(1) {
+    let has_strides = |view: View| !view.is_scattered() && has_element_strides(&view).as_int() == Some(1);
+    if !is_possible || !cx.capture(|cx| has_strides(designator::view(cx, target))).1 {
         return false;
     }
     let target = designator::view(cx, target).pinned(&mut cx.ir);

@@ -59,10 +59,9 @@ pub(super) fn call_function(cx: &mut Cx, destination: &Destination, arguments: A
     }
 }
 
-/// Has a function of explicit shape put its numbers straight into `target`, which is contiguous.
+/// Has a function of explicit shape put its numbers straight into `target`.
 pub(super) fn call_into(cx: &mut Cx, destination: &Destination, arguments: Arguments, target: &View) {
-    let view = View::of_extents(target.element.clone(), target.place(), &target.extents());
-    let hidden = vec![Descriptor::of(&mut cx.ir, &view).0.address()];
+    let hidden = vec![Descriptor::of(&mut cx.ir, &target.clone().rebased()).0.address()];
     emit(cx, destination, arguments, hidden, Returned::Nothing);
 }
 

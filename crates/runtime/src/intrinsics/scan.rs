@@ -2,9 +2,11 @@
 
 use std::ffi::c_int;
 
+use memchr::arch::x86_64::sse2::memchr::One;
 use memchr::memmem;
 
 use crate::foreign::slice;
+use crate::strings::{SHORT, trim};
 
 fn position<T: Copy>(string: &[T], back: bool, is_wanted: impl Fn(T) -> bool) -> usize {
     let mut characters = string.iter();
@@ -12,8 +14,15 @@ fn position<T: Copy>(string: &[T], back: bool, is_wanted: impl Fn(T) -> bool) ->
     found.map_or(0, |index| index + 1)
 }
 
+/// A search in so few characters that choosing among the processor's instructions would take longer.
+fn near(string: &[u8], byte: u8, back: bool) -> usize {
+    let searcher = One::new(byte).expect("every x86-64 processor has SSE2");
+    if back { searcher.rfind(string) } else { searcher.find(string) }.map_or(0, |start| start + 1)
+}
+
 fn index(string: &[u8], substring: &[u8], back: bool) -> usize {
     let found = match substring {
+        [byte] if string.len() <= 64 => return near(string, *byte, back),
         [byte] if back => memchr::memrchr(*byte, string),
         [byte] => memchr::memchr(*byte, string),
         _ if back => memmem::rfind(string, substring),
@@ -38,7 +47,8 @@ fn verify(string: &[u32], set: &[u32], back: bool) -> usize {
 /// Finds a character that is in the set, or else one that is not, by a table of the set.
 fn by_table<const IN_SET: bool>(string: &[u8], set: &[u8], back: bool) -> usize {
     if !IN_SET && set == b" " {
-        let kept = crate::strings::trim(string);
+        let is_near = string.iter().take(SHORT).any(|&c| c != b' ');
+        let kept = if is_near && !back { string } else { trim(string) };
         return if back { kept.len() } else { position(kept, false, |c| c != b' ') };
     }
     let mut table = [false; 256];
@@ -72,7 +82,7 @@ searches! {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn oxf_len_trim(string: *const u8, length: usize) -> usize {
     // SAFETY: the caller's promise.
-    crate::strings::trim(unsafe { slice(string, length) }).len()
+    trim(unsafe { slice(string, length) }).len()
 }
 
 /// # Safety
