@@ -175,6 +175,9 @@ impl<'a, 'b> Pair<'a, 'b> {
             false if is_output(dummy) => check::definable(self.cx, actual)?,
             false => {}
         }
+        if self.cx.exprs.is_coindexed(actual) {
+            self.coindexed()?;
+        }
         if dummy.corank() > 0 {
             self.coarray()?;
         } else if dummy.is_allocatable() && dummy.intent == Some(Intent::Out) {
@@ -305,14 +308,35 @@ impl<'a, 'b> Pair<'a, 'b> {
             let complaint = "must have a deferred length exactly if the actual argument has";
             self.require(is_deferred(dummy) == is_deferred(declared), complaint)?;
         }
+        let lengths = program.declaration(actual).into_iter().flat_map(|it| it.lengths.iter().zip(&dummy.lengths));
+        let agree = lengths.into_iter().all(|(a, b)| (*a == CharLen::Deferred) == (*b == CharLen::Deferred));
+        self.require(agree, "must defer the same LEN parameters as the actual argument")?;
         if is_output(dummy) { check::associable(self.cx, actual) } else { Ok(()) }
+    }
+
+    /// An actual argument on another image is passed as a copy (15.5.2.5).
+    fn coindexed(&self) -> Result {
+        let (dummy, actual) = (self.dummy, self.actual);
+        let traits = self.cx.program.traits(actual.ty);
+        let is_read_only = dummy.intent == Some(Intent::In) || dummy.has(Attrs::VALUE);
+        self.require(dummy.corank() == 0, "must be a coarray")?;
+        self.require(
+            !dummy.is_pointer() && !traits.contains(Traits::POINTER),
+            "cannot take a pointer on another image",
+        )?;
+        self.require(
+            !(dummy.ty.is_polymorphic() && actual.ty.is_polymorphic()),
+            "is polymorphic, so it cannot take a coindexed object that is",
+        )?;
+        let is_allocatable = dummy.is_allocatable() || traits.contains(Traits::ALLOCATABLE);
+        self.require(is_read_only || !is_allocatable, "must be INTENT(IN) to take an allocatable on another image")
     }
 
     /// A dummy that is a coarray (15.5.2.9).
     fn coarray(&self) -> Result {
         let (program, dummy, actual) = (&self.cx.program, self.dummy, self.actual);
         let (wanted, found) = (dummy.corank(), program.corank(actual));
-        self.require(found > 0 && !self.cx.exprs.is_coindexed(actual), "must be a coarray")?;
+        self.require(found > 0, "must be a coarray")?;
         self.require(!dummy.is_allocatable() || wanted == found, format_args!("must have corank {wanted}"))?;
         let is_volatile = check::has_attribute(program, actual, Attrs::VOLATILE);
         self.require(is_volatile == dummy.has(Attrs::VOLATILE), "must be VOLATILE exactly if the actual argument is")?;

@@ -70,6 +70,15 @@ fn check_effects(cx: &Cx, call: &IntrinsicCall, span: Span) -> Result {
     check::pure_call(cx, call.intrinsic.is_pure(), call.intrinsic.name(), span)?;
     let associates = matches!(call.intrinsic, CFPointer | CFProcpointer | CFStrpointer | CFStrpointerAt);
     let present = call.args.iter().enumerate().filter_map(|(position, arg)| Some((position, arg.as_ref()?)));
+    for (position, arg) in present.clone().filter(|(_, arg)| cx.exprs.is_coindexed(arg)) {
+        let name = call.intrinsic.dummy(position).name;
+        let is_own = matches!(name, "stat" | "errmsg" | "a" | "from" | "to")
+            && call.intrinsic.is_subroutine()
+            && !call.intrinsic.is_elemental()
+            || position == 0
+                && matches!(call.intrinsic, Intrinsic::EventWait | Intrinsic::EventQuery | Intrinsic::NotifyWait);
+        ensure!(!is_own, arg.span, "argument `{name}` of `{}` cannot be coindexed", call.intrinsic.name());
+    }
     let mut defined = present.filter(|&(position, _)| call.intrinsic.defines(position));
     defined.try_for_each(|(_, arg)| if associates { check::associable(cx, arg) } else { check::definable(cx, arg) })
 }

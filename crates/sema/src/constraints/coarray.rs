@@ -17,18 +17,22 @@ fn is_one_of(program: &Program, ty: Type, names: &[&str]) -> bool {
 }
 
 /// Whether the type is that of an event, a lock or a notify variable, or holds one that is not a coarray itself.
-fn holds_synchronizer(program: &Program, ty: Type, seen: &mut Vec<DerivedId>) -> bool {
+pub fn holds_synchronizer(program: &Program, ty: Type) -> bool {
+    finds_synchronizer(program, ty, &mut Vec::new())
+}
+
+fn finds_synchronizer(program: &Program, ty: Type, seen: &mut Vec<DerivedId>) -> bool {
     let Some(id) = ty.derived().filter(|id| !seen.contains(id)) else { return false };
     seen.push(id);
     let mut parts = program[id].components.iter().map(|component| &component.object);
     is_one_of(program, ty, &["event_type", "lock_type", "notify_type"])
-        || parts.any(|part| !part.is_pointer() && part.corank() == 0 && holds_synchronizer(program, part.ty, seen))
+        || parts.any(|part| !part.is_pointer() && part.corank() == 0 && finds_synchronizer(program, part.ty, seen))
 }
 
 pub(super) fn coarray_variable(cx: &Cx, symbol: SymbolId, Variable { object, storage }: &Variable) -> Result {
     let (program, declared) = (&cx.program, &cx.program[symbol]);
     let (is_coarray, has_coarray) = (object.corank() > 0, program.traits(object.ty).contains(Traits::COARRAY));
-    let is_synchronizing = holds_synchronizer(program, object.ty, &mut Vec::new());
+    let is_synchronizing = holds_synchronizer(program, object.ty);
     let is_transient = matches!(storage, Storage::Local) && cx.scope_kind() != ScopeKind::Program;
     let is_out = object.intent == Some(Intent::Out);
     let is_constant = object.coarray.exprs().all(|cobound| cobound.as_constant().is_some());

@@ -3,17 +3,22 @@
 use oxfort_syntax::ast;
 
 use super::{binding, first_broken, interoperable};
-use crate::tree::{ArraySpec, Attrs, Component, DerivedId, Type};
+use crate::tree::{ArraySpec, Attrs, Component, DerivedId, Traits, Type};
 use crate::{Cx, Result, decl};
 
 pub fn derived(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) {
     let derived = &cx.program[id];
     let is_fixed = !derived.is_extensible();
     let deferred = derived.bindings.iter().any(|binding| binding.procedure.is_none());
+    let has_coarray = |id: DerivedId| cx.program[id].traits.contains(Traits::COARRAY);
     let rules = [
         (derived.is_sequence && derived.is_bind_c, "cannot have both SEQUENCE and BIND(C)"),
         (is_fixed && derived.parent.is_some(), "extends a type, so it cannot have SEQUENCE or BIND(C)"),
         (is_fixed && derived.is_abstract, "is abstract, so it cannot have SEQUENCE or BIND(C)"),
+        (
+            derived.parent.is_some_and(|parent| has_coarray(id) && !has_coarray(parent)),
+            "has a coarray component, so its parent needs one too",
+        ),
         (deferred && !derived.is_abstract, "has a deferred binding, so it must be ABSTRACT"),
     ];
     cx.report(first_broken(source.name.span, &source.name.name, &rules));

@@ -10,7 +10,7 @@ mod interoperable;
 mod procedure;
 mod variable;
 
-pub use self::coarray::{HIDES_COARRAY, hides_coarray};
+pub use self::coarray::{HIDES_COARRAY, hides_coarray, holds_synchronizer};
 pub use self::derived::derived;
 pub use self::generic::{generics, merged_generics};
 pub use self::interoperable::interoperable_variable;

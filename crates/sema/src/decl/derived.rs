@@ -76,8 +76,11 @@ pub(super) fn contents(
     source: &ast::DerivedType,
     on_layout: impl FnOnce(&mut Cx),
 ) -> Result {
-    let mut taken: FxHashSet<_> =
-        cx.program.lineage(id).flat_map(|id| &cx.program[id].components).map(|c| c.name.clone()).collect();
+    let visible = |owner: DerivedId| {
+        let is_own = cx.is_within(cx.program[owner].scope);
+        cx.program[owner].components.iter().filter(move |component| is_own || !component.is_private)
+    };
+    let mut taken: FxHashSet<_> = cx.program.lineage(id).flat_map(visible).map(|it| it.name.clone()).collect();
     taken.extend(cx.program[id].instance.iter().flat_map(|instance| &instance.kinds).map(|(name, _)| name.clone()));
     let mut targets = Vec::new();
     let mut is_whole = true;

@@ -28,8 +28,11 @@ pub(super) fn define(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType, pare
     let mut parameters = inherited.map_or(Vec::new(), |template| template.parameters.clone());
     let mut declared = Vec::<(&Ident, TypeParameter)>::new();
     for decl in source.components.iter().filter_map(declares_parameters) {
-        let ty = type_spec::base_type(cx, &decl.ty, Need::Complete)?;
-        ensure!(ty.is_integer(), decl.ty.span, "a type parameter must be an integer");
+        ensure!(
+            matches!(decl.ty.kind, ast::TypeSpecKind::Integer(_)),
+            decl.ty.span,
+            "a type parameter must be an integer"
+        );
         let [attr] = &decl.attrs[..] else {
             fail!(decl.ty.span, "a type parameter has KIND or LEN, and no other attribute")
         };
@@ -44,10 +47,13 @@ pub(super) fn define(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType, pare
             ensure!(declared.iter().all(|(_, it)| it.name != name), span, "the parameter `{name}` is already declared");
             let default = match init {
                 None => None,
-                Some(ast::Init::Value(value)) => Some((id, value.clone())),
+                Some(ast::Init::Value(value)) => Some(value.clone()),
                 Some(_) => fail!(span, "the default of a type parameter follows `=`"),
             };
-            declared.push((ident, TypeParameter { name, ty, is_kind: attr.kind == AttrKind::Kind, default }));
+            declared.push((
+                ident,
+                TypeParameter { name, owner: id, ty: decl.ty.clone(), is_kind: attr.kind == AttrKind::Kind, default },
+            ));
         }
     }
     for Ident { name, span } in &source.params {
@@ -121,8 +127,13 @@ fn matched<'s>(
 }
 
 fn default(cx: &mut Cx, parameter: &TypeParameter, kinds: &Kinds) -> Result<i64> {
-    let Some((owner, value)) = &parameter.default else { return Err(Error::Reported) };
-    within(cx, *owner, kinds, |cx| expr::constant_integer(cx, value))
+    let Some(value) = &parameter.default else { return Err(Error::Reported) };
+    within(cx, parameter.owner, kinds, |cx| expr::constant_integer(cx, value))
+}
+
+/// The kind of a parameter may depend on the KIND parameters before it.
+fn type_of(cx: &mut Cx, parameter: &TypeParameter, kinds: &Kinds) -> Result<Type> {
+    within(cx, parameter.owner, kinds, |cx| type_spec::base_type(cx, &parameter.ty, Need::Complete))
 }
 
 /// The type that a template's name with these parameters stands for. Any other type stands for itself.
@@ -140,7 +151,8 @@ pub fn instance(cx: &mut Cx, id: DerivedId, given: &[ast::TypeParam], span: Span
             Some((ParamValue::Expr(value), _)) => expr::constant_integer(cx, value)?,
             Some((_, span)) => fail!(span, "`{}` is a KIND parameter, so it must be a constant", parameter.name),
         };
-        kinds.push((parameter.name, expr::convert(Expr::index(value, span), parameter.ty)?));
+        let ty = type_of(cx, &parameter, &kinds)?;
+        kinds.push((parameter.name, expr::convert(Expr::index(value, span), ty)?));
     }
     // A template from a module file has no places of its own for its errors.
     let before = cx.diagnostics.len();
@@ -180,7 +192,8 @@ fn instantiate(cx: &mut Cx, template_id: DerivedId, kinds: Kinds, span: Span) ->
         }
         let mut lengths = Vec::new();
         for (position, parameter) in parameters.iter().enumerate().filter(|(_, parameter)| !parameter.is_kind) {
-            let (ident, object) = (Ident { name: parameter.name.clone(), span }, Object::scalar(parameter.ty));
+            let (ident, object) =
+                (Ident { name: parameter.name.clone(), span }, Object::scalar(type_of(cx, parameter, &kinds)?));
             lengths.push(names::declare_local(cx, &ident, object.clone(), Storage::Dummy)?);
             if position >= inherited {
                 let component =

@@ -71,6 +71,8 @@ pub fn analyze(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         E::Hollerith(text) => Ok(literal::hollerith(text, span)),
         E::Name(_) | E::Apply { .. } | E::Component { .. } | E::Coindex { .. } => {
             let reference = reference(cx, source)?;
+            let is_abstract = matches!(reference.ty, Type::Derived(id) if cx.program[id].is_abstract);
+            ensure!(!is_abstract, span, "an object that is not polymorphic cannot be of an abstract type");
             subobject::fold(&cx.program, reference, cx.exprs.needs_constant)
         }
         E::Array { ty, items } => array::constructor(cx, ty.as_deref(), items, span),

@@ -42,6 +42,16 @@ pub fn construct(
                     let error = error!(keyword.span, "type `{name}` has no component `{}`", keyword.name);
                     return Err(error.with_nearest(&keyword.name, components().map(|it| it.name.as_str())).into());
                 }
+                let is_visible = |owner: DerivedId| {
+                    let mut own = cx.program[owner].components.iter().filter(|it| it.name == keyword.name);
+                    own.any(|it| !it.is_private || cx.is_within(cx.program[owner].scope))
+                };
+                ensure!(
+                    cx.program.lineage(id).any(is_visible),
+                    value.span,
+                    "the component `{}` is private",
+                    keyword.name
+                );
                 cx.mention(Named::Member(id, keyword.name.clone()), Mention::Used, keyword.span);
                 given.named.push((keyword, value));
             }
@@ -69,12 +79,12 @@ fn build(cx: &mut Cx, owner: DerivedId, given: &mut Given) -> Result<Expr> {
             && given.positional.front().is_some_and(|next| {
                 parent.is_none_or(|parent| next.ty.derived() == Some(parent) && !starts_with_itself(cx, parent))
             });
-        let named = given.named.iter().position(|(keyword, _)| keyword.name == component.name);
+        let is_hidden = component.is_private && !cx.is_within(cx.program[owner].scope);
+        let named = given.named.iter().position(|(keyword, _)| keyword.name == component.name && !is_hidden);
         let value = if is_positional { given.positional.pop_front() } else { named.map(|at| given.named.remove(at).1) };
         let (name, object) = (&component.name, component.declared());
         values.push(match (value, parent, &component.init) {
             (Some(value), ..) => {
-                let is_hidden = component.is_private && !cx.is_within(cx.program[owner].scope);
                 ensure!(!is_hidden, value.span, "the component `{name}` is private");
                 let object = object.clone();
                 component_value(cx, &object, value)?

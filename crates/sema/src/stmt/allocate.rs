@@ -4,8 +4,8 @@ use oxfort_syntax::ast::{self, ArgValue, Ident};
 
 use super::assignment::bounds;
 use super::image;
-use crate::tree::{Allocate, AllocateSource, Allocation, CharLen, Expr, Object, Shape, Status, StmtKind, Type};
-use crate::{Cx, Result, check, decl, expr};
+use crate::tree::{Allocate, AllocateSource, Allocation, CharLen, Expr, Object, Shape, Status, StmtKind, Traits, Type};
+use crate::{Cx, Result, check, constraints, decl, expr};
 
 pub fn allocate(
     cx: &mut Cx,
@@ -168,13 +168,21 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
         );
     }
     ensure!(rank == 0 || bounds.is_some() || array.is_some(), span, "{name} is an array, so it needs bounds");
-    if let Some(array) = array {
+    // MOLD= gives a shape only to an array that has no bounds of its own.
+    if let Some(array) = array.filter(|_| matches!(model, AllocateSource::Source(_)) || (rank > 0 && bounds.is_none()))
+    {
         let extent = |(lower, upper): &(Expr, Expr)| expr::trip_count(lower.as_i64(), upper.as_i64(), Some(1));
         let shape =
             bounds.as_ref().map_or(Shape::of_rank(rank), |bounds| Shape::Ranked(bounds.iter().map(extent).collect()));
         check::conforms(&shape, array, "SOURCE= or MOLD=")?;
     }
+    let is_local_only = ["c_ptr", "c_funptr", "team_type"].iter().any(|it| program.is_intrinsic_derived(ty, it));
+    ensure!(corank == 0 || !is_local_only, span, "a coarray cannot be allocated as {found}");
+    let adds_coarray = program.traits(ty).contains(Traits::COARRAY) && !matches!(model, AllocateSource::Declared);
+    ensure!(!adds_coarray, span, "the type in ALLOCATE cannot have a coarray component");
     if let AllocateSource::Source(value) = model {
+        let is_copyable = !constraints::holds_synchronizer(program, ty);
+        ensure!(is_copyable, value.span, "SOURCE= cannot be or have an event or a lock");
         check::pure_copy(cx, value)?;
     }
     Ok(Allocation { object, bounds: bounds.unwrap_or_default(), lengths: Vec::new(), cobounds })

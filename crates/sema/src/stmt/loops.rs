@@ -72,10 +72,9 @@ fn checked(control: LoopControl) -> Result<LoopControl> {
     Ok(control)
 }
 
-pub fn forall(cx: &mut Cx, header: &ast::ConcurrentHeader, body: &[ast::Stmt]) -> Result<StmtKind> {
+pub fn forall(cx: &mut Cx, header: &ast::ConcurrentHeader, body: &[ast::Stmt], stmt: &ast::Stmt) -> Result<StmtKind> {
     let (header, body) = concurrent(cx, header, Kind::Forall, |cx, indices| {
-        cx.flow.counters.extend(indices.iter().map(|index| (index.variable, cx.program[index.variable].span)));
-        block(cx, body)
+        within(cx, stmt.name.as_ref(), Kind::Forall, |cx| counted_block(cx, indices, body, stmt)).0
     })?;
     Ok(StmtKind::Forall { header: Box::new(header), body })
 }
@@ -166,6 +165,7 @@ fn local_variable(cx: &mut Cx, name: &Ident, locality: Locality) -> Result<Symbo
         Locality::Reduce(op) if !op.takes(object.ty) => Some("of a type that this operation does not take"),
         Locality::Reduce(_) => object.has(Attrs::VOLATILE | Attrs::ASYNCHRONOUS).then_some("VOLATILE or ASYNCHRONOUS"),
         _ if object.is_allocatable() => Some("allocatable"),
+        _ if object.corank() > 0 => Some("a coarray"),
         _ if object.is_pointer() => None,
         _ if object.ty.is_polymorphic() => Some("polymorphic"),
         _ => cx.program.traits(object.ty).contains(Traits::FINAL).then_some("finalizable"),

@@ -52,8 +52,9 @@ pub fn statement(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         cx.attempt(|cx| names::declare_construct_name(cx, name));
     }
     let kind = match &source.kind {
-        ast::StmtKind::Do(_) | ast::StmtKind::Image { .. } => return unnamed(cx, source),
-        ast::StmtKind::Forall { .. } => Kind::Forall,
+        ast::StmtKind::Do(_) | ast::StmtKind::Image { .. } | ast::StmtKind::Forall { .. } => {
+            return unnamed(cx, source);
+        }
         _ if source.name.is_some() => Kind::Other,
         _ => return unnamed(cx, source),
     };
@@ -76,7 +77,7 @@ fn unnamed(cx: &mut Cx, source: &ast::Stmt) -> Result<StmtKind> {
         S::Io(statement) => Ok(StmtKind::Io(Box::new(io::statement(cx, statement, span)?))),
         S::If { arms, otherwise } => if_construct(cx, arms, otherwise.as_deref().unwrap_or_default()),
         S::Do(construct) => loops::construct(cx, construct, source),
-        S::Forall { header, body } => loops::forall(cx, header, body),
+        S::Forall { header, body } => loops::forall(cx, header, body, source),
         S::SelectCase { selector, cases } => case::construct(cx, selector, cases),
         S::SelectType { selector, guards } => associate::select_type(cx, selector, guards),
         S::SelectRank { selector, cases } => associate::select_rank(cx, selector, cases),

@@ -24,10 +24,11 @@ pub struct Template {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TypeParameter {
     pub name: Name,
-    pub ty: Type,
+    /// The template that declares it, in whose scope its type and its default are to be read.
+    pub owner: DerivedId,
+    pub ty: ast::TypeSpec,
     pub is_kind: bool,
-    /// With the template in whose scope it is to be read.
-    pub default: Option<(DerivedId, ast::Expr)>,
+    pub default: Option<ast::Expr>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ program selectors
   status = shared[1, team=team, team_number=1] ! error: already has its TEAM
   shared[1, notify=shared] = 1 ! error: argument `notify`
   call take(shared[1]) ! error: must be a coarray
+  sync all (stat=shared[1]) ! error: cannot be coindexed
   change team (team, other[*] => status) ! error: must be a coarray
   end team
 contains
