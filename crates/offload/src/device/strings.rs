@@ -1,41 +1,46 @@
-//! The run-time library's functions on default characters, as device code has them.
+//! The run-time library's functions on strings, as device code has them.
 
 use oxfort_ir::{Builder, Expr, Op, Order, Type, VarId};
 
 use super::library::define;
 
-/// Defines a function under the given name.
+/// Defines a function under the given name, for the kind that the name gives.
 type Definition = fn(&mut Builder, &str);
 
-const FUNCTIONS: [(&str, Definition); 5] = [
-    ("oxf_compare_string", compare),
-    ("oxf_len_trim", len_trim),
-    ("oxf_index", index),
-    ("oxf_scan", |ir, name| membership(ir, name, true)),
-    ("oxf_verify", |ir, name| membership(ir, name, false)),
+const FUNCTIONS: [([&str; 2], Definition); 5] = [
+    (["oxf_compare_string", "oxf_compare_string4"], compare),
+    (["oxf_len_trim", "oxf_len_trim4"], len_trim),
+    (["oxf_index", "oxf_index4"], index),
+    (["oxf_scan", "oxf_scan4"], |ir, name| membership(ir, name, true)),
+    (["oxf_verify", "oxf_verify4"], |ir, name| membership(ir, name, false)),
 ];
 
 /// The table's own spelling of a function's name on the host, and its definition.
 pub fn find(name: &str) -> Option<(&'static str, Definition)> {
-    FUNCTIONS.into_iter().find(|(known, _)| *known == name)
+    FUNCTIONS.into_iter().find_map(|(names, definition)| Some((names.into_iter().find(|it| *it == name)?, definition)))
 }
 
-/// `position` counts from 0.
-fn code(text: &Expr, position: Expr) -> Expr {
-    text.clone().deref().nth(position, Expr::i64(1)).load(Type::I8).cast(Op::ZeroExtend, Type::I32)
+/// Reads the character at a position that counts from 0, in the function of this name.
+fn reader(name: &str) -> impl Fn(&Expr, Expr) -> Expr + Copy {
+    let ty = if name.contains('4') { Type::I32 } else { Type::I8 };
+    move |text, position| {
+        text.clone().deref().nth(position, Expr::size(ty.size())).load(ty).cast(Op::ZeroExtend, Type::I64)
+    }
 }
 
 fn blank() -> Expr {
-    Expr::i32(b' '.into())
+    Expr::i64(b' '.into())
 }
 
 fn compare(ir: &mut Builder, name: &str) {
+    let code = reader(name);
     define(ir, name, [Type::Ptr, Type::I64, Type::Ptr, Type::I64], |ir, [a, a_length, b, b_length]| {
         let order = ir.mutable(Expr::i32(0));
         ir.count(a_length.clone().max(b_length.clone()), Order::Sequential, |ir, position| {
             let [a, b] = [(a, a_length), (b, b_length)]
                 .map(|(text, length)| position.clone().lt(length).select(code(&text, position.clone()), blank()));
-            ir.when(ir.get(order).equals(Expr::i32(0)), |ir| ir.store(order, a - b));
+            let sign = a.clone().gt(b.clone()).convert(Type::I32) - a.lt(b).convert(Type::I32);
+            ir.when(ir.get(order).equals(Expr::i32(0)), |ir| ir.store(order, sign));
         });
         Some(order)
     });
@@ -58,6 +63,7 @@ fn any(ir: &mut Builder, count: Expr, test: impl FnOnce(Expr) -> Expr) -> Expr {
 }
 
 fn len_trim(ir: &mut Builder, name: &str) {
+    let code = reader(name);
     define(ir, name, [Type::Ptr, Type::I64], |ir, [text, length]| {
         Some(search(ir, length, Expr::bool(true), |_, position| code(&text, position).differs(blank())))
     });
@@ -67,6 +73,7 @@ fn len_trim(ir: &mut Builder, name: &str) {
 const SEARCH: [Type; 5] = [Type::Ptr, Type::I64, Type::Ptr, Type::I64, Type::I32];
 
 fn index(ir: &mut Builder, name: &str) {
+    let code = reader(name);
     define(ir, name, SEARCH, |ir, [text, length, pattern, pattern_length, back]| {
         Some(search(ir, length - pattern_length.clone() + Expr::i64(1), back, |ir, start| {
             !any(ir, pattern_length, |offset| code(&text, start + offset.clone()).differs(code(&pattern, offset)))
@@ -76,6 +83,7 @@ fn index(ir: &mut Builder, name: &str) {
 
 /// SCAN looks for a character that is in the set, and VERIFY for one that is not.
 fn membership(ir: &mut Builder, name: &str, is_member: bool) {
+    let code = reader(name);
     define(ir, name, SEARCH, |ir, [text, length, set, set_length, back]| {
         Some(search(ir, length, back, |ir, position| {
             any(ir, set_length, |member| code(&text, position).equals(code(&set, member))).equals(Expr::bool(is_member))
