@@ -4,13 +4,14 @@ use oxfort_ir::{self as ir, Alias, Expr, Loop, Order};
 
 use crate::context::Cx;
 use crate::designator::Entity;
+use crate::element::Element;
 use crate::statics;
 use crate::value::Scalar;
 use crate::view::{Dim, Selector, View};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Checks {
-    /// Subscripts and substrings are within their bounds, and the arrays in an expression conform.
+    /// Subscripts and substrings are within their bounds, and shapes and lengths agree where they must.
     pub bounds: bool,
     /// A pointer or allocatable has data where that is used.
     pub pointer: bool,
@@ -18,6 +19,27 @@ pub struct Checks {
     pub loops: bool,
     /// Only a RECURSIVE procedure is active twice.
     pub recursion: bool,
+}
+
+/// With the bounds checked, stops the program if `fault` holds.
+pub fn forbid(cx: &mut Cx, fault: Expr, message: &str, values: &[Expr]) {
+    if cx.options.checks.bounds {
+        cx.when(fault, |cx| cx.fail(message, values));
+    }
+}
+
+/// `dim` counts from 0.
+pub fn dimension(cx: &mut Cx, dim: &Expr, rank: Expr) {
+    let outside = dim.clone().lt(Expr::i64(0)) | dim.clone().ge(rank.clone());
+    forbid(cx, outside, "DIM is {}, outside 1:{}", &[dim.clone() + Expr::i64(1), rank]);
+}
+
+/// The two must have one length, if they are strings.
+pub fn lengths(cx: &mut Cx, first: &Element, second: &Element, what: &str) {
+    if first.ty.is_character() && second.ty.is_character() && first.len != second.len {
+        let (a, b) = (first.length(), second.length());
+        forbid(cx, a.clone().differs(b.clone()), &format!("{what} have the lengths {{}} and {{}}"), &[a, b]);
+    }
 }
 
 pub fn subscripts(cx: &mut Cx, selectors: &[Selector], dims: &[Dim], name: &str) {
@@ -46,12 +68,12 @@ pub fn subscripts(cx: &mut Cx, selectors: &[Selector], dims: &[Dim], name: &str)
 }
 
 pub fn substring(cx: &mut Cx, text: &View, start: &Expr, end: &Expr, name: &str) {
-    if cx.options.checks.bounds {
-        let outside = start.clone().lt(Expr::i64(1)) | end.clone().gt(text.length());
-        let message = format!("the substring {{}}:{{}} is outside '{name}', whose length is {{}}");
-        let values = [start.clone(), end.clone(), text.length()];
-        cx.when(outside & start.clone().le(end.clone()), |cx| cx.fail(&message, &values));
+    if !cx.options.checks.bounds {
+        return;
     }
+    let outside = start.clone().lt(Expr::i64(1)) | end.clone().gt(text.length());
+    let message = format!("the substring {{}}:{{}} is outside '{name}', whose length is {{}}");
+    forbid(cx, outside & start.clone().le(end.clone()), &message, &[start.clone(), end.clone(), text.length()]);
 }
 
 /// Two shapes must be equal, unless one is a scalar's.

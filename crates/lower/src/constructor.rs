@@ -11,7 +11,7 @@ use crate::holder::Holder;
 use crate::memory::{self, List};
 use crate::value::{Array, Value};
 use crate::view::{View, product};
-use crate::{assign, expr, procedure, stmt};
+use crate::{assign, checks, expr, procedure, stmt};
 
 pub fn array(cx: &mut Cx, whole: &tree::Expr, constructor: &ArrayConstructor) -> Array {
     if let [ArrayItem::ImpliedDo { control, items }] = &constructor.items[..]
@@ -34,15 +34,16 @@ pub fn array(cx: &mut Cx, whole: &tree::Expr, constructor: &ArrayConstructor) ->
     }
     let plain =
         constructor.items.iter().map(|item| if let ArrayItem::Value(value) = item { Some(value) } else { None });
+    let is_typed = constructor.len.is_some();
     let view = match (plain.collect::<Option<Vec<_>>>(), whole.shape.size(), element) {
         (_, Some(count), Some(element)) if count > 0 || !cx.program.has_lengths(whole.ty) => {
             let view = memory::temporary(cx, &element, &[Expr::i64(count)]);
             let mut position = Position::Known(0);
-            place_items(cx, &constructor.items, &view, &mut position);
+            place_items(cx, &constructor.items, &view, &mut position, is_typed);
             view
         }
-        (Some(items), _, element) if !items.is_empty() => joined(cx, &items, element),
-        (_, _, element) => grown(cx, whole.ty, &constructor.items, element),
+        (Some(items), _, element) if !items.is_empty() => joined(cx, &items, element, is_typed),
+        (_, _, element) => grown(cx, whole.ty, &constructor.items, element, is_typed),
     };
     cx.defer(|cx| derived::destroy(cx, &view, &Finalize::NO));
     Array::stored(view)
@@ -70,7 +71,7 @@ enum Position {
 }
 
 /// Fills an array whose size is known.
-fn place_items(cx: &mut Cx, items: &[ArrayItem], view: &View, position: &mut Position) {
+fn place_items(cx: &mut Cx, items: &[ArrayItem], view: &View, position: &mut Position, is_typed: bool) {
     for item in items {
         let size = if let ArrayItem::Value(value) = item { value.shape.size() } else { None };
         if let (Position::Known(known), None) = (&position, size) {
@@ -78,10 +79,11 @@ fn place_items(cx: &mut Cx, items: &[ArrayItem], view: &View, position: &mut Pos
         }
         cx.nested(|cx| match item {
             ArrayItem::ImpliedDo { control, items } => {
-                implied_do(cx, control, |cx| place_items(cx, items, view, position))
+                implied_do(cx, control, |cx| place_items(cx, items, view, position, is_typed))
             }
             ArrayItem::Value(value) => {
                 let value = expr::value(cx, value);
+                check_length(cx, &view.element, &value, is_typed);
                 match position {
                     Position::Known(known) => {
                         place(cx, view, Expr::i64(*known), &value);
@@ -95,6 +97,13 @@ fn place_items(cx: &mut Cx, items: &[ArrayItem], view: &View, position: &mut Pos
                 }
             }
         });
+    }
+}
+
+/// Only a type-spec lets the items differ in length.
+fn check_length(cx: &mut Cx, element: &Element, item: &Value, is_typed: bool) {
+    if !is_typed {
+        checks::lengths(cx, element, &item.element(), "the items of the array constructor");
     }
 }
 
@@ -114,10 +123,11 @@ fn implied_do(cx: &mut Cx, control: &LoopControl, body: impl FnOnce(&mut Cx)) {
 }
 
 /// Items with no implied DO among them tell their sizes before they are placed.
-fn joined(cx: &mut Cx, items: &[&tree::Expr], element: Option<Element>) -> View {
+fn joined(cx: &mut Cx, items: &[&tree::Expr], element: Option<Element>, is_typed: bool) -> View {
     let values: Vec<_> = items.iter().map(|item| expr::value(cx, item).fixed(cx)).collect();
     let mut element = element.unwrap_or_else(|| values[0].element());
     element.model = element.model.or(values[0].element().model);
+    values.iter().for_each(|value| check_length(cx, &element, value, is_typed));
     let count = values.iter().fold(Expr::i64(0), |count, value| cx.ir.fix(count + product(value.extents().to_vec())));
     let view = memory::temporary(cx, &element, &[count]);
     values.iter().fold(Expr::i64(0), |start, value| {
@@ -128,13 +138,14 @@ fn joined(cx: &mut Cx, items: &[&tree::Expr], element: Option<Element>) -> View 
 }
 
 /// The general case: the size, and perhaps the length, show only as the items are evaluated.
-fn grown(cx: &mut Cx, ty: Type, items: &[ArrayItem], element: Option<Element>) -> View {
+fn grown(cx: &mut Cx, ty: Type, items: &[ArrayItem], element: Option<Element>, is_typed: bool) -> View {
     struct Growing {
         list: List,
         count: VarId,
         element: Element,
         /// Where the first item's length goes, if no length is known.
         len: Option<VarId>,
+        is_typed: bool,
     }
 
     fn append(cx: &mut Cx, growing: &Growing, items: &[ArrayItem]) {
@@ -147,6 +158,7 @@ fn grown(cx: &mut Cx, ty: Type, items: &[ArrayItem], element: Option<Element>) -
                     if let Some(len) = growing.len {
                         cx.when(before.clone().equals(Expr::i64(0)), |cx| cx.ir.store(len, value.element().length()));
                     }
+                    check_length(cx, &growing.element, &value, growing.is_typed);
                     let count = product(value.extents().to_vec());
                     let place = growing.list.append(cx, count.clone() * growing.element.size.clone());
                     assign::construct(cx, &View::of_extents(growing.element.clone(), place, value.extents()), &value);
@@ -158,7 +170,7 @@ fn grown(cx: &mut Cx, ty: Type, items: &[ArrayItem], element: Option<Element>) -
 
     let len = element.is_none().then(|| cx.ir.mutable(Expr::i64(0)));
     let element = element.unwrap_or_else(|| Element::of(cx.program, ty, len.map(|len| cx.ir.get(len))));
-    let growing = Growing { count: cx.ir.mutable(Expr::i64(0)), list: List::new(cx), element, len };
+    let growing = Growing { count: cx.ir.mutable(Expr::i64(0)), list: List::new(cx), element, len, is_typed };
     append(cx, &growing, items);
     if cx.program.has_lengths(ty) {
         growing.list.append(cx, growing.element.size.clone());

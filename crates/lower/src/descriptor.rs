@@ -74,6 +74,11 @@ impl Descriptor {
         }
     }
 
+    /// Its own bytes, for the rank that it holds.
+    pub fn size(&self) -> Expr {
+        Expr::size(DIMENSIONS) + self.rank() * Expr::size(DIMENSION_SIZE)
+    }
+
     pub fn address(&self) -> Expr {
         self.0.clone().field(0).load(ir::Type::Ptr)
     }

@@ -3,6 +3,8 @@
 
 int set_in_c = 42;
 extern double total(CFI_cdesc_t *values);
+extern int negate(CFI_cdesc_t *values);
+extern void swap(CFI_cdesc_t *words);
 
 int explore(CFI_cdesc_t *table, CFI_cdesc_t *points, CFI_cdesc_t *made, CFI_cdesc_t *alias) {
     CFI_CDESC_T(1) storage;
@@ -21,6 +23,17 @@ int explore(CFI_cdesc_t *table, CFI_cdesc_t *points, CFI_cdesc_t *made, CFI_cdes
     double own[] = {0.5, 1.5, 2};
     if (CFI_establish(part, own, CFI_attribute_other, CFI_type_double, 0, 1, (CFI_index_t[]){3})) return 9;
     if (total(part) != 4) return 10;
+
+    /* The Fortran procedure deals with the gaps. */
+    int numbers[] = {1, 2, 3};
+    CFI_establish(part, numbers, CFI_attribute_other, CFI_type_int, 0, 1, (CFI_index_t[]){2});
+    part->dim[0].sm *= 2;
+    if (negate(part) || numbers[0] != -1 || numbers[1] != 2 || numbers[2] != -3) return 13;
+    char text[] = "ab--cd";
+    CFI_establish(part, text, CFI_attribute_other, CFI_type_char, 2, 1, (CFI_index_t[]){2});
+    part->dim[0].sm *= 2;
+    swap(part);
+    if (strcmp(text, "cd--ab")) return 14;
 
     CFI_index_t lower[] = {-1}, upper[] = {0};
     if (CFI_allocate(made, lower, upper, 9) || CFI_deallocate(made) || CFI_allocate(made, lower, upper, 3)) return 11;

@@ -21,6 +21,20 @@ contains
     real(c_double), intent(in) :: values(:)
     total = sum(values)
   end function
+
+  integer(c_int) function negate(values) bind(c)
+    integer(c_int), contiguous :: values(..)
+    negate = merge(0, 1, is_contiguous(values))
+    select rank (values)
+    rank (1)
+      values = -values
+    end select
+  end function
+
+  subroutine swap(words) bind(c)
+    character(*, c_char) :: words(2)
+    words = words(2:1:-1)
+  end subroutine
 end module
 
 program descriptors

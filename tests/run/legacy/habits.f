@@ -5,10 +5,12 @@ C     Cray pointers, Hollerith text, old forms of BOZ, and dead calls.
       POINTER (WHERE, VIEW)
       INTEGER MASKS(2), TEXT, PICKED(2, 3)
       LOGICAL DEBUG
+      CHARACTER*5 TITLE
       PARAMETER (DEBUG = .FALSE.)
       COMMON /START/ LEVEL
       DATA MASKS /'FF'X, X'10'/, TEXT /4HABCD/
       DATA PICKED(:, [3, 1]) /5, 6, 1, 2/, PICKED([2, 1], 2) /4, 3/
+      DATA TITLE(2:3) /'AB'/
       TWICE(X) = 2*X
 
       STORE = 0
@@ -18,6 +20,7 @@ C     Cray pointers, Hollerith text, old forms of BOZ, and dead calls.
       IF (MASKS(1) .NE. 255 .OR. MASKS(2) .NE. 16) ERROR STOP 2
       IF (TEXT .NE. TRANSFER('ABCD', 0)) ERROR STOP 3
       IF (ANY([PICKED] .NE. [1, 2, 3, 4, 5, 6])) ERROR STOP 4
+      IF (TITLE .NE. ' AB') ERROR STOP 5
       IF (DEBUG) CALL ABSENT
       IF (.NOT. DEBUG) THEN
         LEVEL = 0

@@ -4,7 +4,7 @@ use oxfort_ir::{self as ir, Block, Expr, Place};
 use oxfort_sema::tree::{self, Arg, ArraySpec, Attrs, CharLen, ExprKind, Intent, Interface, Object, Shape, Type};
 
 use super::abi::{self, Passing};
-use super::c_descriptor;
+use super::{any_rank, c_descriptor};
 use crate::context::Cx;
 use crate::derived::table;
 use crate::descriptor::type_code;
@@ -223,29 +223,34 @@ impl<'i> Arguments<'i> {
 
     /// An assumed-rank argument goes on with its own descriptor, to which a dynamic type may have to be added.
     fn assumed_rank(&mut self, cx: &mut Cx, dummy: &Object, expr: &tree::Expr) -> Passed {
-        let actual = designator::holder(cx, expr);
+        let mut actual = designator::holder(cx, expr);
         let mut exists = designator::presence(cx, expr).unwrap_or(Expr::bool(true));
         if dummy.has(Attrs::OPTIONAL) && cx.program.declaration(expr).is_some_and(Object::is_indirect) {
             exists = exists.select(actual.exists(), Expr::bool(false));
         }
         let len = abi::hidden_length(cx.program, self.interface, dummy);
         let len = len.map(|_| exists.clone().select(actual.element(cx).length(), Expr::i64(0)));
-        let place = if abi::uses_c_descriptor(self.interface, dummy) {
-            c_descriptor::of_holder(cx, dummy, &actual, &exists)
-        } else if dummy.ty.is_polymorphic() && (dummy.ty == Type::Unlimited) != (actual.ty == Type::Unlimited)
-            || dummy.ty.is_polymorphic() != actual.ty.is_polymorphic()
-        {
-            let copy = Holder::temporary(cx, dummy, tree::MAX_RANK, None);
+        let wants_c = abi::uses_c_descriptor(self.interface, dummy);
+        let is_dense = |object: &Object| object.has(Attrs::CONTIGUOUS) || object.is_allocatable();
+        let packs = is_dense(dummy) && !dummy.is_indirect() && !cx.program.declaration(expr).is_some_and(is_dense);
+        let changes_form = dummy.ty.is_polymorphic() && (dummy.ty == Type::Unlimited) != (actual.ty == Type::Unlimited)
+            || dummy.ty.is_polymorphic() != actual.ty.is_polymorphic();
+        if packs || changes_form && !wants_c {
+            let ty = if wants_c && !actual.ty.is_polymorphic() { actual.ty } else { dummy.ty };
+            let copy = Holder { ty, ..Holder::temporary(cx, dummy, tree::MAX_RANK, None) };
+            let copy = Holder { len: actual.len.clone(), ..copy };
             cx.when(exists.clone(), |cx| {
-                let size = actual.descriptor().dimension(actual.descriptor().rank()).address().convert(ir::Type::I64)
-                    - actual.place.clone().address().convert(ir::Type::I64);
-                cx.ir.copy(copy.place.clone(), actual.place.clone(), size);
+                cx.ir.copy(copy.place.clone(), actual.place.clone(), actual.descriptor().size());
                 copy.set_element(cx, &actual.element(cx));
             });
-            copy.place
-        } else {
-            actual.place
-        };
+            if packs {
+                let is_changed = is_definable(cx.program, expr) && dummy.intent != Some(Intent::In);
+                let access = if is_changed { Access::Update } else { Access::Read };
+                self.after.extend(any_rank::pack(cx, &copy, &exists, access));
+            }
+            actual = copy;
+        }
+        let place = if wants_c { c_descriptor::of_holder(cx, dummy, &actual, &exists) } else { actual.place };
         Passed { len, ..Passed::value(exists.select(place.address(), Expr::null())) }
     }
 

@@ -1,6 +1,7 @@
 //! References to procedures.
 
 pub mod abi;
+pub mod any_rank;
 mod argument;
 pub mod c_descriptor;
 mod elemental;

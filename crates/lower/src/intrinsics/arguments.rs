@@ -8,7 +8,7 @@ use crate::context::Cx;
 use crate::element::{Element, number_type};
 use crate::value::{Array, Scalar, Value};
 use crate::view::View;
-use crate::{designator, expr, memory};
+use crate::{checks, designator, expr, memory};
 
 #[derive(Clone, Copy)]
 pub struct Args<'a>(pub &'a IntrinsicCall);
@@ -35,6 +35,11 @@ impl<'a> Args<'a> {
     pub fn dim(self, cx: &mut Cx) -> Option<Expr> {
         let dim = index_or(cx, Some(self.named("dim")?), 1);
         Some(cx.ir.fix(dim - Expr::i64(1)))
+    }
+
+    /// DIM, of an array that has `rank` dimensions.
+    pub fn dim_of(self, cx: &mut Cx, rank: Expr) -> Option<Expr> {
+        self.dim(cx).inspect(|dim| checks::dimension(cx, dim, rank))
     }
 
     /// BACK, as a `Bool`.
@@ -75,8 +80,16 @@ pub fn maybe(cx: &mut Cx, arg: &tree::Expr) -> (Value, Expr) {
 
 /// An optional argument, with `default` for each element if it is absent.
 pub fn or_default(cx: &mut Cx, arg: Option<&tree::Expr>, default: Value) -> Value {
+    conforming_or(cx, arg, &[], default)
+}
+
+/// Like [`or_default`], for an argument that must conform with `extents`.
+pub fn conforming_or(cx: &mut Cx, arg: Option<&tree::Expr>, extents: &[Expr], default: Value) -> Value {
     let Some(arg) = arg else { return default };
     let (value, present) = maybe(cx, arg);
+    if cx.options.checks.bounds {
+        cx.when(present.clone(), |cx| checks::conformance(cx, extents, value.extents()));
+    }
     if present.as_int() == Some(1) {
         return value;
     }

@@ -69,6 +69,7 @@ fn code_or_number(cx: &mut Cx, value: Value) -> Value {
 
 pub fn merge(cx: &mut Cx, args: Args) -> Value {
     let operands: Vec<_> = (0..3).map(|position| expr::value(cx, args.get(position))).collect();
+    crate::checks::lengths(cx, &operands[0].element(), &operands[1].element(), "the arguments of MERGE");
     let element = match &operands[2] {
         Value::Scalar(mask) => either_element(&mask.condition(), &operands[0].element(), &operands[1].element()),
         Value::Array(_) => operands[0].element(),

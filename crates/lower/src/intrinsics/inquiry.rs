@@ -7,13 +7,14 @@ use oxfort_sema::tree::{self, Shape, Type};
 
 use super::arguments::{Args, index_or, maybe};
 use super::list;
+use crate::call::any_rank;
 use crate::context::Cx;
 use crate::derived::table::{self, Table};
 use crate::descriptor::Descriptor;
 use crate::element::Element;
 use crate::value::{Scalar, Value};
 use crate::view::{Dim, product};
-use crate::{designator, expr, memory};
+use crate::{checks, designator, expr, memory};
 
 /// The dimensions of an array, which are not evaluated for its elements' sake.
 enum Dims {
@@ -80,7 +81,12 @@ pub fn size(cx: &mut Cx, args: Args) -> Expr {
     let dims = Dims::of(cx, args.get(0));
     let Some(dim) = args.optional(1) else { return dims.size(cx) };
     let (dim, is_present) = maybe(cx, dim);
-    cx.choose(is_present, |_| dims.get(&(dim.into_scalar().index() - Expr::i64(1))).extent, |cx| dims.size(cx))
+    let extent = |cx: &mut Cx| {
+        let dim = dim.into_scalar().index() - Expr::i64(1);
+        checks::dimension(cx, &dim, dims.rank());
+        dims.get(&dim).extent
+    };
+    cx.choose(is_present, extent, |cx| dims.size(cx))
 }
 
 /// LBOUND, UBOUND or SHAPE.
@@ -96,7 +102,7 @@ pub fn bounds(cx: &mut Cx, args: Args, ty: Type) -> Value {
         };
         Scalar::number(ty, value)
     };
-    if let Some(dim) = args.dim(cx) {
+    if let Some(dim) = args.dim_of(cx, dims.rank()) {
         return answer(&dim).into();
     }
     let result = memory::temporary(cx, &Element::number(ty), &[dims.rank()]);
@@ -146,14 +152,7 @@ fn is_contiguous(cx: &mut Cx, array: &tree::Expr) -> Expr {
         };
     }
     let descriptor = designator::holder(cx, array).descriptor();
-    let (expected, is_dense) = (cx.ir.mutable(descriptor.element_size()), cx.ir.mutable(Expr::bool(true)));
-    cx.count(descriptor.rank(), Order::Sequential, |cx, dim| {
-        let (extent, stride) = (descriptor.signed_extent(dim.clone()), descriptor.stride(dim) * descriptor.span());
-        let follows = stride.equals(cx.ir.get(expected)) | extent.clone().equals(Expr::i64(1));
-        cx.ir.store(is_dense, cx.ir.get(is_dense) & follows);
-        cx.ir.store(expected, cx.ir.get(expected) * extent);
-    });
-    cx.ir.get(is_dense) | cx.ir.get(expected).equals(Expr::i64(0))
+    any_rank::density(cx, &descriptor).0
 }
 
 /// SAME_TYPE_AS or EXTENDS_TYPE_OF. An unlimited polymorphic object with no data has a null table.

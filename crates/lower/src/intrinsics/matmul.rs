@@ -8,9 +8,9 @@ use super::arguments::{Args, operand, stored};
 use super::traversal::{Part, Traversal};
 use crate::context::Cx;
 use crate::element::{Element, ir_type};
-use crate::memory;
 use crate::value::Value;
 use crate::view::View;
+use crate::{checks, memory};
 
 /// How many columns of the first operand are added to a column of the result in one pass over it.
 const COLUMNS: i64 = 4;
@@ -55,6 +55,9 @@ pub fn product(cx: &mut Cx, args: Args, ty: Type) -> Value {
     let result = memory::temporary(cx, &Element::number(ty), &[rows, columns]);
     let inline = if a.is_transposed { by_dot_products } else { by_columns };
     let [inner, columns] = b.extents();
+    let [_, width] = a.extents();
+    let message = "MATMUL's first argument has {} columns, but its second {} rows";
+    checks::forbid(cx, width.clone().differs(inner.clone()), message, &[width, inner.clone()]);
     let is_big = match (ty, left.rank(), right.rank()) {
         // The library is neither checked nor on a device.
         _ if cx.options.watched || (cx.options.separate_memory && cx.frame.region.is_some()) => Expr::bool(false),

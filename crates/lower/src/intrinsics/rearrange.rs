@@ -4,13 +4,13 @@ use oxfort_ir::{Expr, Op, Order};
 use oxfort_sema::intrinsics::Intrinsic as I;
 use oxfort_sema::tree;
 
-use super::arguments::{Args, choose, lasting, maybe, operand, or_default, put, stored};
+use super::arguments::{Args, choose, conforming_or, lasting, maybe, operand, put, stored};
 use super::{character, list};
 use crate::context::Cx;
 use crate::element::{Element, number_type};
 use crate::value::{Array, Scalar, Value};
-use crate::view::View;
-use crate::{expr, memory};
+use crate::view::{View, product};
+use crate::{checks, expr, memory};
 
 pub fn transpose(cx: &mut Cx, args: Args) -> Value {
     let matrix = operand(cx, args.get(0)).into_array();
@@ -25,7 +25,7 @@ pub fn spread(cx: &mut Cx, args: Args) -> Value {
         array @ Value::Array(_) => stored(cx, &array),
         scalar => scalar,
     };
-    let dim = args.dim(cx).expect("the argument is required");
+    let dim = args.dim_of(cx, Expr::size(source.extents().len() as u64 + 1)).expect("the argument is required");
     let extents = list::with(source.extents(), &dim, &expr::index(cx, args.get(2)).max(Expr::i64(0)));
     Array::computed(cx, source.element(), extents, move |cx, indices| source.at(cx, &list::without(indices, &dim)))
         .into()
@@ -36,9 +36,10 @@ pub fn shift(cx: &mut Cx, args: Args) -> Value {
     let array = operand(cx, args.get(0));
     let array = lasting(cx, array).into_array();
     let (element, extents) = (array.element.clone(), array.extents.clone());
-    let dim = args.dim(cx).unwrap_or(Expr::i64(0));
+    let dim = args.dim_of(cx, Expr::size(extents.len() as u64)).unwrap_or(Expr::i64(0));
+    let lines = list::without(&extents, &dim);
     let extent = cx.ir.fix(list::get(&extents, &dim));
-    let boundary = (args.intrinsic() == I::Eoshift).then(|| boundary(cx, args.optional(2), &element));
+    let boundary = (args.intrinsic() == I::Eoshift).then(|| boundary(cx, args.optional(2), &element, &lines));
 
     // A circular shift is brought into the range of the indices; another, to where nothing overflows.
     let (is_circular, n) = (boundary.is_none(), extent.clone());
@@ -50,6 +51,7 @@ pub fn shift(cx: &mut Cx, args: Args) -> Value {
         cx.ir.fix(rest.clone().lt(Expr::i64(0)).select(rest.clone() + n.clone(), rest))
     };
     let shifts = operand(cx, args.get(1));
+    checks::conformance(cx, &lines, shifts.extents());
     let uniform = shifts.extents().is_empty().then(|| normalized(cx, shifts.clone().into_scalar().index()));
 
     Value::Array(Array::computed(cx, element, extents, move |cx, indices| {
@@ -72,18 +74,22 @@ pub fn shift(cx: &mut Cx, args: Args) -> Value {
     }))
 }
 
-fn boundary(cx: &mut Cx, given: Option<&tree::Expr>, element: &Element) -> Value {
+fn boundary(cx: &mut Cx, given: Option<&tree::Expr>, element: &Element, lines: &[Expr]) -> Value {
     let default = match number_type(element.ty) {
         Some(ty) => Scalar::Number(element.ty, Expr::zero(ty)).into(),
         None if element.ty.is_character() => Value::load(character::blanks(cx, element)),
         None => {
             let given = operand(cx, given.expect("an array of derived type has a boundary"));
+            checks::conformance(cx, lines, given.extents());
             return lasting(cx, given);
         }
     };
     match given.map(|given| maybe(cx, given)) {
-        Some((value, present)) if present.as_int() == Some(1) => lasting(cx, value),
-        _ => or_default(cx, given, default),
+        Some((value, present)) if present.as_int() == Some(1) => {
+            checks::conformance(cx, lines, value.extents());
+            lasting(cx, value)
+        }
+        _ => conforming_or(cx, given, lines, default),
     }
 }
 
@@ -130,6 +136,13 @@ pub fn reshape(cx: &mut Cx, args: Args, result: &tree::Expr) -> Value {
             numbers().map(dim).collect()
         }
     };
+    let is_listed =
+        |number: Expr| order.iter().fold(Expr::bool(false), |is, dim| is | dim.clone().equals(number.clone()));
+    let is_permutation = numbers().fold(Expr::bool(true), |all, number| all & is_listed(number));
+    checks::forbid(cx, !is_permutation, "ORDER is not a permutation of the dimensions", &[]);
+    let (size, padding) = (product(extents.iter().cloned()), pad.as_ref().map_or(Expr::i64(0), Array::count));
+    let is_short = source.count().lt(size.clone()) & padding.equals(Expr::i64(0));
+    checks::forbid(cx, is_short, "RESHAPE needs {} elements, but SOURCE has {}", &[size, source.count()]);
     let factors: Vec<_> = order.iter().map(|dim| cx.ir.fix(list::get(&extents, dim))).collect();
     Value::Array(Array::computed(cx, source.element.clone(), extents, move |cx, indices| {
         let digits = order.iter().zip(&factors);
@@ -145,11 +158,15 @@ pub fn reshape(cx: &mut Cx, args: Args, result: &tree::Expr) -> Value {
 
 pub fn pack(cx: &mut Cx, args: Args) -> Value {
     let (array, mask) = (operand(cx, args.get(0)), operand(cx, args.get(1)));
+    checks::conformance(cx, array.extents(), mask.extents());
     // Copying every element and then counting only the chosen ones takes no branch that could be mispredicted.
     let is_at_hand = array.view().is_some_and(|view| number_type(view.ty()).is_some());
     let array = lasting(cx, array).into_array();
-    let vector = args.optional(2).map(|vector| maybe(cx, vector).0).map(|vector| lasting(cx, vector).into_array());
-    let least = vector.as_ref().map_or(Expr::i64(0), Array::count);
+    let vector = args.optional(2).map(|vector| {
+        let (vector, is_given) = maybe(cx, vector);
+        (lasting(cx, vector).into_array(), is_given)
+    });
+    let least = vector.as_ref().map_or(Expr::i64(0), |(vector, _)| vector.count());
     let room = memory::temporary(cx, &array.element, &[array.count().max(least.clone())]);
     let next = cx.ir.mutable(Expr::i64(0));
     let append = |cx: &mut Cx, from: &Array, indices: &[Expr]| {
@@ -166,8 +183,10 @@ pub fn pack(cx: &mut Cx, args: Args) -> Value {
         put(cx, &room.at(std::slice::from_ref(&position)), &value);
         cx.ir.store(next, position + is_selected.convert(oxfort_ir::Type::I64));
     });
-    if let Some(vector) = vector {
+    if let Some((vector, is_given)) = vector {
         let packed = cx.ir.fix(cx.ir.get(next));
+        let is_short = is_given & least.clone().lt(packed.clone());
+        checks::forbid(cx, is_short, "PACK chooses {} elements, but VECTOR has {}", &[packed.clone(), least.clone()]);
         cx.count(least - packed.clone(), Order::Sequential, |cx, index| append(cx, &vector, &[packed + index]));
     }
     let size = cx.ir.fix(cx.ir.get(next));
@@ -180,6 +199,7 @@ pub fn unpack(cx: &mut Cx, args: Args) -> Value {
         let value = operand(cx, args.get(position));
         lasting(cx, value)
     });
+    checks::conformance(cx, mask.extents(), field.extents());
     let result = memory::temporary(cx, &vector.element(), mask.extents());
     let next = cx.ir.mutable(Expr::i64(0));
     cx.for_each(mask.extents(), Order::Sequential, |cx, indices| {
@@ -188,6 +208,13 @@ pub fn unpack(cx: &mut Cx, args: Args) -> Value {
             put(cx, &result.at(indices), &value);
         };
         let from_vector = |cx: &mut Cx| {
+            let size = vector.extents()[0].clone();
+            checks::forbid(
+                cx,
+                cx.ir.get(next).ge(size.clone()),
+                "UNPACK needs more elements than the {} of VECTOR",
+                &[size],
+            );
             fill(cx, &vector, &[cx.ir.get(next)]);
             cx.ir.store(next, cx.ir.get(next) + Expr::i64(1));
         };

@@ -5,7 +5,7 @@ use oxfort_sema::constant::{Model, Real};
 use oxfort_sema::intrinsics::Intrinsic as I;
 use oxfort_sema::tree::{self, BinaryOp, Callee, ExprKind, Type};
 
-use super::arguments::{Args, integer, lasting, maybe, operand, or_default};
+use super::arguments::{Args, conforming_or, integer, lasting, maybe, operand};
 use super::list;
 use super::scalar::{constant, is_nan};
 use super::traversal::{Part, Step, Totals, Traversal};
@@ -15,15 +15,16 @@ use crate::designator::Entity;
 use crate::element::{Element, ir_type};
 use crate::value::{Array, Scalar, Value, elementwise};
 use crate::view::View;
-use crate::{assign, expr, memory, string};
+use crate::{assign, checks, expr, memory, string};
 
 /// The first argument, and the elements of it that DIM and MASK choose.
 fn source(cx: &mut Cx, args: Args) -> (Array, Traversal) {
     let array = operand(cx, args.get(0));
     let array = lasting(cx, array).into_array();
     let mask = args.named("mask").filter(|_| args.intrinsic().dummy(0).name != "mask");
-    let mask = mask.map(|mask| or_default(cx, Some(mask), integer(1)));
-    let traversal = Traversal { extents: array.extents.clone(), dim: args.dim(cx), mask };
+    let mask = mask.map(|mask| conforming_or(cx, Some(mask), &array.extents, integer(1)));
+    let dim = args.dim_of(cx, Expr::size(array.extents.len() as u64));
+    let traversal = Traversal { extents: array.extents.clone(), dim, mask };
     (array, traversal)
 }
 
@@ -69,6 +70,7 @@ pub fn of_mask(cx: &mut Cx, args: Args, ty: Type) -> Value {
 
 pub fn dot_product(cx: &mut Cx, args: Args, ty: Type) -> Value {
     let [a, b] = [0, 1].map(|position| operand(cx, args.get(position)));
+    checks::conformance(cx, a.extents(), b.extents());
     let over = Traversal { extents: crate::value::common_extents([a.extents(), b.extents()]), dim: None, mask: None };
     if ty.is_logical() {
         return search(cx, &over, ty, false, |cx, at| a.at(cx, at).condition() & b.at(cx, at).condition());

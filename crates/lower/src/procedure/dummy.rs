@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::local::variable;
 use super::specification::{declared_dims, declared_element, evaluate};
 use crate::call::abi::{self, Passing, Returning};
-use crate::call::c_descriptor;
+use crate::call::{any_rank, c_descriptor};
+use crate::checks;
 use crate::context::{Binding, Cx};
 use crate::derived::{self, Finalize, table};
 use crate::descriptor::{Descriptor, Spacing};
@@ -108,10 +109,17 @@ impl<'i> Signature<'i> {
         if abi::uses_c_descriptor(self.interface, object) {
             received = from_c(cx, object, received.place);
         }
+        let passed_len = received.len.clone();
         bind_dummy(cx, symbol, received);
         crate::acc::stand_in_for_absent(cx, symbol);
         let Binding { entity, present } = designator::binding(cx, symbol);
         let present = present.unwrap_or(Expr::bool(true));
+        if let (Entity::View(view), Some(len), Type::Character(_)) = (&entity, passed_len, object.ty)
+            && view.rank() == 0
+        {
+            let message = format!("'{}' has length {{}}, but its actual argument only {{}}", cx.program[symbol].name);
+            checks::forbid(cx, present.clone() & view.length().gt(len.clone()), &message, &[view.length(), len]);
+        }
         let is_out = object.intent == Some(Intent::Out);
         match &entity {
             Entity::Holder(holder) if is_out && !object.is_pointer() => cx.when(present, |cx| clear_holder(cx, holder)),
@@ -201,13 +209,26 @@ fn from_c(cx: &mut Cx, object: &Object, descriptor: Place) -> Received {
     };
     let kind = object.ty.kind().filter(|_| object.ty.is_character());
     let len = kind.map(|kind| cx.ir.fix(present.clone().select(c_descriptor::length(&descriptor, kind), Expr::i64(0))));
-    if abi::passing(cx.program, object) == Passing::Address {
+    let is_address = abi::passing(cx.program, object) == Passing::Address;
+    if is_address && object.array.is_scalar() {
         let address = cx.ir.fix(present.select(c_descriptor::address(&descriptor), Expr::null()));
         return Received { place: address.deref(), flag: None, len, is_from_c: true };
     }
+    let object =
+        &Object { array: if is_address { ArraySpec::AssumedRank } else { object.array.clone() }, ..object.clone() };
     let rank = if object.array == ArraySpec::AssumedRank { tree::MAX_RANK } else { object.rank() };
     let holder = Holder::temporary(cx, object, rank, len.clone());
     cx.when(present.clone(), |cx| c_descriptor::read(cx, &descriptor, &holder));
+    // A caller in C need not make the array contiguous (18.3.6).
+    if is_address || holder.rank.is_none() && object.has(Attrs::CONTIGUOUS) && !object.is_indirect() {
+        let access = if object.intent == Some(Intent::In) { Access::Read } else { Access::Update };
+        let copy_back = any_rank::pack(cx, &holder, &present, access);
+        cx.ir.defer(copy_back);
+    }
+    if is_address {
+        let address = cx.ir.fix(present.select(holder.address(), Expr::null()));
+        return Received { place: address.deref(), flag: None, len, is_from_c: true };
+    }
     if object.is_indirect() && object.intent != Some(Intent::In) {
         cx.defer(|cx| cx.when(present.clone(), |cx| c_descriptor::write(cx, &descriptor, &holder, true)));
     }

@@ -111,6 +111,7 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     if let Some(value) = &model.value {
         let extents: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).collect();
         crate::checks::conformance(cx, &extents, value.extents());
+        crate::checks::lengths(cx, &element, &value.element(), "the object and its SOURCE");
     }
     let is_allocated = if holder.is_allocatable { holder.exists() } else { Expr::bool(false) };
     let refuse = |cx: &mut Cx| {

@@ -5,9 +5,10 @@ use oxfort_sema::tree::{self, ExprKind, PointerAssign, PointerBounds};
 
 use crate::context::Cx;
 use crate::designator::{self, Entity};
-use crate::expr;
-use crate::holder::Holder;
-use crate::view::{Dim, View};
+use crate::element::Element;
+use crate::holder::{Holder, Length};
+use crate::view::{Dim, View, product};
+use crate::{checks, expr};
 
 pub fn assignment(cx: &mut Cx, assignment: &PointerAssign) {
     let pointer = designator::holder(cx, &assignment.pointer).pinned(cx);
@@ -24,12 +25,16 @@ pub fn point(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &Pointe
         return cx.ir.store(pointer.address_place(), address);
     }
     let associate = |cx: &mut Cx, view: View| {
+        check_length(cx, pointer, &view.element);
         let view = with_bounds(cx, view, bounds).pinned(&mut cx.ir);
         pointer.associate(cx, &view);
     };
     match designator::entity(cx, target) {
         Entity::Holder(other) if matches!(bounds, PointerBounds::OfTarget) && other.rank == pointer.rank => {
             let other = other.pinned(cx);
+            if cx.options.checks.bounds {
+                cx.when(other.exists(), |cx| check_length(cx, pointer, &other.element(cx)));
+            }
             pointer.copy_from(cx, &other);
         }
         Entity::Holder(other) => {
@@ -39,6 +44,12 @@ pub fn point(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &Pointe
             let view = entity.view(cx);
             associate(cx, view);
         }
+    }
+}
+
+fn check_length(cx: &mut Cx, pointer: &Holder, target: &Element) {
+    if let Length::Fixed(_) = pointer.len {
+        checks::lengths(cx, &pointer.element(cx), target, "the pointer and its target");
     }
 }
 
@@ -54,6 +65,10 @@ fn with_bounds(cx: &mut Cx, mut target: View, bounds: &PointerBounds) -> View {
                 Dim::between(expr::index(cx, lower), expr::index(cx, upper)).fixed(&mut cx.ir)
             };
             let dims: Vec<_> = bounds.iter().map(dim).collect();
+            let (size, room) = (product(dims.iter().map(|dim| dim.extent.clone())), target.count());
+            // The size of an assumed-size target is negative.
+            let is_short = room.clone().ge(Expr::i64(0)) & room.clone().lt(size.clone());
+            checks::forbid(cx, is_short, "the pointer has {} elements, but its target only {}", &[size, room]);
             let mut stride: Expr =
                 if target.rank() == 1 { target.strides().remove(0) } else { target.element.size.clone() };
             let mut strides = Vec::new();

@@ -110,11 +110,26 @@ fn initialize_section(cx: &mut Cx, object: &Expr, values: &mut Values) -> Result
         if has_defaults && place.element.ty == declared.ty {
             cx.warn(span, "DATA for an object with default initialisation is not standard");
         }
+        pad_with_blanks(cx, &place);
     }
     let has_value = cx.drafts.facts[place.variable].given.contains(decl::Given::INIT);
     ensure!(!has_value, span, "`{}` already has an initial value", cx.program[place.variable].name);
     ensure!(!place.element.is_allocatable(), span, "DATA cannot initialise an allocatable");
     fill(cx, &place, place.dims.len(), place.offset, values, span)
+}
+
+/// Programs count on blanks in the rest of a string whose substring has a value, as gfortran gives them.
+fn pad_with_blanks(cx: &mut Cx, place: &Place) {
+    let declared = cx.program.object(place.variable);
+    let is_shared = cx.drafts.facts[place.variable].given.contains(decl::Given::EQUIVALENCE);
+    if let (Type::Character(kind), Some(layout)) = (declared.ty, cx.program.object_layout(declared))
+        && declared.constant_len() != place.element.constant_len()
+        && !declared.is_indirect()
+        && !is_shared
+    {
+        let blank = u32::from(b' ').to_le_bytes()[..kind.into()].to_vec();
+        cx.images.entry(place.variable).or_default().put_bytes(0, layout.size / u64::from(kind), blank);
+    }
 }
 
 /// Gives values to the elements along the first `rank` dimensions, from `offset` on.

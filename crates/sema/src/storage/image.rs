@@ -26,7 +26,7 @@ impl Image {
         self.runs.values().filter(|(run, _)| !is_zero(run)).map(|(_, size)| size).sum()
     }
 
-    fn put_bytes(&mut self, offset: u64, repeat: u64, bytes: Vec<u8>) {
+    pub fn put_bytes(&mut self, offset: u64, repeat: u64, bytes: Vec<u8>) {
         let size = repeat * bytes.len() as u64;
         self.put(Run { offset, repeat, data: RunData::Bytes(bytes) }, size);
     }
