@@ -62,7 +62,7 @@ test-memory)
     install_packages valgrind
     # Valgrind has no floating-point flags, no 80-bit reals and no AVX-512.
     OXFORT_TEST_RUNNER="valgrind -q --main-stacksize=100000000 --error-exitcode=99 --leak-check=full --errors-for-leak-kinds=definite" \
-        test_programs --skip={-O3,gpu-sim,intrinsics/ieee,io/list_output,openacc/lanes,loops/} "${@:-tests/run/}"
+        test_programs --skip={-O3,gpu-sim,intrinsics/ieee,io/list_output,openacc/lanes,openacc/mathematics,loops/} "${@:-tests/run/}"
     ;;
 test-with)
     install_packages
