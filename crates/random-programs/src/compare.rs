@@ -9,8 +9,9 @@ use crate::program::Program;
 
 const PLAIN: Way = way("-O0");
 const SERIAL: [Way; 1] = [way("-O3 -march=native")];
-const PARALLEL: [Way; 4] = [
+const PARALLEL: [Way; 5] = [
     way("-O3 -march=native -acc=multicore -stdpar"),
+    way("-acc=multicore,separate"),
     way("-O2 -acc=host"),
     way("-acc=gpu-sim -stdpar"),
     way("-acc=check"),

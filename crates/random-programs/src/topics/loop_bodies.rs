@@ -28,6 +28,8 @@ pub enum Access {
     Write,
     /// Only this reduction may touch it.
     Reduce(&'static str),
+    /// Only atomic additions may touch it.
+    Atomic,
 }
 
 /// An array, or a scalar if it has no bounds.
@@ -70,7 +72,7 @@ impl Scope<'_> {
     }
 
     fn readable(&self, c: &Choices) -> &Variable {
-        self.choose(c, |it| !matches!(it.access, Access::Reduce(_))).expect("there is an input")
+        self.choose(c, |it| !matches!(it.access, Access::Reduce(_) | Access::Atomic)).expect("there is an input")
     }
 
     fn input(&self, c: &Choices) -> &Variable {
@@ -147,13 +149,14 @@ impl Scope<'_> {
     }
 
     pub fn statement(&self, c: &Choices) -> String {
-        let Some(variable) = self.choose(c, |it| matches!(it.access, Access::Write | Access::Reduce(_))) else {
+        let Some(variable) = self.choose(c, |it| !matches!(it.access, Access::Input | Access::Read)) else {
             return "continue".to_owned();
         };
         let (target, ty) = (self.element(c, variable), variable.array.ty);
         let step = self.step(c, c.pick(&[0, 1, 1, 2])).to(ty);
         let (sign, count) = (c.pick(&["+", "+", "-"]), c.pick(&[self.frame.short, self.frame.long]));
         let value = match (variable.access, c.below(16)) {
+            (Access::Atomic, _) => return format!("!$acc atomic\n{target} = {target} {sign} ({step})"),
             (Access::Reduce("+"), _) | (Access::Write, 0..=3) => target.clone().add(sign, step),
             (Access::Reduce("max"), 0..=5) | (Access::Write, 4) => {
                 return format!("if ({step} > {target}) {target} = {step}");

@@ -254,6 +254,9 @@ impl Nest<'_> {
                 Access::Write if variable.is_scalar() && may_reduce && !c.one_in(4) => {
                     Access::Reduce(c.pick(&["+", "+", "+", "max", "min"]))
                 }
+                Access::Write if self.levels.is_some() && self.scope.indices.len() == headers.len() && c.one_in(6) => {
+                    Access::Atomic
+                }
                 Access::Write
                     if (has_aliases && variable.array.is_target) || !own(c, variable, &headers, self.is_for_lanes) =>
                 {
