@@ -17,6 +17,7 @@ program real_editing
   call check('(e10.4)', -1d0, '-.1000E+01')
   call check('(1p, d12.4)', 12345.678d0, '  1.2346D+04')
   call check('(-2p, e12.4)', 1d0, '  0.0010E+03')
+  call check('(2p, e12.4)', 0d0, '  00.000E+00')
   call check('(e12.4)', 1d200, '  0.1000+201')
   call check('(e12.4e1)', 1d200, '************')
   call check('(es12.3e3)', 9.9996d-7, '  1.000E-006')

@@ -168,7 +168,7 @@ impl Editor<'_> {
     fn exponential(&mut self, decimal: &Decimal, whole: i32, places: u32, edit: RealEdit) {
         let exponent = if decimal.is_zero() { 0 } else { decimal.point - whole };
         if whole > 0 {
-            decimal.append_to(self.text, 0, if decimal.is_zero() { 1 } else { whole as usize });
+            decimal.append_to(self.text, 0, whole as usize);
         } else {
             let exponent_digits = match edit.exponent {
                 Some(0) => exponent.unsigned_abs().checked_ilog10().unwrap_or(0) + 1,
