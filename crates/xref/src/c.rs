@@ -35,7 +35,8 @@ impl Grammar {
     }
 
     fn at<'t>(&'static self, cursor: &TreeCursor<'t>) -> Ancestor<'t> {
-        let (node, field) = (cursor.node(), cursor.field_id().map_or(0, u16::from));
+        let node = cursor.node();
+        let field = if node.is_named() { cursor.field_id().map_or(0, u16::from) } else { 0 };
         let kind = self.kinds.get(usize::from(node.kind_id())).map_or("", String::as_str);
         Ancestor { node, kind, field: &self.fields[usize::from(field)] }
     }
@@ -50,8 +51,8 @@ pub fn facts(path: &Path, text: &str, language: Language) -> Facts {
     if let Some(tree) = tree {
         let (mut cursor, mut path) = (tree.walk(), Vec::<Ancestor>::new());
         'nodes: loop {
-            path.push(grammar.at(&cursor));
-            if cursor.goto_first_child() {
+            let current = path.push_mut(grammar.at(&cursor));
+            if current.node.child_count() > 0 && cursor.goto_first_child() {
                 continue;
             }
             reader.leaf(&path);

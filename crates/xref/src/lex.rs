@@ -71,24 +71,45 @@ pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Byte {
+    Word,
+    Other,
+    NotAscii,
+}
+
+/// Most text is ASCII, which need not be decoded.
+const BYTES: [Byte; 256] = {
+    let (mut table, mut byte) = ([Byte::NotAscii; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = if byte.is_ascii_alphanumeric() || byte == b'_' { Byte::Word } else { Byte::Other };
+        byte += 1;
+    }
+    table
+};
+
 /// The runs of letters, digits and underscores, which are what a full-text search finds.
 pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     std::iter::from_fn(move || {
-        end += count_bytes(&text[end..], |byte| byte.is_ascii() && !is_word(byte.into()));
+        end += count_bytes(&text[end..], |byte| BYTES[usize::from(byte)] == Byte::Other);
         let start = end + text[end..].find(is_word)?;
         end = start + word_length(&text[start..]);
         Some(start..end)
     })
 }
 
+#[inline]
 fn count_bytes(text: &str, test: impl Fn(u8) -> bool) -> usize {
     text.bytes().position(|byte| !test(byte)).unwrap_or(text.len())
 }
 
 #[inline]
 fn word_length(text: &str) -> usize {
-    let ascii = count_bytes(text, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let ascii = count_bytes(text, |byte| BYTES[usize::from(byte)] == Byte::Word);
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return ascii;
+    }
     text[ascii..].find(|character| !is_word(character)).map_or(text.len(), |length| ascii + length)
 }
 

@@ -77,33 +77,36 @@ pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
 }
 
 pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyDocument> {
-    let mut document = TantivyDocument::new();
+    let stored = postcard::to_stdvec(facts)?;
+    let mut document = TantivyDocument::with_capacity(text.len() + 2 * stored.len());
     let mut add = |field: Field, text: &str| document.add_text(field.handle(), text);
     add(Field::Full, text);
     add(Field::Path, path);
     add(Field::Id, path);
     add(Field::Type, Language::of(Path::new(path)).name());
     path.match_indices('/').for_each(|(end, _)| add(Field::Folder, &path[..end]));
-    let mut seen = rustc_hash::FxHashSet::default();
+    // For each entity, the fields that have its name already.
+    let mut listed = vec![[false; Field::OF_NAMES.len()]; facts.entities.len()];
     for occurrence in &facts.occurrences {
         let (entity, spelling) = (&facts.entities[occurrence.entity], &text[occurrence.range.clone()]);
-        if !seen.insert((occurrence.entity, spelling, occurrence.role as u8, occurrence.on_device)) {
-            continue;
-        }
         // A name that USE gave goes by its own spelling too.
-        let names = [entity.name.as_str()]
-            .into_iter()
-            .chain((!spelling.eq_ignore_ascii_case(&entity.name)).then_some(spelling));
-        for name in names.map(str::to_lowercase) {
-            Field::OF_NAMES.into_iter().filter(|field| field.takes(occurrence)).for_each(|field| add(field, &name));
-        }
-        if entity.is_shared() {
-            add(Field::Key, &entity.key);
-            (occurrence.role == Role::Defined).then(|| add(Field::DefinedKey, &entity.key));
+        let is_renamed = !spelling.eq_ignore_ascii_case(&entity.name);
+        let fields = Field::OF_NAMES.into_iter().zip(&mut listed[occurrence.entity]);
+        for (field, is_listed) in fields.filter(|(field, _)| field.takes(occurrence)) {
+            is_renamed.then(|| add(field, &spelling.to_lowercase()));
+            if std::mem::replace(is_listed, true) {
+                continue;
+            }
+            add(field, &entity.name.to_lowercase());
+            match field {
+                Field::Refs if entity.is_shared() => add(Field::Key, &entity.key),
+                Field::Defs if entity.is_shared() => add(Field::DefinedKey, &entity.key),
+                _ => {}
+            }
         }
     }
     document.add_u64(Field::Digest.handle(), super::digest(path));
-    document.add_bytes(Field::Facts.handle(), &postcard::to_stdvec(facts)?);
+    document.add_bytes(Field::Facts.handle(), &stored);
     Ok(document)
 }
 
