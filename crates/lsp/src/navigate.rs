@@ -39,7 +39,14 @@ fn location(workspace: &Workspace, document: &Document, occurrence: &Occurrence)
 
 fn definition_of(at: &Cursor, entity: &Entity) -> Option<Value> {
     let within = |document: &Document| Some(location(at.workspace, document, document.definition(&entity.key)?));
-    within(at.document).or_else(|| {
+    // A variable in COMMON is defined in each procedure that has it.
+    let before = at.document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range.start <= at.offset);
+    let nearest = before.last().map(|definition| location(at.workspace, at.document, definition));
+    let included = || {
+        let (document, range) = at.workspace.index.included_definition(entity)?;
+        Some(json!({"uri": at.workspace.uri(&document.path), "range": protocol::range(&document, &range)}))
+    };
+    nearest.or_else(included).or_else(|| within(at.document)).or_else(|| {
         let home = at.workspace.index.definer(&entity.key, &at.document.path).filter(|_| entity.is_shared())?;
         within(&*at.workspace.document(&home.path)?)
     })
@@ -74,6 +81,9 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<Value, String> {
     while let Some(entity) = pending.pop() {
         for user in if seen.insert(entity.key.clone()) { at.users(&entity) } else { Vec::new() } {
             let facts = &user.facts;
+            if facts.entities.iter().any(|it| it.key == entity.key && it.included.is_some()) {
+                return Err(format!("`{}` is defined in a file that `{}` includes", entity.name, user.path));
+            }
             for place in
                 facts.of(&entity.key).filter(|it| user.text[it.range.clone()].eq_ignore_ascii_case(&entity.name))
             {

@@ -1,7 +1,7 @@
 //! What is known of one file. All places are byte offsets in the text that [`read_text`] gives.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,8 @@ pub struct Entity {
     /// name that was not resolved has none.
     pub key: String,
     pub kind: Kind,
+    /// Where it is defined, if that is in a file that this one includes.
+    pub included: Option<(PathBuf, Range<usize>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,7 +138,7 @@ impl Builder {
         let entities = &mut self.facts.entities;
         let identity = if key.is_empty() { format!("?{name}") } else { key.clone() };
         let position = *self.by_key.entry(identity).or_insert_with(|| {
-            entities.push(Entity { name: name.into(), key, kind });
+            entities.push(Entity { name: name.into(), key, kind, included: None });
             entities.len() - 1
         });
         if matches!(entities[position].kind, Kind::Unknown | Kind::Procedure) && kind != Kind::Unknown {

@@ -107,6 +107,14 @@ fn flags_come_from_the_build_files() {
 }
 
 #[test]
+fn common_blocks_join_procedures_and_included_files() {
+    let user = |name| format!("subroutine {name}\ninclude 'state.inc'\nheat = 1\nend\n");
+    let tree = Folder::with(&[("a.f90", &user("a")), ("b.f90", &user("b")), ("state.inc", "\ncommon /state/ heat\n")]);
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/xref/common.lua");
+    tree.shell(&format!("XDG_CACHE_HOME=$PWD/.cache nvim --headless --clean -n -c 'luafile {script}'"));
+}
+
+#[test]
 fn an_editor_can_use_the_language_server() {
     let tree = tree();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/xref/editor.lua");

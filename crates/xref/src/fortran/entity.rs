@@ -1,7 +1,8 @@
 //! The name, key and kind of what a Fortran name stands for.
 
 use oxfort_sema::tree::{
-    Component, DerivedId, Named, ProcedureKind, Program, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind,
+    BlockKind, Component, DerivedId, Named, ProcedureKind, Program, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind,
+    Variable,
 };
 
 use crate::facts::Kind;
@@ -83,6 +84,12 @@ pub(super) fn identity(program: &Program, named: &Named) -> (String, String) {
             let home = generic.specifics.first().map_or(symbol.scope, |&first| program[first].scope);
             let home = if program[symbol.scope].kind == ScopeKind::Module { symbol.scope } else { home };
             format!("{}/{name}*", scope_key(program, home))
+        }
+        // Every procedure that declares it means the same variable.
+        SymbolKind::Variable(Variable { storage: Storage::Block { block, offset }, .. })
+            if let BlockKind::Common { link_name, .. } = &program[*block].kind =>
+        {
+            format!("common:{link_name}+{offset}/{name}")
         }
         _ if kind(program, named) == Kind::Local => format!("#{}/{name}", symbol.scope.as_u32()),
         _ => format!("{}/{name}", scope_key(program, symbol.scope)),

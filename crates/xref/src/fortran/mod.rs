@@ -144,6 +144,11 @@ impl Reader<'_> {
         if let Some(range) = self.parsed.place(span) {
             let entity = self.entity(named);
             self.builder.add(range, entity, role);
+        } else if role == Role::Defined
+            && let Some((file, range)) = self.parsed.map.resolve(span).filter(|(file, _)| *file != self.parsed.file)
+        {
+            let (entity, path) = (self.entity(named), &self.parsed.map.file(file).path);
+            self.builder.facts.entities[entity].included.get_or_insert_with(|| (path.clone(), range));
         }
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod schema;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::SystemTime;
@@ -18,7 +19,7 @@ use tantivy::{IndexReader, ReloadPolicy, TantivyDocument, Term};
 
 use self::schema::Field;
 use crate::Result;
-use crate::facts::{Facts, Lines, Occurrence, Role, read_text};
+use crate::facts::{Entity, Facts, Lines, Occurrence, Role, read_text};
 use crate::project::{Flags, Project};
 
 pub struct Index {
@@ -197,6 +198,14 @@ impl Index {
         let mut paths = self.find(&exactly(Field::Key, key))?;
         paths.sort();
         Ok(paths)
+    }
+
+    /// The included file of the tree that defines an entity, and the place in it.
+    pub fn included_definition(&self, entity: &Entity) -> Option<(Document, Range<usize>)> {
+        let (file, range) = entity.included.clone()?;
+        let document = self.document(file.canonicalize().ok()?.strip_prefix(&self.project.root).ok()?.to_str()?)?;
+        document.text.get(range.clone())?;
+        Some((document, range))
     }
 
     /// The file that defines it. Of several, the one nearest to `from`.

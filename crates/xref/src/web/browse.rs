@@ -62,8 +62,11 @@ pub fn symbol(request: &Request) -> Option<Reply> {
         Some(here)
     };
     let definition = home.as_ref().and_then(|home| Some((home, home.definition(key)?)));
-    if let Some((home, definition)) = definition.filter(|_| request.get("go").is_some()) {
-        return Some(Reply::Redirect(line_link(&home.path, home.line_of(definition))));
+    let included =
+        index.included_definition(&entity).map(|(file, range)| (file.lines.index(range.start) + 1, file.path));
+    let place = included.or_else(|| definition.map(|(home, it)| (home.line_of(it), home.path.clone())));
+    if let Some((line, path)) = place.as_ref().filter(|_| request.get("go").is_some()) {
+        return Some(Reply::Redirect(line_link(path, *line)));
     }
     let kind = definition.map_or(entity.kind, |(home, it)| home.facts.entities[it.entity].kind);
     let paths = if entity.is_shared() { index.users(key).ok()? } else { vec![request.path.into()] };
@@ -71,8 +74,8 @@ pub fn symbol(request: &Request) -> Option<Reply> {
     let users: Vec<_> = paths[start..].iter().take(FILES_PER_PAGE).filter_map(|path| index.document(path)).collect();
     let content = html! {
         h1 { code { (entity.name) } @if kind != Kind::Unknown { " " small { (kind.name()) } } }
-        @if let Some((home, definition)) = definition {
-            p { "Defined at " a href=(line_link(&home.path, home.line_of(definition))) { (home.path) ":" (home.line_of(definition)) } }
+        @if let Some((line, path)) = &place {
+            p { "Defined at " a href=(line_link(path, *line)) { (path) ":" (line) } }
         } @else {
             p { "This tree does not define it." }
         }
