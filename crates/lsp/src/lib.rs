@@ -41,7 +41,15 @@ pub fn serve(compiler: Box<dyn Compiler>, cache: &Path) -> Result {
     // With no folder open, each file stands alone.
     let root = root.map_or_else(|| empty_folder(cache), |root| root.canonicalize())?;
     let mut workspace = Workspace::new(Index::open(Project { root, compiler }, cache)?);
-    for message in &connection.receiver {
+    let mut ahead = None;
+    while let Some(message) = ahead.take().or_else(|| connection.receiver.recv().ok()) {
+        // While the user types faster than a file is analysed, only its last text counts.
+        if let Some(uri) = edited(&message) {
+            ahead = connection.receiver.try_recv().ok();
+            if ahead.as_ref().and_then(edited) == Some(uri) {
+                continue;
+            }
+        }
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => break,
             Message::Request(request) => connection.sender.send(answer(&workspace, &request).into())?,
@@ -57,6 +65,12 @@ pub fn serve(compiler: Box<dyn Compiler>, cache: &Path) -> Result {
     }
     drop(connection);
     Ok(threads.join()?)
+}
+
+/// The file that a message gives new text.
+fn edited(message: &Message) -> Option<&Value> {
+    let Message::Notification(Notification { method, params }) = message else { return None };
+    (method == "textDocument/didChange").then(|| &params["textDocument"]["uri"])
 }
 
 fn empty_folder(cache: &Path) -> std::io::Result<PathBuf> {

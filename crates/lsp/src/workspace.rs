@@ -39,6 +39,8 @@ impl Workspace {
 
     /// Analyses an open file, and gives its diagnostics.
     pub fn update(&mut self, uri: &str, text: String) -> Value {
+        // The new analysis then fits in the old one's memory.
+        self.open.remove(uri);
         let (index, state) = (&self.index, self.index.state());
         let file = protocol::path(&uri.into()).unwrap_or_else(|| "untitled.f90".into());
         let file = file.canonicalize().unwrap_or(file);
