@@ -80,12 +80,14 @@ impl Scope<'_> {
     }
 
     fn subscripts(&self, c: &Choices, variable: &Variable) -> Vec<String> {
-        let mut free = subscripts(c, &variable.array.bounds, &self.indices);
-        if let Some((lower, upper)) = variable.array.bounds.first().filter(|_| c.oddly(20)) {
+        let dimensions = variable.array.bounds.iter().zip(&variable.owned);
+        let bounds = Vec::from_iter(dimensions.clone().filter(|(_, owned)| owned.is_none()).map(|(bounds, _)| *bounds));
+        let mut free = subscripts(c, &bounds, &self.indices);
+        if let Some((lower, upper)) = bounds.first().filter(|_| c.oddly(20)) {
             free[0] =
                 format!("{lower} + modulo({}, {})", self.element(c, self.input(c)).to(INTEGER), upper - lower + 1);
         }
-        free.into_iter().zip(&variable.owned).map(|(free, owned)| owned.clone().unwrap_or(free)).collect()
+        dimensions.map(|(_, owned)| owned.clone().unwrap_or_else(|| free.remove(0))).collect()
     }
 
     fn element(&self, c: &Choices, variable: &Variable) -> Number {
@@ -146,6 +148,12 @@ impl Scope<'_> {
             }
         }
         self.variables.extend(neighbours);
+    }
+
+    /// Something that may be assigned to, or else `otherwise`.
+    pub fn target(&self, c: &Choices, otherwise: &str) -> String {
+        let array = self.choose(c, |it| it.access == Access::Write && it.owned[0].is_some());
+        array.map_or(otherwise.to_owned(), |it| self.element(c, it).to_string())
     }
 
     pub fn statement(&self, c: &Choices) -> String {

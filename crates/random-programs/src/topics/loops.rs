@@ -40,8 +40,10 @@ pub fn serial(c: &Choices) -> String {
 /// An outer loop that could run as SIMD lanes, but for the dependence that it now and then has.
 pub fn lanes(c: &Choices) -> String {
     program(c, false, |nest| {
-        let (frame, mut inner) = (nest.scope.frame, Nest { is_for_lanes: true, ..nest.clone() });
-        let header = inner.enter_independent(c, true).remove(0);
+        let (frame, mut inner) = (nest.scope.frame, nest.clone());
+        let around = c.one_in(2).then(|| inner.enter_independent(c, 1, true).remove(0));
+        inner.is_for_lanes = true;
+        let header = inner.enter_independent(c, 1, true).remove(0);
         if c.one_in(4) {
             let mut shared = c.pick(&nest.scope.variables);
             shared.owned[0] = shared.array.bounds.first().and_then(|&bounds| header.index.fitted(c, bounds));
@@ -53,7 +55,9 @@ pub fn lanes(c: &Choices) -> String {
             frame.add(Slot::Start, &format!("{name} = 0\n"));
             frame.add(Slot::End, &format!("call show([{name}])\n"));
         }
-        format!("{header}\n{start}{}end do", inner.block(c))
+        let body = if c.one_in(2) { inner.product(c) } else { inner.block(c) };
+        let lanes = format!("{header}\n{start}{body}end do");
+        around.map_or(lanes.clone(), |around| format!("{around}\n{lanes}\nend do"))
     })
 }
 
@@ -169,7 +173,7 @@ impl Nest<'_> {
             let nests = self.has_room() && c.one_in(if self.is_for_lanes { depth } else { 2 + depth });
             match c.below(12) {
                 0..=7 if nests && !self.is_for_lanes && self.levels.is_some_and(|it| !it.is_empty()) => {
-                    self.independent(c, "loop")
+                    Nest { is_for_lanes: c.one_in(2), ..self.clone() }.independent(c, "loop")
                 }
                 0 if nests && self.may_be_concurrent => self.concurrent(c),
                 1 | 8 if nests => self.conditional_loop(c),
@@ -210,6 +214,23 @@ impl Nest<'_> {
         c.lines(1..=c.pick(&[1, 1, 1, 2]), |c| format!("{directive}{header}\n{}end do", inner.sequential(c, depth - 1)))
     }
 
+    /// A sum along a row of a matrix, as in a matrix product.
+    fn product(&self, c: &Choices) -> String {
+        let (frame, mut inner) = (self.scope.frame, self.clone());
+        let (row, header) = (self.scope.indices.last().expect("it is in a loop"), inner.enter(c, true));
+        let matrix = frame.array(c, c.pick(&WIDE), vec![(0, frame.long + 1); 2]);
+        let element = [row, &header.index].map(|index| index.fitted(c, matrix.bounds[0]).expect("the matrix is large"));
+        let (sum, factor) = (frame.fresh("t"), inner.scope.step(c, 0).within(97));
+        frame.add(Slot::Declarations, &format!("{} :: {sum}\n", matrix.ty));
+        let more = c.maybe(3, |c| inner.scope.statement(c) + "\n");
+        let step = format!(
+            "{sum} = {} + {}*({factor})\n{more}",
+            c.pick(&["", "", "-"]).to_owned() + &sum,
+            matrix.at(&element)
+        );
+        format!("{sum} = {}\n{header}\n{step}end do\n{} = {sum}\n", self.scope.step(c, 0), self.scope.target(c, &sum))
+    }
+
     fn conditional_loop(&self, c: &Choices) -> String {
         let mut inner = Nest { jumps: &["exit"], levels: None, may_be_concurrent: false, ..self.clone() };
         let Index { least, most, .. } = inner.enter(c, false).index;
@@ -236,9 +257,9 @@ impl Nest<'_> {
     }
 
     /// Enters loops whose iterations may run in any order, and takes away what they could not share.
-    fn enter_independent(&mut self, c: &Choices, may_reduce: bool) -> Vec<Header> {
+    fn enter_independent(&mut self, c: &Choices, count: usize, may_reduce: bool) -> Vec<Header> {
         let mut headers = Vec::new();
-        for _ in 0..if self.is_for_lanes { 1 } else { c.pick(&[1, 1, 2, 2, 3]) } {
+        for _ in 0..count {
             if headers.is_empty() || (self.has_room() && headers.iter().all(|it: &Header| it.is_rectangular)) {
                 // A bound must not read what the loop writes.
                 let mut outside = self.clone();
@@ -305,7 +326,7 @@ impl Nest<'_> {
 
     fn concurrent(&self, c: &Choices) -> String {
         let mut inner = self.clone();
-        let headers = inner.enter_independent(c, false);
+        let headers = inner.enter_independent(c, c.pick(&[1, 1, 2, 2, 3]), false);
         // The index of a DO loop outside a BLOCK would be undefined afterwards.
         let indices = INDICES[inner.scope.indices.len()..].iter().map(|name| format!("integer :: {name}\n"));
         let indices = String::from_iter(indices);
@@ -317,7 +338,7 @@ impl Nest<'_> {
 
     fn independent(&self, c: &Choices, directive: &str) -> String {
         let mut inner = self.clone();
-        let headers = inner.enter_independent(c, true);
+        let headers = inner.enter_independent(c, if self.is_for_lanes { 1 } else { c.pick(&[1, 1, 2, 2, 3]) }, true);
         let mut clauses = match headers.len() {
             1 => String::new(),
             count if c.one_in(4) => format!(" tile({})", ["4", "*", "33"][..count].join(",")),
