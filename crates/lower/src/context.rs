@@ -53,6 +53,8 @@ pub struct Frame {
     pub late: std::collections::BTreeSet<SymbolId>,
     /// The compute construct being lowered. The body of an OpenACC routine counts as a parallel one.
     pub region: Option<ir::acc::ComputeKind>,
+    /// Its real and complex scalars are volatile, so that no arithmetic moves across a call of an IEEE subroutine.
+    pub keeps_order: bool,
     /// Whether an enclosing data construct has `default(present)`.
     pub default_present: bool,
     /// The clauses of the enclosing data constructs, from the outside in.

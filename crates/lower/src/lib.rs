@@ -29,6 +29,7 @@ mod io;
 mod memory;
 mod overlap;
 mod procedure;
+mod receiver;
 mod statics;
 mod stmt;
 mod string;
@@ -47,6 +48,8 @@ pub struct Options {
     pub recursive: bool,
     /// The integer operators wrap around on overflow.
     pub wraps: bool,
+    /// IOMSG=, internal WRITE and their kin reallocate a string of deferred length even if it is allocated.
+    pub resizes_receivers: bool,
     /// DO CONCURRENT runs in parallel.
     pub stdpar: bool,
     /// The program starts with OpenACC's host device selected.
@@ -59,6 +62,8 @@ pub struct Options {
     pub presets: Presets,
     /// The floating-point exceptions that end the program, as C's `FE_` macros.
     pub traps: i32,
+    /// Those that STOP reports, where they are not the usual ones.
+    pub summary: Option<i32>,
     /// A crash or an error does not list the calls that led to it.
     pub no_backtrace: bool,
     /// Unformatted files are big-endian, unless their OPEN says otherwise.

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::os::unix::ffi::OsStringExt;
 use std::sync::OnceLock;
 
-use crate::{backtrace, error, foreign, io};
+use crate::{backtrace, error, foreign, intrinsics, io};
 
 static ARGUMENTS: OnceLock<Vec<Vec<u8>>> = OnceLock::new();
 
@@ -62,11 +62,12 @@ fn report(message: &[u8]) {
 
 fn stop(is_error: c_int, quiet: c_int, code: Option<&[u8]>, status: i32) -> ! {
     let keyword: &[u8] = if is_error != 0 { b"ERROR STOP " } else { b"STOP " };
+    let summary = if quiet == 0 { intrinsics::ieee::summary() } else { String::new() };
     if quiet != 0 || (is_error == 0 && code.is_none()) {
-        terminate(b"", status)
+        terminate(summary.as_bytes(), status)
     }
     let calls = if is_error != 0 { backtrace::of_error() } else { String::new() };
-    terminate(&[keyword, code.unwrap_or_default(), b"\n", calls.as_bytes()].concat(), status)
+    terminate(&[summary.as_bytes(), keyword, code.unwrap_or_default(), b"\n", calls.as_bytes()].concat(), status)
 }
 
 /// STOP or ERROR STOP with a character stop code, or with none if `text` is null.

@@ -23,4 +23,42 @@ program ieee
   call ieee_get_rounding_mode(mode)
   call ieee_get_flag(ieee_usual, raised)
   if (mode /= ieee_nearest .or. any(raised)) error stop 6
+
+  call ieee_set_flag(ieee_overflow, .true.)
+  call meddle
+  call ieee_get_rounding_mode(mode)
+  call ieee_get_flag(ieee_usual, raised)
+  if (mode /= ieee_nearest .or. any(raised .neqv. [.true., .false., .true.])) error stop 7
+  if (.not. overflows(1e30)) error stop 9
+  if (overflows(1e3)) error stop 10
+  if (width(1.0, 3.0) <= 0) error stop 11
+contains
+  logical function overflows(value)
+    use ieee_exceptions
+    real, intent(in) :: value
+    real :: square
+    square = value*value
+    call ieee_get_flag(ieee_overflow, overflows)
+    call ieee_set_flag(ieee_overflow, .false.)
+  end function
+
+  real function width(a, b)
+    use ieee_arithmetic
+    real, intent(in) :: a, b
+    real :: low, high
+    call ieee_set_rounding_mode(ieee_down)
+    low = a/b
+    call ieee_set_rounding_mode(ieee_up)
+    high = a/b
+    width = high - low
+  end function
+
+  ! It starts with quiet flags, can only add to its caller's, and keeps its modes to itself.
+  subroutine meddle
+    use ieee_arithmetic
+    call ieee_get_flag(ieee_usual, raised)
+    if (any(raised)) error stop 8
+    call ieee_set_flag(ieee_usual, [.false., .false., .true.])
+    call ieee_set_rounding_mode(ieee_down)
+  end subroutine
 end program

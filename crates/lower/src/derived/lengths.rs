@@ -198,7 +198,8 @@ pub fn length_parameter(cx: &mut Cx, object: &tree::Expr, position: usize) -> Ex
     declared_lengths(cx, declared).swap_remove(position)
 }
 
-fn stored(cx: &mut Cx, view: &View, position: usize) -> Expr {
+/// The LEN parameter at a position, as `view` holds it.
+pub fn stored(cx: &mut Cx, view: &View, position: usize) -> Expr {
     let model = model_of(view);
     let value = parameter(cx, &model, cx.program.length_parameters(view.ty())[position]).load();
     cx.when(is_empty(view), |cx| {

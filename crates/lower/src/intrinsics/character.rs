@@ -42,7 +42,7 @@ fn call(cx: &mut Cx, intrinsic: I, text: &View, more: Vec<Expr>) -> Expr {
     call_pure(&mut cx.ir, &name, [vec![text.address(), text.length()], more].concat(), ir::Type::I64)
 }
 
-fn len_trim(cx: &mut Cx, text: &View) -> Expr {
+pub fn len_trim(cx: &mut Cx, text: &View) -> Expr {
     let len = call(cx, I::LenTrim, text, Vec::new());
     cx.ir.fix(len)
 }

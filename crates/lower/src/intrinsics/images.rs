@@ -69,8 +69,8 @@ fn refuse(cx: &mut Cx, args: Args, code: i64, message: &str) {
     let Some(stat) = args.named("stat") else { return cx.fail(message, &[]) };
     define(cx, Some(stat), Expr::i64(code));
     if let Some(errmsg) = args.named("errmsg") {
-        let (target, text) = (designator::view(cx, errmsg), string::literal(cx, message.as_bytes()));
-        string::assign(cx, &target, &text);
+        let text = string::literal(cx, message.as_bytes());
+        crate::receiver::assign(cx, errmsg, &text);
     }
 }
 

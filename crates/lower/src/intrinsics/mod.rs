@@ -18,6 +18,7 @@ mod scalar;
 mod system;
 mod traversal;
 
+pub use character::len_trim;
 use oxfort_ir::{Expr, Order};
 use oxfort_sema::intrinsics::{Intrinsic as I, Origin};
 use oxfort_sema::tree::{self, IntrinsicCall};

@@ -12,12 +12,13 @@ use crate::context::Cx;
 use crate::element::{Element, ir_type};
 use crate::value::{Scalar, common_extents};
 use crate::view::View;
-use crate::{designator, memory};
+use crate::{designator, memory, receiver};
 
 /// No procedure uses more elements of an array than this, which are the values of STAT.
 const MOST_ELEMENTS: u64 = 13;
 
 /// An actual argument, and whether it is present.
+#[derive(Clone)]
 struct Actual {
     view: View,
     is_present: Expr,
@@ -46,8 +47,9 @@ pub fn subroutine(cx: &mut Cx, IntrinsicCall { intrinsic, args }: &IntrinsicCall
         let value = function(cx, *intrinsic, inputs, result.as_ref().map_or(Type::INDEX, |result| result.ty));
         return define(cx, result.as_ref(), value);
     }
-    let actuals = actuals(cx, args);
+    let mut actuals = actuals(cx, args);
     if !intrinsic.is_elemental() {
+        prepare_receivers(cx, *intrinsic, args, &mut actuals);
         return call(cx, *intrinsic, &actuals, Returned::Nothing);
     }
     let shapes: Vec<_> = actuals.iter().flatten().map(|actual| actual.view.extents()).collect();
@@ -56,6 +58,32 @@ pub fn subroutine(cx: &mut Cx, IntrinsicCall { intrinsic, args }: &IntrinsicCall
         let elements: Vec<_> = actuals.into_iter().map(|actual| actual.map(element)).collect();
         call(cx, *intrinsic, &elements, Returned::Nothing);
     });
+}
+
+/// Gives room to the arguments that take the length of their text.
+fn prepare_receivers(cx: &mut Cx, intrinsic: I, args: &[Option<tree::Expr>], actuals: &mut [Option<Actual>]) {
+    let dummies = &intrinsic.signature().dummies;
+    for (position, (arg, dummy)) in args.iter().zip(dummies.iter()).enumerate() {
+        let Some(arg) = arg else { continue };
+        let is_text = matches!(intrinsic, I::GetCommand | I::GetCommandArgument | I::GetEnvironmentVariable)
+            && matches!(dummy.name, "command" | "value");
+        if matches!(dummy.name, "errmsg" | "cmdmsg")
+            && let Some((view, is_present)) = receiver::message(cx, arg)
+        {
+            actuals[position] = Some(Actual { view, is_present });
+        } else if is_text && let Some(adapts) = receiver::adapts(cx, arg) {
+            // A first call asks only for LENGTH, which is the next argument.
+            cx.when(adapts, |cx| {
+                let length = memory::spill(cx, Scalar::Number(Type::INDEX, Expr::i64(0)));
+                let input = |(at, actual): (usize, &Option<Actual>)| actual.clone().filter(|_| !intrinsic.defines(at));
+                let mut inputs: Vec<_> = actuals.iter().enumerate().map(input).collect();
+                inputs[position + 1] = Some(Actual { view: length.clone(), is_present: Expr::bool(true) });
+                call(cx, intrinsic, &inputs, Returned::Nothing);
+                receiver::resize(cx, arg, Scalar::load(length).index());
+            });
+            actuals[position] = self::actuals(cx, &args[position..=position]).remove(0);
+        }
+    }
 }
 
 fn actuals(cx: &mut Cx, args: &[Option<tree::Expr>]) -> Vec<Option<Actual>> {

@@ -12,7 +12,7 @@ use crate::context::Cx;
 use crate::derived::table::{self, Table};
 use crate::element::Element;
 use crate::view::View;
-use crate::{call, designator, expr, memory, string};
+use crate::{call, designator, expr, memory, receiver};
 
 /// The library's record of the statement under way.
 struct Handle(Expr);
@@ -76,15 +76,21 @@ fn give_specifier(cx: &mut Cx, handle: &Handle, statement: Statement, specifier:
         let value = expr::index(cx, value);
         handle.call(cx, "oxf_io_integer", [Expr::i32(specifier as i32), value]);
     } else {
-        let view = designator::view(cx, value);
+        let room = if specifier == Specifier::Iomsg { receiver::message(cx, value) } else { None };
+        let view = room.map_or_else(|| designator::view(cx, value), |(room, _)| room);
         handle.give(cx, specifier, &view);
     }
 }
 
 fn give_internal_file(cx: &mut Cx, handle: &Handle, statement: Statement, file: &tree::Expr) {
-    let view = contiguous(cx, file, statement == Statement::Write);
-    let kind = Expr::i32(string::kind(&view).into());
-    handle.call(cx, "oxf_io_internal", [view.address(), kind, view.length(), view.count()]);
+    let (is_defined, kind) = (statement == Statement::Write, file.ty.kind().unwrap_or(1));
+    let give_records = |cx: &mut Cx| {
+        let view = contiguous(cx, file, is_defined);
+        handle.call(cx, "oxf_io_internal", [view.address(), Expr::i32(kind.into()), view.length(), view.count()]);
+    };
+    let Some(adapts) = is_defined.then(|| receiver::adapts(cx, file)).flatten() else { return give_records(cx) };
+    let slot = receiver::record(cx, file, kind);
+    cx.if_else(adapts, |cx| handle.call(cx, "oxf_io_new_record", [slot, Expr::i32(kind.into())]), give_records);
 }
 
 /// The bytes from an element of a numeric array to the array's end.

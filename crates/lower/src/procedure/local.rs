@@ -37,8 +37,10 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
         }
         _ => VarType::Unsized,
     };
+    let is_floating = matches!(object.ty, tree::Type::Real(_) | tree::Type::Complex(_));
     let alias = match object.attrs {
         attrs if attrs.contains(Attrs::VOLATILE) => Alias::Volatile,
+        _ if cx.frame.keeps_order && is_floating && matches!(ty, VarType::Scalar(_)) => Alias::Volatile,
         attrs if attrs.contains(Attrs::ASYNCHRONOUS) => Alias::Shared,
         attrs if attrs.contains(Attrs::TARGET) => Alias::Target,
         // Programs that edit linked structures pass a pointer component, and reach it by another pointer too.

@@ -1,6 +1,7 @@
 //! The main program and subprograms: parameters, results, entry and exit.
 
 mod dummy;
+mod floating_point;
 mod local;
 mod preset;
 mod recursion;
@@ -53,6 +54,7 @@ fn define_c_main(cx: &mut Cx) {
         let options = cx.options;
         cx.when(Expr::bool(!options.no_backtrace), |cx| cx.ir.call("oxf_enable_backtraces", Vec::new()));
         cx.when(Expr::bool(options.traps != 0), |cx| cx.ir.call("feenableexcept", vec![Expr::i32(options.traps)]));
+        floating_point::request_summary(cx);
         cx.when(Expr::bool(options.big_endian), |cx| cx.ir.call("oxf_io_swap_by_default", Vec::new()));
         acc::select_device(cx);
         cx.ir.call(MAIN_PROGRAM, Vec::new());
@@ -66,6 +68,8 @@ fn define_c_main(cx: &mut Cx) {
 fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host: Option<ir::Symbol>) -> ir::Symbol {
     let program = cx.program;
     cx.frame = Frame::new(suffix);
+    let uses = floating_point::Uses::of(body);
+    cx.frame.keeps_order = uses.needs_order();
     cx.span = body.span;
     let procedure = entry.and_then(|entry| program[entry].procedure());
     let no_interface = Interface::default();
@@ -93,6 +97,9 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
             if let Some(entry) = entry.filter(|_| !cx.options.recursive && routine.is_none() && !interface.is_recursive)
             {
                 checks::recursion(cx, &program[entry].name);
+            }
+            if entry.is_some() {
+                floating_point::enter(cx, &uses);
             }
             local::declare_blocks(cx, body.scope);
             for &symbol in &program[body.scope].variables {

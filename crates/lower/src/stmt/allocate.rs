@@ -1,15 +1,16 @@
 //! ALLOCATE and DEALLOCATE.
 
 use oxfort_ir::{self as ir, Expr, VarId};
-use oxfort_sema::tree::{self, Allocate, AllocateSource, Allocation, Status, Type};
+use oxfort_sema::tree::{self, Allocate, AllocateSource, Allocation, CharLen, Status, Type};
 
 use crate::context::Cx;
 use crate::derived::{self, Finalize};
 use crate::designator::{self, Entity};
 use crate::element::Element;
+use crate::holder::Holder;
 use crate::value::Value;
 use crate::view::{Dim, View, product};
-use crate::{assign, coarray, expr, memory, string};
+use crate::{assign, coarray, expr, memory, receiver, string};
 
 /// The values of STAT= are gfortran's.
 const ALLOCATION_FAILED: i32 = 5014;
@@ -32,8 +33,8 @@ impl<'s> Outcome<'s> {
         let Some(variable) = self.code else { return cx.fail(message, values) };
         cx.ir.store(variable, Expr::i32(code));
         if let Some(target) = &self.status.errmsg {
-            let (target, text) = (designator::view(cx, target), string::literal(cx, errmsg.as_bytes()));
-            string::assign(cx, &target, &text);
+            let text = string::literal(cx, errmsg.as_bytes());
+            receiver::assign(cx, target, &text);
         }
     }
 
@@ -111,14 +112,21 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     if let Some(value) = &model.value {
         let extents: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).collect();
         crate::checks::conformance(cx, &extents, value.extents());
-        crate::checks::lengths(cx, &element, &value.element(), "the object and its SOURCE");
     }
     let is_allocated = if holder.is_allocatable { holder.exists() } else { Expr::bool(false) };
     let refuse = |cx: &mut Cx| {
         let message = format!("'{name}' is already allocated");
         outcome.fail(cx, ALLOCATION_FAILED, "Attempt to allocate an allocated object", &message, &[]);
     };
-    cx.if_else(is_allocated, refuse, |cx| {
+    // Programs count on gfortran's padding of a string from SOURCE=.
+    let is_strict = outcome.code.is_some() || cx.options.checks.bounds || !element.ty.is_character();
+    let is_misfit = has_other_lengths(cx, item, model, &element, &lengths) & Expr::bool(is_strict);
+    let misfit = |cx: &mut Cx| {
+        let message = format!("'{name}' is declared with another length");
+        outcome.fail(cx, ALLOCATION_FAILED, "A length parameter differs from the declared one", &message, &[]);
+    };
+    let refuse = |cx: &mut Cx| cx.if_else(is_misfit.clone(), misfit, refuse);
+    cx.if_else(is_allocated | is_misfit.clone(), refuse, |cx| {
         let factors: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).chain([element.size.clone()]).collect();
         let mut bytes = byte_count(factors);
         if cx.program.has_lengths(element.ty) {
@@ -147,6 +155,24 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     });
 }
 
+/// Whether a length parameter that is not deferred differs from the one that the statement gives (9.7.1.2).
+fn has_other_lengths(cx: &mut Cx, item: &Allocation, model: &Model, element: &Element, given: &[Expr]) -> Expr {
+    if let Some(wanted) = model.element.as_ref().filter(|it| it.ty.is_character() && element.ty.is_character()) {
+        let (wanted, declared) = (wanted.length(), element.length());
+        return if wanted == declared { Expr::bool(false) } else { cx.ir.fix(wanted.differs(declared)) };
+    }
+    let declared = cx.program.declaration(&item.object).map_or(&[][..], |object| &object.lengths);
+    let mut differs = Expr::bool(false);
+    for (position, _) in declared.iter().enumerate().filter(|(_, length)| **length != CharLen::Deferred) {
+        let source = model.value.as_ref().or(model.mold.as_ref()).and_then(Value::view);
+        let wanted = given.get(position).cloned().or_else(|| Some(derived::lengths::stored(cx, source?, position)));
+        if let Some(wanted) = wanted {
+            differs = differs | wanted.differs(derived::lengths::length_parameter(cx, &item.object, position));
+        }
+    }
+    cx.ir.fix(differs)
+}
+
 /// The product of `factors`, or more than can be allocated where that would overflow.
 fn byte_count(factors: Vec<Expr>) -> Expr {
     let constant = factors.iter().try_fold(1_i64, |bytes, factor| bytes.checked_mul(factor.as_int()? as i64));
@@ -161,11 +187,30 @@ fn byte_count(factors: Vec<Expr>) -> Expr {
 pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
     let outcome = Outcome::new(cx, status);
     for object in objects {
-        let message = format!("'{}' is not allocated", designator::name_of(cx, object));
+        let name = designator::name_of(cx, object);
+        let message = format!("'{name}' is not allocated");
         let holder = designator::holder(cx, object).pinned(cx);
         let refuse =
             |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "Attempt to deallocate an unallocated object", &message, &[]);
-        cx.if_else(holder.exists(), |cx| holder.release(cx, &Finalize::YES), refuse);
+        let release = |cx: &mut Cx| {
+            let is_checked = status.stat.is_some() || cx.options.checks.pointer;
+            let is_foreign = if is_checked { has_other_target(cx, &holder) } else { Expr::bool(false) };
+            let message = format!("the target of '{name}' is not a whole object that ALLOCATE made");
+            let refuse = |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "The target was not allocated", &message, &[]);
+            cx.if_else(is_foreign, refuse, |cx| holder.release(cx, &Finalize::YES));
+        };
+        cx.if_else(holder.exists(), release, refuse);
     }
     outcome.finish(cx);
+}
+
+/// Whether a pointer's target is surely not one that may be deallocated (9.7.3.3). Blocks on the heap carry no mark.
+fn has_other_target(cx: &mut Cx, holder: &Holder) -> Expr {
+    if holder.is_allocatable || cx.frame.region.is_some() {
+        return Expr::bool(false);
+    }
+    let is_declared = cx.ir.call_value("oxf_is_declared_storage", vec![holder.address()], ir::Type::I32);
+    let view = holder.view(cx);
+    let has_gaps = !view.is_contiguous() & view.bytes().gt(Expr::i64(0));
+    is_declared.differs(Expr::i32(0)) | has_gaps
 }

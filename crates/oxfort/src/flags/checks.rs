@@ -25,11 +25,20 @@ pub fn check(settings: &mut Settings, value: &str) -> Result<(), String> {
 }
 
 pub fn traps(settings: &mut Settings, value: &str) -> Result<(), String> {
+    exceptions(&mut settings.lowering.traps, value, &[])
+}
+
+pub fn summary(settings: &mut Settings, value: &str) -> Result<(), String> {
+    // No flag of the standard stands for a subnormal operand.
+    exceptions(settings.lowering.summary.insert(0), value, &[("denormal", 2), ("all", 61)])
+}
+
+fn exceptions(set: &mut i32, value: &str, others: &[(&'static str, i32)]) -> Result<(), String> {
     let choices = [("invalid", 1), ("zero", 4), ("overflow", 8), ("underflow", 16), ("inexact", 32), ("none", 0)];
-    let traps = &mut settings.lowering.traps;
+    let choices = [&choices, others].concat();
     value
         .split(',')
-        .try_for_each(|name| choose(name, &choices).map(|flag| *traps = if flag == 0 { 0 } else { *traps | flag }))
+        .try_for_each(|name| choose(name, &choices).map(|flag| *set = if flag == 0 { 0 } else { *set | flag }))
 }
 
 pub fn preset_real(settings: &mut Settings, value: &str) -> Result<(), String> {

@@ -120,6 +120,7 @@ fn standard(settings: &mut Settings, value: &str) -> Result<(), String> {
         [&[("gnu", None), ("legacy", None)][..], &editions.map(|(name, edition)| (name, Some(edition)))].concat();
     settings.syntax.edition = choose(value, &choices)?;
     settings.sema.edition = settings.syntax.edition;
+    settings.lowering.resizes_receivers = value == "f2023";
     settings.sema.allow_argument_mismatch |= value == "legacy";
     Ok(())
 }
@@ -269,6 +270,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         text(&["-fcheck=<list>"], "check `bounds`, `pointer`, `do`, `recursion` or `all`", checks::check),
         switch(&["-fbounds-check"], "the same as -fcheck=bounds", |s| s.lowering.checks.bounds = true),
         text(&["-ffpe-trap=<list>"], "stop at `invalid`, `zero`, `overflow`, `underflow` or `inexact`", checks::traps),
+        text(&["-ffpe-summary=<list>"], "the exceptions that STOP reports, or `all` or `none`", checks::summary),
         text(&["-finit-real=<value>"], "start undefined reals as `zero`, `inf`, `-inf`, `nan` or `snan`",
             checks::preset_real),
         text(&["-finit-integer=<n>"], "start undefined integers as this", checks::preset_integer),
@@ -341,7 +343,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             "-fwhole-program", "-finline-matmul-limit=<n>", "-ftree-loop-linear", "-floop-<what>", "-fgraphite",
             "-fno-realloc-lhs"],
             "advice on speed; the -O level alone decides that"),
-        accepted(&["-pedantic", "-ffpe-summary=<list>", "-fdiagnostics-show-option", "-fmessage-length=<n>",
+        accepted(&["-pedantic", "-fdiagnostics-show-option", "-fmessage-length=<n>",
             "-pedantic-errors", "-fopt-info<what>"], "choice of messages"),
         accepted(&["-fstack-protector", "-fstack-protector-strong", "-fstack-protector-all", "-fcf-protection",
             "-fcf-protection=<kind>", "-ffile-prefix-map=<map>", "-fdebug-prefix-map=<map>", "-grecord-gcc-switches"],

@@ -65,6 +65,16 @@ fn a_trap_lists_the_calls_with_their_lines() {
 }
 
 #[test]
+fn stop_names_the_exceptions_that_signal() {
+    let text = "use ieee_arithmetic; real, volatile :: x = 0; x = 1/x; stop 3; end";
+    assert_eq!(
+        complaint("", text),
+        "note: these floating-point exceptions are signaling: IEEE_DIVIDE_BY_ZERO\nSTOP 3\n"
+    );
+    assert_eq!(complaint("-ffpe-summary=none", text), "STOP 3\n");
+}
+
+#[test]
 fn a_crash_keeps_earlier_output() {
     let text = "real, pointer, volatile :: p => null()\nopen(1, file='log')\nwrite(1, '(a)') 'kept'\np = 1\nend\n";
     let folder = Folder::with(&[("p.f90", text)]);

@@ -4,6 +4,7 @@
 
 use std::arch::asm;
 use std::ffi::c_int;
+use std::sync::atomic::{AtomicI32, Ordering};
 
 /// C's `fenv_t`.
 type Environment = [u32; 8];
@@ -28,6 +29,8 @@ unsafe extern "C" {
 
 /// C's mode for each code of IEEE_ROUND_TYPE that has one: down, nearest, to zero and up.
 const ROUNDING: [(i32, c_int); 4] = [(1, 0x400), (2, 0), (3, 0xc00), (4, 0x800)];
+/// C's `FE_ALL_EXCEPT`.
+const ALL_FLAGS: c_int = 0x3d;
 /// The bit of the MXCSR register that turns a subnormal result into zero.
 const FLUSH_TO_ZERO: u32 = 1 << 15;
 
@@ -39,6 +42,33 @@ extern "C" fn oxf_ieee_get_flag(flag: &c_int, value: &mut i64) {
 #[unsafe(no_mangle)]
 extern "C" fn oxf_ieee_set_flag(flag: &c_int, value: &i64) {
     (if *value != 0 { fesetexcept } else { feclearexcept })(*flag);
+}
+
+/// The exceptions that STOP reports.
+static SUMMARIZED: AtomicI32 = AtomicI32::new(0);
+
+#[unsafe(no_mangle)]
+extern "C" fn oxf_ieee_summarize(flags: c_int) {
+    SUMMARIZED.store(flags, Ordering::Relaxed);
+}
+
+/// A line that names those of them that are signaling, or nothing.
+pub fn summary() -> String {
+    let signaling = fetestexcept(SUMMARIZED.load(Ordering::Relaxed));
+    let all = [(1, "INVALID"), (4, "DIVIDE_BY_ZERO"), (8, "OVERFLOW"), (16, "UNDERFLOW"), (32, "INEXACT")];
+    let names: Vec<_> = all.iter().filter(|(flag, _)| signaling & flag != 0).map(|(_, name)| *name).collect();
+    if names.is_empty() {
+        return String::new();
+    }
+    format!("note: these floating-point exceptions are signaling: IEEE_{}\n", names.join(", IEEE_"))
+}
+
+/// Makes all flags quiet, and gives those that were not.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_ieee_take_flags() -> c_int {
+    let signaling = fetestexcept(ALL_FLAGS);
+    feclearexcept(signaling);
+    signaling
 }
 
 #[unsafe(no_mangle)]

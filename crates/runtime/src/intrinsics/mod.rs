@@ -7,7 +7,7 @@
 mod clock;
 mod command;
 mod files;
-mod ieee;
+pub(crate) mod ieee;
 mod matmul;
 mod openmp;
 mod process;

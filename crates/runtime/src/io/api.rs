@@ -11,7 +11,7 @@ use oxfort_io_common::{IOSTAT_END, IOSTAT_EOR, Specifier, Statement, flags};
 
 use super::defined::Procedure;
 use super::error::{Condition, Result};
-use super::file::internal::InternalFile;
+use super::file::internal::{InternalFile, NewRecord};
 use super::file::{inquire, open, position};
 use super::item::{Category, Type};
 use super::namelist::{Dimension, Group, Object};
@@ -166,6 +166,16 @@ pub unsafe extern "C" fn oxf_io_address(io: &mut Io, specifier: Specifier, addre
 pub unsafe extern "C" fn oxf_io_internal(io: &mut Io, address: *mut u8, kind: u32, length: usize, records: usize) {
     // SAFETY: the caller's promise.
     io.internal = Some(unsafe { InternalFile::new(address, kind as u8, length, records) });
+}
+
+/// Gives a WRITE an internal file that takes the length of its record.
+///
+/// # Safety
+/// `result` can be written until the statement ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn oxf_io_new_record(io: &mut Io, result: *mut NewRecord, kind: u32) {
+    // SAFETY: the caller's promise.
+    io.internal = Some(unsafe { InternalFile::unsized_record(result, kind as u8) });
 }
 
 /// Transfers `count` adjacent elements of `size` bytes each, and gives the IOSTAT value so far.

@@ -1,5 +1,6 @@
 //! Heap storage. Every block comes from the C allocator, so `free` releases it, whichever compiler's code calls that.
 
+mod origin;
 mod spare;
 
 use std::ffi::c_void;

@@ -1,0 +1,28 @@
+! only Oxfort: gfortran frees whatever a pointer points to
+! DEALLOCATE reports a target that ALLOCATE did not make, and leaves it alone.
+program deallocation
+  implicit none
+  integer, target :: static(3) = 7
+  integer, pointer :: whole(:), view(:)
+  integer :: status
+
+  view => static
+  deallocate (view, stat=status)
+  if (status == 0 .or. any(view /= 7)) error stop 1
+  allocate (whole(4))
+  view => whole(::2)
+  deallocate (view, stat=status)
+  if (status == 0) error stop 2
+  view => whole
+  deallocate (view, stat=status)
+  if (status /= 0 .or. associated(view)) error stop 3
+  call in_a_frame
+contains
+  recursive subroutine in_a_frame
+    real, target :: local
+    real, pointer :: one
+    one => local
+    deallocate (one, stat=status)
+    if (status == 0) error stop 4
+  end subroutine
+end program
