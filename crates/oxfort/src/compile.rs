@@ -211,7 +211,7 @@ impl Job<'_> {
             features: settings.features.clone(),
             fast_math: settings.fast_math,
             scalar_math: settings.scalar_math,
-            contract: !settings.no_contraction,
+            contract: settings.contracts(),
             traps: settings.lowering.traps != 0,
             large_data: settings.large_data,
             debug: settings.debug,

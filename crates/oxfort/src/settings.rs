@@ -105,7 +105,8 @@ pub struct Settings {
     pub features: Vec<String>,
     pub fast_math: bool,
     pub scalar_math: bool,
-    pub no_contraction: bool,
+    /// What `-ffp-contract=` said.
+    pub contraction: Option<bool>,
     pub large_data: bool,
     pub debug: bool,
 
@@ -123,6 +124,13 @@ impl Settings {
     /// Where parallel loops run, those of `-stdpar` too.
     pub fn parallel_target(&self) -> Option<Target> {
         self.acc_target().or(self.stdpar.then_some(Target::Multicore))
+    }
+
+    /// Whether multiplies and adds may be fused. Code for any processor has versions for those that could fuse them, but
+    /// must round alike on all, as gfortran's does.
+    pub fn contracts(&self) -> bool {
+        let names_processor = self.cpu.is_some() || !self.features.is_empty() || self.device == Some(Device::Gpu);
+        self.contraction.unwrap_or(names_processor || self.fast_math)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {

@@ -192,3 +192,10 @@ fn static_data_can_exceed_two_gibibytes() {
         assert_eq!(folder.shell(&format!("$FC {arguments} && ./a.out")).trim(), "3.00000000");
     }
 }
+
+#[test]
+fn a_program_for_any_processor_rounds_each_product() {
+    let text = "real(8) :: a(64), b(64)\na = 1 + 2d0**(-30) + command_argument_count()\n!$acc parallel loop\ndo i = 1, 64\n\
+                b(i) = a(i)*a(i) - (1 + 2d0**(-29))\nend do\nprint *, count(b /= 0)\nend\n";
+    assert_eq!(Folder::with(&[("p.f90", text)]).shell("$FC -O3 -fopenacc p.f90 && ./a.out").trim(), "0");
+}
