@@ -9,6 +9,8 @@ use crate::function::Body;
 use crate::llvm::{self, Emitter, Scalar};
 use crate::{expr, lanes, place, stmt};
 
+/// Serial code has loops over a few components, which LLVM unrolls once inlining shows their bounds. So below this many
+/// iterations it runs a plain version.
 const FEWEST_LANES: i128 = 7;
 
 pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
@@ -25,7 +27,6 @@ pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
 
 pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
     let Some(plan) = lanes::Plan::of(b, counted) else { return in_turn(b, statement, counted, counted.order) };
-    // Serial code has loops over a few components, which LLVM unrolls once inlining shows their bounds.
     let least = if b.is_routine { 1 } else { FEWEST_LANES };
     let (e, trips) = (b.e, expr::scalar(b, &counted.trips()));
     let [long, short, join] = [(); 3].map(|()| e.new_block());

@@ -12,6 +12,7 @@ mod plan;
 mod roots;
 mod shape;
 mod strips;
+mod survey;
 mod values;
 
 use inkwell::values::InstructionOpcode::Xor;

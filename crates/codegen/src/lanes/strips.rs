@@ -2,9 +2,11 @@
 
 use inkwell::IntPredicate::{EQ, NE, SGE, SLT};
 use inkwell::values::InstructionOpcode::{Add, And, Mul, PtrToInt, Sub, UDiv};
+use oxfort_ir::visit::{Exprs, Visit, any_stmt};
 use oxfort_ir::{Accumulator, Expr, Loop, Op, Place, ReduceOp, Stmt, Type};
 use rustc_hash::FxHashMap;
 
+use super::shape::{Shape, Shapes};
 use super::{Plan, Strip, control, values};
 use crate::arithmetic::Arithmetic;
 use crate::function::Body;
@@ -45,10 +47,40 @@ pub fn run<'a, 'c>(b: &mut Body<'a, 'c>, statement: &Stmt, counted: &Loop, plan:
 
 /// An array that each iteration stores the next element of.
 pub struct Output {
-    pub place: Place,
-    pub size: u64,
+    place: Place,
+    size: u64,
     /// The loop does not read the array.
-    pub is_only_written: bool,
+    is_only_written: bool,
+}
+
+impl Output {
+    /// The first array of elements of `size` that a body with no loops or jumps stores to in order.
+    pub fn of(shapes: &Shapes, counted: &Loop, size: u64) -> Option<Output> {
+        // Where strips start would decide how a sum is rounded, and addresses change from run to run.
+        let is_rounded = |it: &Accumulator| {
+            matches!(it.op, ReduceOp::Add | ReduceOp::Mul)
+                && shapes.vars[it.var].scalar().is_some_and(Type::is_floating)
+        };
+        let mut is_loop =
+            |stmt: &Stmt| matches!(stmt, Stmt::Loop(_) | Stmt::Repeat(_) | Stmt::Goto(_) | Stmt::Bind(..));
+        if counted.accumulators.iter().any(is_rounded) || any_stmt(&counted.body, &mut is_loop) {
+            return None;
+        }
+        let is_next = |place: &Place, ty: Type| {
+            let is_own = |var| var != counted.index && shapes.roles.contains_key(&var);
+            ty.size() == size
+                && shapes.of_address(place) == Shape::Linear(size as i64)
+                && !place.clone().address().mentions(is_own)
+        };
+        let place = counted.body.iter().find_map(|stmt| match stmt {
+            Stmt::Store(place, value) if is_next(place, value.ty()) => Some(place.clone()),
+            _ => None,
+        })?;
+        let mut is_only_written = true;
+        Exprs(|expr: &Expr| is_only_written &= !matches!(expr, Expr::Load(_, read) if read.parent() == place.parent()))
+            .block(&counted.body);
+        Some(Output { place, size, is_only_written })
+    }
 }
 
 impl Strips<'_, '_> {
