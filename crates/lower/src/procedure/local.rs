@@ -183,6 +183,12 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
         };
         Entity::View(View::contiguous(element, place, dims))
     };
+    // The main program's variables are saved (8.5.16), and programs count on saved ones starting as zero.
+    if let (Lifetime::Program, Entity::View(view), Some(ty)) = (lifetime, &entity, number_type(object.ty))
+        && view.rank() == 0
+    {
+        cx.ir.store(view.place(), Expr::zero(ty));
+    }
     super::initialize(cx, object, &entity);
     match &entity {
         _ if lifetime == Lifetime::Program => {}
