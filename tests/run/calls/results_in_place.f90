@@ -9,7 +9,8 @@ program results_in_place
   if (any([table] /= [0, 5, 0, 6, 4, 4])) error stop 1
   other = reversed(other)
   seen = reversed_host()
-  if (any(other /= [6, 5, 4]) .or. any(seen /= [3, 2, 1])) error stop 2
+  if (any(other /= [6, 5, 4])) error stop 2
+  if (any(seen /= [3, 2, 1])) error stop 3 ! only Oxfort: gfortran defines `seen` too early (10.2.1.3)
 contains
   function reversed(x) result(y)
     integer, intent(in) :: x(:)

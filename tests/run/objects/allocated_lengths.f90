@@ -1,4 +1,4 @@
-! only Oxfort: gfortran does not report these errors
+! only Oxfort: gfortran refuses the first ALLOCATE, whose error shows only at run time
 ! A length that is not deferred must be the one that ALLOCATE gives.
 program allocated_lengths
   implicit none
