@@ -29,6 +29,8 @@ pub struct Body<'a, 'c> {
     pub aliasing: Aliasing<'a, 'c>,
     /// What vector loops may use, if they are to run as lanes.
     pub simd: Option<Simd>,
+    /// A loop has been run as lanes.
+    pub has_lanes: bool,
     /// It runs in compute regions.
     pub is_routine: bool,
     /// Those of the enclosing loops.
@@ -96,6 +98,7 @@ fn define_for<'a, 'c>(
         aliasing: Aliasing::new(unit, function),
         // Lanes that do not count may still raise exceptions.
         simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(processor.simd),
+        has_lanes: false,
         is_routine,
         accumulators: Vec::new(),
         labels: FxHashMap::default(),
@@ -120,6 +123,12 @@ fn define_for<'a, 'c>(
         };
         signature.give_back(e, code, result);
     }
+    // Lanes gather only where that pays.
+    if !b.has_lanes && processor.has_slow_gathers() {
+        let features = format!("{},+prefer-no-gather,+prefer-no-scatter", processor.features);
+        let features = unit.context.create_string_attribute("target-features", features.trim_start_matches(','));
+        code.add_attribute(AttributeLoc::Function, features);
+    }
 }
 
 fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, processor: &Processor, code: FunctionValue<'c>) {
@@ -138,10 +147,6 @@ fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, processor: &Proc
     add(context.create_string_attribute("probe-stack", "inline-asm"));
     if function.routine.is_some() && processor.simd == Simd::Avx512 {
         add(context.create_string_attribute("prefer-vector-width", "512"));
-    }
-    if function.routine.is_none() && processor.has_slow_gathers() {
-        let features = format!("{},+prefer-no-gather,+prefer-no-scatter", processor.features);
-        add(context.create_string_attribute("target-features", features.trim_start_matches(',')));
     }
 }
 

@@ -9,8 +9,8 @@ use crate::function::Body;
 use crate::llvm::{self, Emitter, Scalar};
 use crate::{expr, lanes, place, stmt};
 
-/// Serial code has loops over a few components, which LLVM unrolls once inlining shows their bounds. So below this many
-/// iterations it runs a plain version.
+/// Below this many iterations, a short body is faster with no masks. Serial code also has loops over a few components,
+/// which LLVM unrolls once inlining shows their bounds.
 const FEWEST_LANES: i128 = 7;
 
 pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
@@ -27,7 +27,8 @@ pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
 
 pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
     let Some(plan) = lanes::Plan::of(b, counted) else { return in_turn(b, statement, counted, counted.order) };
-    let least = if b.is_routine { 1 } else { FEWEST_LANES };
+    let least = if b.is_routine && !plan.is_short { 1 } else { FEWEST_LANES };
+    b.has_lanes = true;
     let (e, trips) = (b.e, expr::scalar(b, &counted.trips()));
     let [long, short, join] = [(); 3].map(|()| e.new_block());
     e.branch(e.compare(SGE, trips, e.int(Type::I64, least)), long, short);
@@ -110,13 +111,9 @@ fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, order: Ord
     let hint = |name, value: Scalar<'c>| context.metadata_node(&[context.metadata_string(name).into(), value.into()]);
     let parallel = |group| llvm::node(context, [context.metadata_string("llvm.loop.parallel_accesses"), group]);
     let mut hints = Vec::from_iter(group.map(parallel));
-    match order {
-        Order::Vector if group.is_some() => hints.push(hint("llvm.loop.vectorize.enable", e.int(Type::Bool, 1))),
-        Order::Cold => {
-            hints.push(hint("llvm.loop.isvectorized", e.int(Type::I32, 1)));
-            hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.disable")]));
-        }
-        _ => {}
+    if order == Order::Cold {
+        hints.push(hint("llvm.loop.isvectorized", e.int(Type::I32, 1)));
+        hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.disable")]));
     }
     if !hints.is_empty() {
         llvm::attach(context, back_edge, "llvm.loop", llvm::self_referring(context, &hints));

@@ -111,9 +111,9 @@ impl Processor {
         if self.name.starts_with("x86-64") { "generic" } else { &self.name }
     }
 
-    /// LLVM takes them to be faster than loading one element at a time.
+    /// LLVM takes them to be faster than loading one element at a time, which on AMD's processors they are not.
     pub fn has_slow_gathers(&self) -> bool {
-        self.name.starts_with("znver")
+        self.name.starts_with("znver") || self.name.starts_with("x86-64-v")
     }
 
     pub fn machine(&self, module: &Module, level: u8) -> Result<TargetMachine, String> {

@@ -24,6 +24,8 @@ pub struct Plan<'a> {
     pub narrow: u32,
     /// The lanes of a strip that runs with no mask. `None` if all strips are narrow, to save code.
     pub wide: Option<u32>,
+    /// The body has few operations, and none of them is slow.
+    pub is_short: bool,
     /// What the wide strips of a short body store on cache lines.
     pub output: Option<Output>,
     /// The divider has more to do than the other units.
@@ -44,12 +46,12 @@ impl<'a> Plan<'a> {
         let cost = cost::if_less(b, &shapes, counted, narrow)?;
         // Only AVX-512 masks an access at no cost.
         let wide = (registers > 1 || simd < Simd::Avx512).then_some(narrow * registers);
-        let is_short = work.operations < FOR_FOUR_REGISTERS && !work.has_function;
+        let is_short = work.operations < FOR_FOUR_REGISTERS && !work.has_function && !work.has_loop;
         let output = is_short.then(|| Output::of(&shapes, counted, work.widest)).flatten();
         // Serial code may have changed the rounding mode.
         let multiplies_roots =
             simd == Simd::Avx512 && b.is_routine && work.dividing > work.operations && !work.has_function;
-        Some(Plan { shapes, narrow, wide, output, multiplies_roots, cost })
+        Some(Plan { shapes, narrow, wide, is_short, output, multiplies_roots, cost })
     }
 }
 

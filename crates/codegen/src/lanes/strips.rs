@@ -54,16 +54,15 @@ pub struct Output {
 }
 
 impl Output {
-    /// The first array of elements of `size` that a body with no loops or jumps stores to in order.
+    /// The first array of elements of `size` that a body with no jumps stores to in order.
     pub fn of(shapes: &Shapes, counted: &Loop, size: u64) -> Option<Output> {
         // Where strips start would decide how a sum is rounded, and addresses change from run to run.
         let is_rounded = |it: &Accumulator| {
             matches!(it.op, ReduceOp::Add | ReduceOp::Mul)
                 && shapes.vars[it.var].scalar().is_some_and(Type::is_floating)
         };
-        let mut is_loop =
-            |stmt: &Stmt| matches!(stmt, Stmt::Loop(_) | Stmt::Repeat(_) | Stmt::Goto(_) | Stmt::Bind(..));
-        if counted.accumulators.iter().any(is_rounded) || any_stmt(&counted.body, &mut is_loop) {
+        let mut is_in_the_way = |stmt: &Stmt| matches!(stmt, Stmt::Goto(_) | Stmt::Bind(..));
+        if counted.accumulators.iter().any(is_rounded) || any_stmt(&counted.body, &mut is_in_the_way) {
             return None;
         }
         let is_next = |place: &Place, ty: Type| {

@@ -17,6 +17,7 @@ pub struct Work {
     pub dividing: usize,
     /// An elementary function is a long chain of operations that wait for each other.
     pub has_function: bool,
+    pub has_loop: bool,
     /// The reals that inner loops update.
     pub carried: FxHashSet<VarId>,
     /// The size of the widest real, and at least 4.
@@ -84,6 +85,7 @@ impl Survey<'_> {
     }
 
     fn repeat(&mut self, body: &Block) {
+        self.work.has_loop = true;
         self.depth += 1;
         self.block(body);
         self.depth -= 1;
