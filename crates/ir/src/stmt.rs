@@ -132,7 +132,7 @@ pub enum Order {
     Independent,
     /// Independent, and to be run as SIMD lanes. Only the passes make these.
     Vector,
-    /// Sequential, and too seldom run to be worth vectorising or unrolling. Only the passes make these.
+    /// Sequential, and too seldom run or too short to be worth vectorising or unrolling. Only the passes make these.
     Cold,
 }
 

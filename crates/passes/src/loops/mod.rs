@@ -2,6 +2,7 @@
 
 mod collapse;
 mod hoist;
+mod indirect;
 mod lanes;
 mod unit_stride;
 
@@ -21,6 +22,7 @@ pub fn optimise(module: &mut Module, level: u8) {
         collapse::columns(module, &facts);
     }
     unit_stride::version(module, &facts);
+    indirect::leave_plain(module);
 }
 
 /// What a loop may change.
