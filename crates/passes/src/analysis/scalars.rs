@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use oxfort_ir::visit::Visit;
+use oxfort_ir::visit::{Visit, each_stmt};
 use oxfort_ir::{Arg, Block, Expr, Function, Label, Loop, Op, Place, ReduceOp, Stmt, VarId, declared_in};
 use rustc_hash::FxHashMap;
 
@@ -214,6 +214,19 @@ impl<'a> Flow<'a> {
         Flow { vars, spoils, set: Some(VarSet::new()), labels, assigned, exposed }
     }
 
+    /// What is set at the start of each run of `body`: not what a loop in it has spoilt in the run before.
+    fn start_repeating(&mut self, body: &Block) -> Option<VarSet> {
+        let set = self.set.as_mut()?;
+        each_stmt(body, &mut |stmt| {
+            if matches!(stmt, Stmt::Loop(inner) if !set.is_empty() && (self.spoils)(inner)) {
+                let mut inner = Flow::new(self.vars, &|_| false);
+                inner.stmt(stmt);
+                set.retain(|var| !inner.assigned.contains(var));
+            }
+        });
+        self.set.clone()
+    }
+
     /// Control goes back to where `assumed` was taken to be set.
     fn go_back(&mut self, assumed: &Option<VarSet>) {
         if let (Some(assumed), Some(set)) = (assumed, &self.set) {
@@ -259,7 +272,7 @@ impl Visit for Flow<'_> {
                 self.walk_exprs([&counted.first, &counted.last, &counted.step]);
                 let earlier = self.assigned.len();
                 self.target(&counted.index.into());
-                let before = self.set.clone();
+                let before = self.start_repeating(&counted.body);
                 self.block(&counted.body);
                 self.go_back(&before);
                 self.set = meet(before, self.set.take());
@@ -270,7 +283,7 @@ impl Visit for Flow<'_> {
                 }
             }
             Stmt::Repeat(body) => {
-                let before = self.set.clone();
+                let before = self.start_repeating(body);
                 self.block(body);
                 self.go_back(&before);
                 self.set = None;
