@@ -105,7 +105,7 @@ impl ModuleSource for Directories {
             let translated = gfortran::translate(name, &bytes).map_err(|fault| unusable(&fault))?;
             bytes = write::encode(&translated, &translated.modules[0]);
         }
-        let wanted = self.wanted.get(name).and_then(Option::as_ref).filter(|_| kind != ModuleKind::Parent);
+        let wanted = self.wanted.get(name).and_then(Option::as_ref).filter(|_| kind == ModuleKind::Compiled);
         let module = read::decode(program, &mut self.known, &bytes, wanted).map_err(|fault| unusable(&fault))?;
         if module.name != name {
             return Err(unusable(&format_args!("holds module `{}`", module.name)));

@@ -32,6 +32,7 @@ pub fn function(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: S
     }
     let actuals: Vec<_> = actuals.into_iter().map(plain).collect::<Result<_>>()?;
     let intrinsic = crate::acc::intended_inquiry(cx, intrinsic, &actuals);
+    load_result_type(cx, intrinsic);
     let value = intrinsics::function(cx.intrinsics(), intrinsic, actuals, span)?;
     if let Some(len) = own_length(cx, &value) {
         return expr::convert(len, value.ty);
@@ -52,6 +53,17 @@ pub fn subroutine(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span:
     let call = intrinsics::subroutine(cx.intrinsics(), intrinsic, actuals, span)?;
     check_effects(cx, &call, span)?;
     Ok(StmtKind::Intrinsic(call))
+}
+
+/// A function such as C_LOC may be at hand though no USE statement has brought the type of its result.
+fn load_result_type(cx: &mut Cx, intrinsic: Intrinsic) {
+    let module = match intrinsic {
+        Intrinsic::CLoc | Intrinsic::CFunloc => "iso_c_binding",
+        Intrinsic::IeeeClass => "ieee_arithmetic",
+        Intrinsic::GetTeam => "iso_fortran_env",
+        _ => return,
+    };
+    crate::modules::load_intrinsic(cx, &module.into());
 }
 
 /// The declared length, if this is `len(x)` in the bounds of `x` itself.

@@ -125,6 +125,12 @@ fn load(cx: &mut Cx, ident: &Ident, kinds: &[ModuleKind]) -> Result<Rc<Module>> 
     Err(error.into())
 }
 
+/// Brings an intrinsic module's entities into the program, and none of its names into scope.
+pub fn load_intrinsic(cx: &mut Cx, name: &Name) {
+    let loaded = cx.modules.get(&mut cx.program, name, ModuleKind::Intrinsic);
+    debug_assert!(loaded.is_ok(), "`{name}` is built in");
+}
+
 pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
     let ident = &source.module;
     let is_own = cx.program.module_of(cx.scope).is_some_and(|scope| cx.program[scope].name == ident.name);
