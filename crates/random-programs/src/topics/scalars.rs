@@ -113,9 +113,8 @@ fn bits(c: &Choices) -> Calculation {
     let shift = [0, width, c.int(1..=width), c.int(1..=width)][c.below(4)];
     let (position, field) = (c.int(0..=width - 1), c.int(1..=width));
     let varying = format!("int(modulo(X, {width}_{kind}))");
-    let mut forms = ["iand(#, #)", "ior(#, #)", "ieor(#, #)", "not(#)", "merge_bits(#, #, #)", "max(#, #)"]
-        .map(String::from)
-        .to_vec();
+    let mut forms =
+        ["iand(#, #)", "ior(#, #)", "ieor(#, #)", "not(#)", "merge_bits(#, #, #)"].map(String::from).to_vec();
     for amount in [shift.to_string(), varying] {
         forms.extend(["shiftl(#", "shiftr(#", "shifta(#", "dshiftl(#, #"].map(|start| format!("{start}, {amount})")));
         forms.extend([format!("ishft(#, -{amount})"), format!("ieor(#, maskl({amount}, {kind}))")]);
