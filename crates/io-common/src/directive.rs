@@ -57,3 +57,16 @@ impl Clause {
         matches!(self, Clause::Implicit | Clause::ImplicitIn | Clause::ImplicitPresent)
     }
 }
+
+/// What an object says of the cores' memory. A later variant overrules an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(i32)]
+pub enum Memory {
+    Either,
+    /// Its source counts on the device's data being a copy.
+    CountsOnCopies,
+    /// Its regions can only work on the host's data.
+    Shared,
+    /// The user asked for copies.
+    Separate,
+}

@@ -247,3 +247,10 @@ impl Reduction {
         Reduction { storage: Private::scalar(place, ty), parts: vec![part] }
     }
 }
+
+/// Tells the run-time library, when the object is loaded, which memory it wants the cores to work on.
+pub fn memory_request(code: i32) -> crate::Function {
+    let body = vec![crate::Stmt::call("oxf_acc_ask_for_memory", vec![Expr::i32(code)], crate::Returned::Nothing)];
+    let symbol = format!(".memory{code}").into();
+    crate::Function::new(symbol, crate::Linkage::Startup, Vec::new(), crate::Returned::Nothing, body)
+}

@@ -37,6 +37,7 @@ mod value;
 mod view;
 
 pub use checks::Checks;
+use oxfort_io_common::directive::Memory;
 use oxfort_ir::Module;
 use oxfort_sema::tree::Program;
 use oxfort_source::{Diagnostic, SourceMap};
@@ -77,6 +78,9 @@ pub fn lower(program: &Program, sources: &SourceMap, options: &Options) -> Resul
     let mut cx = context::Cx::new(program, sources, options);
     statics::define_all(&mut cx);
     acc::module_data(&mut cx);
+    if program.counts_on_copies {
+        cx.ir.module.functions.push(oxfort_ir::acc::memory_request(Memory::CountsOnCopies as i32));
+    }
     procedure::define_all(&mut cx);
     cx.finish()
 }

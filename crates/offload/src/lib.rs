@@ -14,6 +14,8 @@ mod regions;
 mod schedule;
 mod tile;
 
+use oxfort_io_common::directive::Memory;
+use oxfort_ir::acc::memory_request;
 use oxfort_ir::visit::any_stmt;
 use oxfort_ir::{Module, Stage, Stmt};
 use oxfort_passes::analysis::scalars::VarSet;
@@ -36,6 +38,8 @@ pub enum Device {
     Checking,
     /// The host's cores, working on copies of the data.
     Separate,
+    /// The host's cores, which work on copies only if some part of the program counts on that.
+    Separable,
 }
 
 #[derive(Clone, Debug)]
@@ -79,8 +83,15 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
         regions::resolve(module, options, &mut diagnostics);
     }
     let checks = options.is_checked().then(|| check::prepare(module, unset));
-    if options.device == Some(Device::Separate) {
+    if matches!(options.device, Some(Device::Separate | Device::Separable)) {
         device::separate::outline(module);
+    }
+    match options.device {
+        Some(Device::Separate) => module.functions.push(memory_request(Memory::Separate as i32)),
+        None if has_openacc || !module.resident.is_empty() => {
+            module.functions.push(memory_request(Memory::Shared as i32))
+        }
+        _ => {}
     }
     let gpu = options.device.filter(|device| matches!(device, Device::Gpu | Device::Simulated));
     let image = gpu.map(|device| device::outline(module, device, options.target, &mut diagnostics));

@@ -77,7 +77,7 @@ pub fn sema_options(settings: &Settings) -> oxfort_sema::Options {
         openacc,
         acc_lenient: settings.acc_lenient,
         acc_nvidia,
-        acc_separate: settings.device.is_some(),
+        acc_memory_is_chosen: settings.device.is_some() || settings.shares_memory,
         ..given.clone()
     }
 }
@@ -153,7 +153,7 @@ impl Job<'_> {
             recursive: self.settings.lowering.recursive || self.settings.parallel_target().is_some(),
             stdpar: self.settings.stdpar,
             host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
-            separate_memory: self.settings.device.is_some(),
+            separate_memory: self.settings.effective_device().is_some(),
             watched: self.settings.device == Some(Device::Checking),
             positions: self.settings.debug,
             ..self.settings.lowering.clone()
@@ -188,7 +188,7 @@ impl Job<'_> {
         if wanted >= Stage::Outlined {
             let options = oxfort_offload::Options {
                 target: settings.parallel_target().unwrap_or(Target::Host),
-                device: settings.device,
+                device: settings.effective_device(),
                 managed: settings.managed,
                 level: settings.level,
                 info: settings.acc_info,

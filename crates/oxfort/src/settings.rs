@@ -92,6 +92,7 @@ pub struct Settings {
     /// What `-acc=` said.
     pub acc: Option<Target>,
     pub device: Option<Device>,
+    pub shares_memory: bool,
     /// What `-gpu=` said: compute capabilities, such as 90.
     pub capabilities: Vec<u32>,
     pub managed: bool,
@@ -124,6 +125,12 @@ impl Settings {
     /// Where parallel loops run, those of `-stdpar` too.
     pub fn parallel_target(&self) -> Option<Target> {
         self.acc_target().or(self.stdpar.then_some(Target::Multicore))
+    }
+
+    /// Code that has only run on GPUs may count on the device's data being a copy, so it is compiled for both memories.
+    pub fn effective_device(&self) -> Option<Device> {
+        let is_open = self.acc_target() == Some(Target::Multicore) && !self.shares_memory && !self.managed;
+        self.device.or((self.acc_lenient && is_open).then_some(Device::Separable))
     }
 
     /// Whether multiplies and adds may be fused. Code for any processor has versions for those that could fuse them, but

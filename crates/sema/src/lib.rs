@@ -47,8 +47,8 @@ pub fn analyze(
     let mut cx = Cx::new(options, modules, &arena);
     constant::with_range_check(!options.ignores_ranges, || file.units.iter().for_each(|it| unit::analyze(&mut cx, it)));
     call::check_externals(&mut cx);
-    let Cx { program, diagnostics: mut found, .. } = cx;
-    acc::check(&program, options, &mut found);
+    let Cx { mut program, diagnostics: mut found, .. } = cx;
+    acc::check(&mut program, options, &mut found);
 
     // Drafts are resolved out of order, and a statement's type is read again for each of its entities.
     let mut found: Vec<Diagnostic> = found.into_iter().collect();

@@ -31,8 +31,8 @@ pub struct Options {
     pub acc_lenient: bool,
     /// Compute constructs are for an NVIDIA GPU, so the `device_type` groups for that apply.
     pub acc_nvidia: bool,
-    /// The device has a memory of its own.
-    pub acc_separate: bool,
+    /// The flags say whether the device has a memory of its own.
+    pub acc_memory_is_chosen: bool,
     /// Fills [`Program::references`](crate::tree::Program::references).
     pub references: bool,
     /// Fills [`Program::visible`](crate::tree::Program::visible).

@@ -6,7 +6,7 @@ subroutine create_device(input, result, work)
   allocate (work(4))
   !$acc enter data create(input, result, work)
   !$acc kernels default(present)
-  input(:) = 0 ! warning: this overwrites the caller's values of `input`
+  input(:) = 0 ! warning: this would overwrite the caller's values of `input`
   result = 0
   work = 0
   !$acc end kernels

@@ -139,7 +139,11 @@ impl Context {
     /// The present table, unless the device shares the host's memory and needs none.
     pub fn table(&'static self) -> Option<MutexGuard<'static, PresentTable>> {
         self.gpu.iter().for_each(|gpu| gpu.prepare(self));
-        (!self.device.shares_memory()).then(|| self.table.lock().unwrap_or_else(PoisonError::into_inner))
+        (!self.device.shares_memory()).then(|| self.table_even_if_shared())
+    }
+
+    fn table_even_if_shared(&self) -> MutexGuard<'_, PresentTable> {
+        self.table.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Waits for all work, and ends the lifetime of a GPU's data.
@@ -147,7 +151,7 @@ impl Context {
         self.device.wait(None, ASYNC_SYNC);
         // Only a GPU can enter its `declare` variables again.
         if let Some(gpu) = &self.gpu {
-            self.table.lock().unwrap_or_else(PoisonError::into_inner).clear();
+            self.table_even_if_shared().clear();
             gpu.shut_down();
         }
     }

@@ -2,37 +2,86 @@
 
 use std::cell::Cell;
 use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicI32};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use oxfort_io_common::directive::Memory;
 use oxfort_runtime::foreign;
 
 use super::Address;
 use crate::launch::oxf_acc_gang;
 
-static IS_WANTED: AtomicBool = AtomicBool::new(false);
+/// What the objects that were loaded have said.
+struct Objects {
+    /// The wish that overrules the others.
+    memory: Memory,
+    /// Those whose `declare` variables are not on the device yet.
+    waiting: Vec<Object>,
+}
+
+struct Object {
+    /// The address, the size and the copy of each `declare` variable.
+    variables: &'static [[Address; 3]],
+    enter_data: Option<extern "C" fn()>,
+}
+
+static OBJECTS: Mutex<Objects> = Mutex::new(Objects { memory: Memory::Either, waiting: Vec::new() });
+static HAS_WAITING: AtomicBool = AtomicBool::new(false);
 /// The regions that are running on the device's data, in all threads.
 static REGIONS: AtomicI32 = AtomicI32::new(0);
 
 thread_local! {
     static HAS_LAUNCHED: Cell<bool> = const { Cell::new(false) };
+    static IS_ENTERING: Cell<bool> = const { Cell::new(false) };
 }
 
+fn objects() -> MutexGuard<'static, Objects> {
+    OBJECTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The first call decides, for all objects have spoken by then, apart from those that the program loads itself.
 pub fn is_wanted() -> bool {
-    IS_WANTED.load(Relaxed)
+    static IS_WANTED: OnceLock<bool> = OnceLock::new();
+    let is_wanted = *IS_WANTED.get_or_init(|| matches!(objects().memory, Memory::CountsOnCopies | Memory::Separate));
+    if is_wanted && HAS_WAITING.load(Acquire) && !IS_ENTERING.replace(true) {
+        enter_waiting();
+        IS_ENTERING.set(false);
+    }
+    is_wanted
 }
 
-/// Each object that was compiled for this calls it when it is loaded, with the address, the size and the copy of each of
-/// its `declare` variables.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn oxf_acc_separate(variables: *const [Address; 3], count: usize) {
-    IS_WANTED.store(true, Relaxed);
-    let Some(mut table) = super::current().table() else { return };
-    // SAFETY: the compiler passes a table of that length.
-    for &[host, bytes, copy] in unsafe { foreign::slice(variables, count) } {
-        if bytes > 0 {
+#[cold]
+fn enter_waiting() {
+    let mut objects = objects();
+    for Object { variables, enter_data } in objects.waiting.drain(..) {
+        let mut table = super::host().table_even_if_shared();
+        for &[host, bytes, copy] in variables.iter().filter(|[_, bytes, _]| *bytes > 0) {
             table.keep(host..host + bytes, copy);
         }
+        drop(table);
+        enter_data.inspect(|enter| enter());
     }
+    HAS_WAITING.store(false, Release);
+}
+
+/// An object calls it when it is loaded.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_acc_ask_for_memory(memory: Memory) {
+    let mut objects = objects();
+    objects.memory = objects.memory.max(memory);
+}
+
+/// An object that can work on copies calls it when it is loaded.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn oxf_acc_offer_copies(
+    rows: *const [Address; 3],
+    count: usize,
+    enter_data: Option<extern "C" fn()>,
+) {
+    // SAFETY: the compiler passes a static table of that length.
+    objects().waiting.push(Object { variables: unsafe { foreign::slice(rows, count) }, enter_data });
+    HAS_WAITING.store(true, Release);
 }
 
 /// 1 before a region, and -1 after it.

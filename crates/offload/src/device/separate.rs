@@ -105,9 +105,9 @@ fn register(module: &mut Module) {
         module.globals.push(copy);
     }
     let count = Expr::size(rows.len() as u64 / 3);
-    let mut body = vec![Stmt::call("oxf_acc_separate", vec![table(module, rows), count], Returned::Nothing)];
-    if module.functions.iter().any(|function| function.symbol == MODULE_DATA) {
-        body.push(Stmt::call(MODULE_DATA, Vec::new(), Returned::Nothing));
-    }
+    let has_data = module.functions.iter().any(|function| function.symbol == MODULE_DATA);
+    let enter_data = if has_data { Expr::symbol(MODULE_DATA) } else { Expr::null() };
+    let body =
+        vec![Stmt::call("oxf_acc_offer_copies", vec![table(module, rows), count, enter_data], Returned::Nothing)];
     module.functions.push(Function::new(".register".into(), Linkage::Startup, Vec::new(), Returned::Nothing, body));
 }

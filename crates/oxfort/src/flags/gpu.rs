@@ -13,6 +13,7 @@ pub fn targets(settings: &mut Settings, value: &str) -> Result<(), String> {
         ("gpu", (None, Some(Device::Gpu))),
         ("check", (None, Some(Device::Checking))),
         ("separate", (None, Some(Device::Separate))),
+        ("shared", (None, None)),
         ("gpu-sim", (None, Some(Device::Simulated))),
     ];
     let (mut target, mut device) = (None, None);
@@ -27,6 +28,10 @@ pub fn targets(settings: &mut Settings, value: &str) -> Result<(), String> {
     }
     if device == Some(Device::Separate) && target != Some(Target::Multicore) {
         return Err("`separate` goes with `multicore`, as in `multicore,separate`".to_owned());
+    }
+    settings.shares_memory = value.split(',').any(|word| word == "shared");
+    if settings.shares_memory && (target, device) != (Some(Target::Multicore), None) {
+        return Err("`shared` goes with `multicore` alone, as in `multicore,shared`".to_owned());
     }
     if target == Some(Target::Host) && device.is_some() {
         return Err("a program for a GPU always runs on the host when `ACC_DEVICE_TYPE=host`; to let it fall back to \

@@ -184,7 +184,7 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
     ("OpenACC and parallel loops", &[
         switch(&["-fopenacc", "-acc"], "the same as -acc=multicore, unless -acc= is given", |s| s.fopenacc = true),
         switch(&["-fno-openacc"], "undo -fopenacc", |s| s.fopenacc = false),
-        text(&["-acc=<target>"], "run OpenACC on `multicore`, `host` (one core), `gpu`, `gpu-sim` or `gpu,multicore`; `multicore,separate` gives the cores a memory of their own; `check` finds GPU-only bugs",
+        text(&["-acc=<target>"], "run OpenACC on `multicore`, `host` (one core), `gpu`, `gpu-sim` or `gpu,multicore`; `multicore,separate` gives the cores a memory of their own, and `multicore,shared` never does; `check` finds GPU-only bugs",
             gpu::targets),
         text(&["-gpu=<list>"], "the GPUs to make code for, as in `sm_80,sm_90`; `managed` for unified memory", gpu::options),
         switch(&["-stdpar", "-stdpar=multicore"], "run DO CONCURRENT in parallel", |s| s.stdpar = true),

@@ -69,3 +69,23 @@ fn the_checker_ranks_wasted_transfers() {
     ];
     assert_eq!(remarks, expected);
 }
+
+#[test]
+fn lenient_code_gets_copies_if_it_counts_on_them_and_every_file_can_use_them() {
+    let table = "module table\ninteger :: bias = 1\n!$acc declare create(bias)\nend\n";
+    let clear = "subroutine clear(a)\ninteger :: a(4)\n!$acc enter data create(a)\n\
+                 !$acc kernels\na = 0\n!$acc end kernels\nend\n";
+    let main = "use table\ninteger :: a(4) = 3, total = 0\ncall clear(a)\n!$acc update device(a)\nbias = 100\n\
+                !$acc parallel loop reduction(+:total)\ndo i = 1, 4\ntotal = total + a(i) + bias\nend do\n\
+                print '(i0)', total\nend\n";
+    let folder = Folder::with(&[("table.f90", table), ("clear.f90", clear), ("main.f90", main)]);
+    let total = |clear_flags, main_flags| {
+        folder.shell(&format!(
+            "$FC -w -fopenacc -facc-lenient -c table.f90 && $FC -w -fopenacc {clear_flags} -c clear.f90 && \
+             $FC -fopenacc {main_flags} table.o clear.o main.f90 && ./a.out"
+        ))
+    };
+    assert_eq!(total("-facc-lenient", "-facc-lenient"), "16\n");
+    assert_eq!(total("-facc-lenient", ""), "400\n");
+    assert_eq!(total("-facc-lenient -acc=multicore,shared", "-facc-lenient"), "400\n");
+}

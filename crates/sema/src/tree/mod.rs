@@ -61,6 +61,8 @@ pub struct Program {
     pub declares: BTreeMap<ScopeId, Vec<acc::DataItem>>,
     /// What this file's `routine` directives say of external procedures, which need no declaration.
     pub external_routines: BTreeMap<oxfort_source::Name, acc::Routine>,
+    /// A region clears data whose values the host may still need, which is harmless only in separate memory.
+    pub counts_on_copies: bool,
 }
 
 macro_rules! index_by {

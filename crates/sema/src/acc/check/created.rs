@@ -1,12 +1,13 @@
-//! Warns of a region that overwrites data which `enter data create` has just given a copy. Code that has only run on
+//! Finds a region that overwrites data which `enter data create` has just given a copy. Code that has only run on
 //! GPUs does that to clear the copy, and may count on the host's values surviving, as they do not in shared memory (1.3).
 
-use oxfort_source::{Diagnostic, Diagnostics};
+use oxfort_source::Diagnostic;
 
 use crate::tree::acc::{AccStmt, DataClause, DataKind, Item};
 use crate::tree::{Body, EachExpr, EachStmt, Expr, Intent, Program, Stmt, StmtKind, Storage, Visitor};
 
-pub fn check(program: &Program, body: &Body, diagnostics: &mut Diagnostics) {
+pub fn overwrites(program: &Program, body: &Body) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     let name = |expr: &Expr| expr.as_designator().map(|designator| program.designator_name(designator));
     // The variables that the procedure has named so far, and so may have allocated or saved.
     let (mut named, mut created) = (Vec::new(), Vec::<&Item>::new());
@@ -24,13 +25,14 @@ pub fn check(program: &Program, body: &Body, diagnostics: &mut Diagnostics) {
                 EachStmt(|stmt: &Stmt| {
                     let StmtKind::Assign { target, .. } = &stmt.kind else { return };
                     let hit = created.extract_if(.., |item| name(target).as_ref() == Some(&item.name));
-                    diagnostics.extend(hit.map(|item| warning(item, target)));
+                    warnings.extend(hit.map(|item| warning(item, target)));
                 })
                 .stmts(&region.body);
             }
             _ => created.clear(),
         }
     }
+    warnings
 }
 
 fn comes_with_values(program: &Program, item: &Item) -> bool {
@@ -39,9 +41,11 @@ fn comes_with_values(program: &Program, item: &Item) -> bool {
 }
 
 fn warning(item: &Item, target: &Expr) -> Diagnostic {
-    let message =
-        format!("this overwrites the caller's values of `{}`, as the cores share the host's memory", item.name);
+    let message = format!("in shared memory, this would overwrite the caller's values of `{}`", item.name);
     Diagnostic::warning(target.span, message)
-        .with_label(item.variable.span, "on a GPU, this would make a copy to write to")
-        .with_help("if the host needs those values later, compile the whole program with `-acc=multicore,separate`")
+        .with_label(item.variable.span, "on a GPU, this makes a copy to write to")
+        .with_help(
+            "a program whose OpenACC is all compiled with `-acc=multicore -facc-lenient` will therefore work on copies of \
+             its data; `-acc=multicore,shared` and `-acc=multicore,separate` make the choice for it",
+        )
 }

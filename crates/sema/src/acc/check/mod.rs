@@ -12,7 +12,7 @@ use crate::Options;
 use crate::intrinsics::Intrinsic;
 use crate::tree::Program;
 
-pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics) {
+pub fn check(program: &mut Program, options: &Options, diagnostics: &mut Diagnostics) {
     if !options.openacc {
         return;
     }
@@ -20,9 +20,11 @@ pub fn check(program: &Program, options: &Options, diagnostics: &mut Diagnostics
         nesting::check(program, options, body, diagnostics);
         listing::check(program, options, body, diagnostics);
         unset::check(program, body, diagnostics);
-        if options.acc_lenient && !options.acc_separate {
-            created::check(program, body, diagnostics);
-        }
+    }
+    if options.acc_lenient && !options.acc_memory_is_chosen {
+        let warnings: Vec<_> = program.bodies.iter().flat_map(|body| created::overwrites(program, body)).collect();
+        program.counts_on_copies = !warnings.is_empty();
+        diagnostics.extend(warnings);
     }
     let procedures = program.symbols.values().filter(|symbol| symbol.interface().is_some());
     let known: rustc_hash::FxHashSet<_> = procedures.map(|symbol| symbol.name.as_str()).collect();
