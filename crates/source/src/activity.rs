@@ -2,57 +2,93 @@
 //!
 //! This is the one piece of global state: a panic hook or a signal handler can reach nothing else.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use crate::{Name, SourceFile, Span};
 
+#[derive(Clone)]
 struct File {
     name: String,
     base: u32,
     text: Arc<[u8]>,
 }
 
-thread_local! {
+#[derive(Clone)]
+enum Point {
+    Unknown,
+    Offset(u32),
+    Procedure(Name),
+}
+
+/// A thread's work at one moment.
+#[derive(Clone)]
+pub struct Activity {
     /// The main file, and then those that it includes.
-    static FILES: RefCell<Vec<File>> = const { RefCell::new(Vec::new()) };
-    static OFFSET: Cell<u32> = const { Cell::new(0) };
-    static PROCEDURE: Cell<Option<Name>> = const { Cell::new(None) };
+    files: Vec<File>,
+    point: Point,
+}
+
+thread_local! {
+    static ACTIVITY: RefCell<Activity> = const { RefCell::new(Activity { files: Vec::new(), point: Point::Unknown }) };
+}
+
+pub fn current() -> Activity {
+    ACTIVITY.with_borrow(Activity::clone)
+}
+
+impl Activity {
+    /// Makes it this thread's work: on a helper thread, or after a file of the compiler's own was read.
+    pub fn resume(self) {
+        ACTIVITY.set(self);
+    }
+
+    fn place(&self) -> Option<String> {
+        let main = &self.files.first()?.name;
+        let line_in = |file: &File, offset: u32| {
+            let before = file.text.get(..offset.checked_sub(file.base)? as usize)?;
+            Some(format!("{}:{}", file.name, memchr::memchr_iter(b'\n', before).count() + 1))
+        };
+        let exact = match &self.point {
+            Point::Unknown => None,
+            Point::Offset(offset) => self.files.iter().find_map(|file| line_in(file, *offset)),
+            Point::Procedure(symbol) => Some(format!("{main}, in `{symbol}`")),
+        };
+        Some(exact.unwrap_or_else(|| main.clone()))
+    }
 }
 
 pub(crate) fn reading(file: &SourceFile) {
-    FILES.with_borrow_mut(|files| {
-        if file.included_at == Span::NONE {
-            files.clear();
-            PROCEDURE.set(None);
-            at(Span::NONE);
+    ACTIVITY.with_borrow_mut(|activity| {
+        if file.included_at.is_none() {
+            *activity = Activity { files: Vec::new(), point: Point::Unknown };
         }
-        files.push(File { name: file.name.clone(), base: file.base, text: file.text.clone() });
+        activity.files.push(File { name: file.name.clone(), base: file.base, text: file.text.clone() });
     });
+}
+
+fn reach(point: Point) {
+    ACTIVITY.with_borrow_mut(|activity| activity.point = point);
 }
 
 /// Work has reached this statement or declaration.
 pub fn at(span: Span) {
-    OFFSET.set(span.start());
+    reach(Point::Offset(span.start()));
 }
 
 /// Work has reached the procedure with this linker name, in a stage that knows no places.
 pub fn in_procedure(symbol: &Name) {
-    PROCEDURE.set(Some(symbol.clone()));
-    at(Span::NONE);
+    reach(Point::Procedure(symbol.clone()));
+}
+
+/// Work is on the file as a whole.
+pub fn in_file() {
+    reach(Point::Unknown);
 }
 
 /// As in `solver.f90:41`, if this thread has read a file.
 pub fn place() -> Option<String> {
-    FILES.with(|files| {
-        let files = files.try_borrow().ok()?;
-        let line = files.iter().find_map(|file| {
-            let before = file.text.get(..OFFSET.get().checked_sub(file.base)? as usize)?;
-            Some(format!("{}:{}", file.name, memchr::memchr_iter(b'\n', before).count() + 1))
-        });
-        let main = &files.first()?.name;
-        line.or_else(|| Some(format!("{main}, in `{}`", PROCEDURE.take()?))).or_else(|| Some(main.clone()))
-    })
+    ACTIVITY.with(|activity| activity.try_borrow().ok()?.place())
 }
 
 #[cfg(test)]
@@ -73,5 +109,18 @@ mod tests {
         assert_eq!(place().unwrap(), "b:3");
         in_procedure(&"solve_".into());
         assert_eq!(place().unwrap(), "a.f90, in `solve_`");
+        in_file();
+        assert_eq!(place().unwrap(), "a.f90");
+    }
+
+    #[test]
+    fn another_thread_can_take_the_work_over() {
+        SourceMap::new().add(Path::new("a.f90"), b"end\n"[..].into(), Span::NONE).unwrap();
+        let work = current();
+        let helper = std::thread::spawn(|| {
+            work.resume();
+            place()
+        });
+        assert_eq!(helper.join().unwrap().unwrap(), "a.f90");
     }
 }

@@ -1,3 +1,5 @@
+//! Errors, warnings and remarks, before they are rendered.
+
 use crate::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,13 +10,15 @@ mod provider;
 mod render;
 mod span;
 mod suggest;
+mod temporary;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use map::{FileId, Location, SourceFile, SourceMap};
-pub use provider::{Disk, FileProvider, Overlay, file_beside};
+pub use provider::{Disk, FileProvider, Overlay};
 pub use render::render;
 pub use span::Span;
 pub use suggest::nearest_name;
+pub use temporary::file_beside;
 
 /// An identifier, in lower case. It is cheap to clone, and dereferences to `str`.
 pub type Name = smol_str::SmolStr;

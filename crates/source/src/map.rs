@@ -1,3 +1,5 @@
+//! The files and macro expansions of one compilation, in one space of offsets.
+
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -1,11 +1,11 @@
+//! Where the text of files comes from.
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tempfile::TempPath;
 
-/// Where the text of files comes from.
 pub trait FileProvider: Send + Sync {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>>;
 }
@@ -17,13 +17,6 @@ impl FileProvider for Disk {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         std::fs::read(path).map(Arc::from)
     }
-}
-
-/// An empty file to be renamed to `path` once it is whole. Its name is one that no build looks for.
-pub fn file_beside(path: &Path) -> io::Result<TempPath> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new().prefix(".oxfort-").make_in(folder, |name| std::fs::File::create_new(name))?;
-    Ok(file.into_temp_path())
 }
 
 /// Buffers in memory, such as an editor's, that stand in for files on the disk.

@@ -1,3 +1,5 @@
+//! Places in the source.
+
 use serde::{Deserialize, Serialize};
 
 /// A stretch of source text, as offsets in a [`SourceMap`](crate::SourceMap). The default is no place at all.

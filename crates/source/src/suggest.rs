@@ -1,3 +1,5 @@
+//! Guesses at what a misspelt name meant.
+
 /// The candidate that `wrong` is most likely a misspelling of, if any is close enough. Ties go to the first in
 /// alphabetical order, so the answer does not depend on the order of a hash table.
 pub fn nearest_name<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

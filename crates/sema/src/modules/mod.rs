@@ -281,10 +281,12 @@ pub fn access(cx: &Cx, name: &Name) -> Access {
 pub fn intrinsic_module(name: &str, modules: &mut dyn ModuleSource) -> Option<Program> {
     let text = intrinsics::module_source(name)?;
     let (mut map, mut diagnostics) = (SourceMap::default(), Diagnostics::new());
+    let users_file = oxfort_source::activity::current();
     let file = map.add(name.as_ref(), text.as_bytes().into(), Span::NONE).ok()?;
     let tree = oxfort_syntax::parse(&mut map, file, &Default::default(), &mut diagnostics);
     let mut program = crate::analyze(&tree, &Options::default(), modules, &mut diagnostics);
     assert!(diagnostics.is_empty(), "the intrinsic module `{name}` is not valid: {diagnostics:?}");
+    users_file.resume();
     let Program { modules, symbols, .. } = &mut program;
     let module = modules.first_mut()?;
     for (name, intrinsic) in intrinsics::module_procedures(name) {
