@@ -48,15 +48,12 @@ impl Edition {
     pub fn check(self, map: &SourceMap, file: &File, diagnostics: &mut Diagnostics) {
         let mut checker = Checker { edition: self, map, diagnostics };
         for unit in &file.units {
+            if let Unit::Submodule { span, .. } = unit {
+                checker.require("a submodule", Since(F2008), *span);
+            }
             match unit {
-                Unit::Program { body, .. } | Unit::Module { body, .. } | Unit::BlockData { body, .. } => {
-                    checker.body(body)
-                }
-                Unit::Submodule { body, span, .. } => {
-                    checker.require("a submodule", Since(F2008), *span);
-                    checker.body(body);
-                }
                 Unit::Subprogram(subprogram) => checker.subprogram(subprogram),
+                _ => checker.body(unit.body()),
             }
         }
     }
@@ -132,10 +129,12 @@ fn of_statement(statement: &StmtKind) -> Feature {
         StmtKind::Stop { quiet: Some(_), .. } => ("QUIET=", Since(F2018)),
         StmtKind::Stop { error: true, .. } => ("ERROR STOP", Since(F2008)),
         StmtKind::Do(construct) if let DoControl::Concurrent { locality, .. } = &construct.control => {
-            match locality.iter().map(|it| matches!(it, Locality::Reduce(..))).max() {
-                Some(true) => ("REDUCE locality", Since(F2023)),
-                Some(false) => ("locality", Since(F2018)),
-                None => ("DO CONCURRENT", Since(F2008)),
+            if locality.iter().any(|it| matches!(it, Locality::Reduce(..))) {
+                ("REDUCE locality", Since(F2023))
+            } else if !locality.is_empty() {
+                ("locality", Since(F2018))
+            } else {
+                ("DO CONCURRENT", Since(F2008))
             }
         }
         _ => return None,
@@ -166,7 +165,9 @@ impl Checker<'_> {
     }
 
     fn see(&mut self, feature: Feature, span: Span) {
-        feature.into_iter().for_each(|(name, status)| self.require(name, status, span));
+        if let Some((name, status)) = feature {
+            self.require(name, status, span);
+        }
     }
 
     fn body(&mut self, body: &Body) {
@@ -202,10 +203,9 @@ impl Checker<'_> {
                 for component in &ty.components {
                     match component {
                         ComponentDecl::Data(declared) => {
-                            let allocatable = declared.attrs.iter().find(|it| it.kind == AttrKind::Allocatable);
-                            allocatable
-                                .iter()
-                                .for_each(|it| self.require("an allocatable component", Since(F2003), it.span));
+                            if let Some(attr) = declared.attrs.iter().find(|it| it.kind == AttrKind::Allocatable) {
+                                self.require("an allocatable component", Since(F2003), attr.span);
+                            }
                             self.typed(declared);
                         }
                         ComponentDecl::Procedure(_) => self.require("a procedure component", Since(F2003), *span),

@@ -7,6 +7,7 @@
 pub mod acc;
 pub mod ast;
 pub mod edition;
+mod include;
 mod options;
 mod parse;
 mod preprocess;
@@ -29,6 +30,8 @@ pub fn parse(map: &mut SourceMap, file: FileId, options: &Options, diagnostics: 
     };
     let source = prescan::prescan(map, &input, options, diagnostics);
     let tree = parse::parse(&source, options, diagnostics);
-    options.edition.iter().for_each(|edition| edition.check(map, &tree, diagnostics));
+    if let Some(edition) = options.edition {
+        edition.check(map, &tree, diagnostics);
+    }
     tree
 }

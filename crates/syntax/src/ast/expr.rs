@@ -227,9 +227,7 @@ impl Expr {
     /// The expression as a label, if it is just up to five digits that are not all zero.
     pub fn as_label(&self) -> Option<Label> {
         match &self.kind {
-            ExprKind::Integer { digits, kind: None } if digits.len() <= 5 => {
-                digits.parse().ok().filter(|&value| value != 0).map(|value| Label { value, span: self.span })
-            }
+            ExprKind::Integer { digits, kind: None } => Label::from_digits(digits.as_bytes(), self.span),
             _ => None,
         }
     }

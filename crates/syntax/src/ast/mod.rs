@@ -38,3 +38,13 @@ pub struct Label {
     pub value: u32,
     pub span: Span,
 }
+
+impl Label {
+    pub(crate) const RULE: &str = "a label has one to five digits, which are not all zero";
+
+    /// `None` if the digits break [`Label::RULE`].
+    pub(crate) fn from_digits(digits: &[u8], span: Span) -> Option<Label> {
+        let value = str::from_utf8(digits).ok().filter(|digits| digits.len() <= 5)?.parse().ok()?;
+        (value != 0).then_some(Label { value, span })
+    }
+}

@@ -20,6 +20,18 @@ pub enum Unit {
     Subprogram(Box<Subprogram>),
 }
 
+impl Unit {
+    pub fn body(&self) -> &Body {
+        match self {
+            Unit::Program { body, .. }
+            | Unit::Module { body, .. }
+            | Unit::Submodule { body, .. }
+            | Unit::BlockData { body, .. } => body,
+            Unit::Subprogram(subprogram) => &subprogram.body,
+        }
+    }
+}
+
 /// What lies between a unit's first statement and its END.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Body {

@@ -1,6 +1,6 @@
 //! The modules that a file needs, for whoever must put files in order.
 
-use super::{Block, Body, Decl, DeclKind, File, ModuleNature, StmtKind, Unit, Use};
+use super::{Block, Body, Decl, DeclKind, File, ModuleNature, StmtKind, Use};
 
 impl File {
     /// The names in its USE statements, apart from those that ask for an intrinsic module.
@@ -12,15 +12,7 @@ impl File {
     /// All its USE statements.
     pub fn uses(&self) -> Vec<&Use> {
         let mut found = Vec::new();
-        for unit in &self.units {
-            match unit {
-                Unit::Program { body, .. }
-                | Unit::Module { body, .. }
-                | Unit::Submodule { body, .. }
-                | Unit::BlockData { body, .. } => in_body(body, &mut found),
-                Unit::Subprogram(subprogram) => in_body(&subprogram.body, &mut found),
-            }
-        }
+        self.units.iter().for_each(|unit| in_body(unit.body(), &mut found));
         found
     }
 }

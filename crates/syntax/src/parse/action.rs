@@ -91,9 +91,15 @@ fn action(c: &mut Cursor, kind: Action) -> Parsed<StmtKind> {
 
 /// The optional arguments of an image control statement. CHANGE TEAM's `a[*] => b` gives two.
 pub(super) fn image_arguments(c: &mut Cursor) -> Parsed<Vec<Arg>> {
-    let association = |c: &mut Cursor| Ok([Some(argument(c)?), c.after("=>", argument)?]);
-    let args = c.parse_if(c.at("("), |c| c.tuple_or_empty(association))?;
-    Ok(args.into_iter().flatten().flatten().flatten().collect())
+    let mut args = Vec::new();
+    if c.at("(") {
+        c.tuple_or_empty(|c| {
+            args.push(argument(c)?);
+            args.extend(c.after("=>", argument)?);
+            Ok(())
+        })?;
+    }
+    Ok(args)
 }
 
 fn call(c: &mut Cursor) -> Parsed<StmtKind> {

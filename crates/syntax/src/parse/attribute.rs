@@ -37,8 +37,7 @@ pub(super) fn attribute(c: &mut Cursor) -> Parsed<Attr> {
     let start = c.position();
     let kind = if c.keyword("intent") {
         let intents = [("in out", Intent::InOut), ("in", Intent::In), ("out", Intent::Out)];
-        let intent = |c: &mut Cursor| c.one_of(&intents).map_or_else(|| c.expected("`in`, `out` or `inout`"), Ok);
-        AttrKind::Intent(c.parenthesized(intent)?)
+        AttrKind::Intent(c.parenthesized(|c| c.expect_one_of(&intents, "`in`, `out` or `inout`"))?)
     } else if c.keyword("dimension") {
         AttrKind::Dimension(array_spec(c)?)
     } else if let Some(kind) = c.one_of(&PLAIN) {

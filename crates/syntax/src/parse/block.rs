@@ -4,7 +4,7 @@ use oxfort_source::Diagnostic;
 
 use super::classify::{Classified, Construct, Kind, Specification};
 use super::stream::{Open, Stream};
-use super::{action, construct, declaration, directive, region, specification, unit};
+use super::{action, construct, declaration, directive, region, specification, subprogram, unit};
 use crate::ast::{Block, Decl, Label, Stmt, StmtKind};
 
 /// Parses statements up to one that ends or divides an open construct or the scope.
@@ -18,12 +18,12 @@ pub(super) fn block(s: &mut Stream) -> Block {
             if s.open.last() != Some(&Open::LabelledDo(label.value)) {
                 s.error(label.span, "the last statement of a DO loop cannot be inside another construct");
                 let ended = s.open.iter_mut().filter(|open| **open == Open::LabelledDo(label.value));
-                ended.for_each(|open| *open = Open::LabelledDo(0));
+                ended.for_each(|open| *open = Open::EndedDo);
                 continue;
             }
             break;
         }
-        if s.open.last() == Some(&Open::LabelledDo(0)) {
+        if s.open.last() == Some(&Open::EndedDo) {
             break;
         }
     }
@@ -33,7 +33,8 @@ pub(super) fn block(s: &mut Stream) -> Block {
 fn ends_block(s: &Stream, next: &Classified) -> bool {
     let is_open = |construct| {
         s.open_constructs().any(|open| {
-            open == Open::Construct(construct) || (construct == Construct::Do && matches!(open, Open::LabelledDo(_)))
+            open == Open::Construct(construct)
+                || (construct == Construct::Do && matches!(open, Open::LabelledDo(_) | Open::EndedDo))
         })
     };
     match next.kind {
@@ -63,7 +64,7 @@ pub(super) fn statement(s: &mut Stream, next: &Classified, stmts: &mut Block) {
             if s.open_constructs().next().is_some() {
                 s.error(span, "an ENTRY statement cannot be inside a construct");
             }
-            stmts.extend(unit::entry(s, next));
+            stmts.extend(subprogram::entry(s, next));
         }
         Kind::Specification(Specification::Data) => {
             s.bump();

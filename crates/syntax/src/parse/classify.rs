@@ -220,6 +220,21 @@ pub(super) fn classify(mut cursor: Cursor) -> Classified {
     Classified { kind, name, start, rest: cursor }
 }
 
+impl<'a> Classified<'a> {
+    /// Settles what only the innermost open construct can: a construct's name may begin like a keyword's last word,
+    /// as in `end block data` and, in fixed form, `else wherever`.
+    pub fn within(self, innermost: Construct) -> Classified<'a> {
+        let (keyword, kind) = match (self.kind, innermost) {
+            (Kind::EndUnit, Construct::Block) => ("end block", Kind::Ends(innermost)),
+            (Kind::Divides(Construct::Where), Construct::If) => ("else", Kind::Divides(innermost)),
+            _ => return self,
+        };
+        let mut rest = self.start;
+        let has_name = rest.keyword(keyword) && rest.ahead(|c| c.skip_name() && c.at_end());
+        if has_name { Classified { kind, rest, ..self } } else { self }
+    }
+}
+
 /// The keywords that a misspelt word may have been meant as.
 pub(super) fn keywords_like(word: &str) -> impl Iterator<Item = &'static str> {
     let table = keywords(word.bytes().next().unwrap_or(0));

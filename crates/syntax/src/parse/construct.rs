@@ -2,15 +2,18 @@
 
 use oxfort_source::{Diagnostic, Span};
 
-use super::action::{self, image_arguments};
+use super::action::image_arguments;
 use super::block::{block, landing};
-use super::classify::{Classified, Construct, Kind, classify};
-use super::cursor::{Cursor, Parsed, fail};
+use super::classify::{Classified, Construct, Kind};
+use super::controlled::{check_masked, is_single_statement, single_statement};
+use super::cursor::{Cursor, Parsed};
 use super::expr::expr;
 use super::header;
 use super::specification::{Scope, specification_part};
 use super::stream::{Open, Stream};
-use crate::ast::{Arg, Block, Case, Do, Ident, IfArm, ImageKind, Label, RankCase, Stmt, StmtKind, TypeGuard, WhereArm};
+use crate::ast::{
+    Arg, Block, Case, Do, Expr, Ident, IfArm, ImageKind, Label, RankCase, Stmt, StmtKind, TypeGuard, WhereArm,
+};
 
 /// The first statement of the construct that is being parsed.
 struct Opening<'a> {
@@ -68,65 +71,6 @@ pub(super) fn construct(s: &mut Stream, construct: Construct, first: &Classified
     };
     stmts.extend(kind.map(|kind| Stmt { label, name: first.name.clone(), kind, span: opening.span }));
     stmts.extend(landing(end_label));
-}
-
-/// Whether this is an IF, WHERE or FORALL statement, which opens nothing.
-fn is_single_statement(statement: &Classified) -> bool {
-    let mut c = statement.rest;
-    match statement.kind {
-        Kind::Opens(Construct::If) if !c.skip_parentheses() => !c.rest().ends_with(b"then"),
-        Kind::Opens(Construct::If) => !(c.keyword("then") && c.at_end()),
-        Kind::Opens(Construct::Where | Construct::Forall) => !(c.skip_parentheses() && c.at_end()),
-        _ => false,
-    }
-}
-
-fn single_statement(statement: &Classified) -> Parsed<StmtKind> {
-    if let Some(name) = &statement.name {
-        return fail(name.span, "only a construct can have a name");
-    }
-    let mut c = statement.rest;
-    let controlled = |mut c: Cursor, allowed: fn(&Classified) -> bool, what: &str| {
-        if c.at_end() {
-            return c.expected(what);
-        }
-        let (start, inner) = (c.position(), classify(c));
-        let kind = match inner.kind {
-            _ if inner.name.is_some() || !(allowed(&inner) || inner.kind == Kind::Unknown) => return c.expected(what),
-            Kind::Opens(_) => single_statement(&inner)?,
-            _ => action::statement(&inner)?,
-        };
-        c.advance(c.rest().len());
-        Ok(vec![Stmt { label: None, name: None, kind, span: c.span_from(start) }])
-    };
-    let is_assignment = |inner: &Classified| inner.kind == Kind::Assignment;
-    match statement.kind {
-        Kind::Opens(Construct::Where) => {
-            let mask = Some(c.parenthesized(expr)?);
-            let body = controlled(c, is_assignment, "an assignment")?;
-            check_masked(&body[0], Construct::Where)?;
-            Ok(StmtKind::Where(vec![WhereArm { mask, body }]))
-        }
-        Kind::Opens(Construct::Forall) => {
-            let header = Box::new(header::concurrent_header(&mut c)?);
-            Ok(StmtKind::Forall { header, body: controlled(c, is_assignment, "an assignment")? })
-        }
-        _ => {
-            let condition = c.parenthesized(expr)?;
-            if c.digit_count() > 0 {
-                let [negative, zero, positive] = c.whole(|c| c.list(Cursor::label))?[..] else {
-                    return fail(c.statement_span(), "an arithmetic IF has three labels");
-                };
-                return Ok(StmtKind::ArithmeticIf { value: condition, negative, zero, positive });
-            }
-            let is_action = |inner: &Classified| match inner.kind {
-                Kind::Opens(Construct::If) => inner.rest.ahead(|c| c.skip_item() && c.digit_count() > 0),
-                kind => matches!(kind, Kind::Assignment | Kind::Action(_)) || is_single_statement(inner),
-            };
-            let body = controlled(c, is_action, "`then` or an action statement")?;
-            Ok(StmtKind::If { arms: vec![IfArm { condition, body }], otherwise: None })
-        }
-    }
 }
 
 /// Takes the construct's END statement. Those that divide it have no place any more, and are reported.
@@ -193,7 +137,7 @@ fn labelled_body(s: &mut Stream, opening: &Opening, terminal: Label) -> Block {
     let is_terminal = |label: Option<Label>| label.is_some_and(|label| label.value == terminal.value);
     s.last_label = None;
     let mut body = block(s);
-    if is_terminal(s.last_label) || s.open.last() == Some(&Open::LabelledDo(0)) {
+    if is_terminal(s.last_label) || s.open.last() == Some(&Open::EndedDo) {
         if let Some(name) = opening.name {
             s.error(name.span, "a DO loop with a name must end in END DO");
         }
@@ -211,30 +155,47 @@ fn labelled_body(s: &mut Stream, opening: &Opening, terminal: Label) -> Block {
     body
 }
 
+/// What a statement that begins a block of an IF or a WHERE construct says.
+enum Guard {
+    Condition(Expr),
+    /// The block is the last: ELSE, or ELSEWHERE with no mask.
+    Otherwise,
+}
+
 fn if_construct(s: &mut Stream, opening: &Opening, mut c: Cursor, end_label: &mut Option<Label>) -> Option<StmtKind> {
     let test = |c: &mut Cursor| {
         let condition = c.parenthesized(expr)?;
-        c.expect_keyword("then").map(|()| condition)
+        c.expect_keyword("then").map(|()| Guard::Condition(condition))
     };
     let branch = |c: &mut Cursor| {
-        if c.keyword("else if(") { test(c).map(Some) } else { c.expect_keyword("else").map(|()| None) }
+        if c.keyword("else if(") { test(c) } else { c.expect_keyword("else").map(|()| Guard::Otherwise) }
     };
-    let (mut arms, mut otherwise) = (Vec::new(), None);
-    let mut next = Some(s.check(c.whole(test)).map(Some));
-    while let Some(condition) = next {
+    let first = s.check(c.whole(test));
+    let (guarded, otherwise) = guarded_blocks(s, opening, first, branch, block);
+    *end_label = end(s, opening).label;
+    let arms: Vec<_> = guarded.into_iter().map(|(condition, body)| IfArm { condition, body }).collect();
+    (!arms.is_empty()).then_some(StmtKind::If { arms, otherwise })
+}
+
+/// The blocks that have conditions, and the last one if it has none. One whose guard has an error is left out.
+fn guarded_blocks(
+    s: &mut Stream,
+    opening: &Opening,
+    mut guard: Option<Guard>,
+    next_guard: impl Fn(&mut Cursor) -> Parsed<Guard>,
+    block: impl Fn(&mut Stream) -> Block,
+) -> (Vec<(Expr, Block)>, Option<Block>) {
+    let mut guarded = Vec::new();
+    loop {
         let body = block(s);
-        match condition {
-            Some(Some(condition)) => arms.push(IfArm { condition, body }),
-            Some(None) => {
-                otherwise = Some(body);
-                break;
-            }
+        match guard {
+            Some(Guard::Condition(condition)) => guarded.push((condition, body)),
+            Some(Guard::Otherwise) => return (guarded, Some(body)),
             None => {}
         }
-        next = divider(s, opening, branch).map(|(condition, _)| condition);
+        let Some((next, _)) = divider(s, opening, &next_guard) else { return (guarded, None) };
+        guard = next;
     }
-    *end_label = end(s, opening).label;
-    (!arms.is_empty()).then_some(StmtKind::If { arms, otherwise })
 }
 
 fn select(s: &mut Stream, opening: &Opening, first: &Classified, end_label: &mut Option<Label>) -> Option<StmtKind> {
@@ -256,11 +217,11 @@ fn select(s: &mut Stream, opening: &Opening, first: &Classified, end_label: &mut
     kind
 }
 
-fn branches<Guard, Branch>(
+fn branches<Test, Branch>(
     s: &mut Stream,
     opening: &Opening,
-    guard: fn(&mut Cursor) -> Parsed<Guard>,
-    branch: fn(Guard, Block, Span) -> Branch,
+    guard: fn(&mut Cursor) -> Parsed<Test>,
+    branch: fn(Test, Block, Span) -> Branch,
 ) -> Vec<Branch> {
     if let Some(stray) = block(s).first() {
         s.error(stray.span, "nothing can stand between a SELECT statement and its first case");
@@ -274,19 +235,17 @@ fn branches<Guard, Branch>(
 }
 
 fn where_construct(s: &mut Stream, opening: &Opening, mut c: Cursor) -> Option<StmtKind> {
+    let mask = |c: &mut Cursor| c.parenthesized(expr).map(Guard::Condition);
     let elsewhere = |c: &mut Cursor| {
         c.expect_keyword("else where")?;
-        c.parse_if(c.at("("), |c| c.parenthesized(expr))
+        if c.at("(") { mask(c) } else { Ok(Guard::Otherwise) }
     };
-    let mut arms = Vec::new();
-    let mut next = Some(s.check(c.whole(|c| c.parenthesized(expr))).map(Some));
-    while let Some(mask) = next {
-        let (body, is_last) = (masked_block(s, Construct::Where), mask == Some(None));
-        arms.extend(mask.map(|mask| WhereArm { mask, body }));
-        next = if is_last { None } else { divider(s, opening, elsewhere).map(|(mask, _)| mask) };
-    }
+    let first = s.check(c.whole(mask));
+    let (masked, otherwise) = guarded_blocks(s, opening, first, elsewhere, |s| masked_block(s, Construct::Where));
     end(s, opening);
-    arms.first().is_some_and(|first| first.mask.is_some()).then_some(StmtKind::Where(arms))
+    let has_mask = !masked.is_empty();
+    let masked = masked.into_iter().map(|(mask, body)| WhereArm { mask: Some(mask), body });
+    has_mask.then(|| StmtKind::Where(masked.chain(otherwise.map(|body| WhereArm { mask: None, body })).collect()))
 }
 
 /// A block of a WHERE or FORALL construct.
@@ -294,12 +253,4 @@ fn masked_block(s: &mut Stream, construct: Construct) -> Block {
     let mut body = block(s);
     body.retain(|stmt| s.check(check_masked(stmt, construct)).is_some());
     body
-}
-
-fn check_masked(stmt: &Stmt, construct: Construct) -> Parsed<()> {
-    match (&stmt.kind, construct) {
-        (StmtKind::Assignment { .. } | StmtKind::Where(_), _) => Ok(()),
-        (StmtKind::PointerAssignment { .. } | StmtKind::Forall { .. }, Construct::Forall) => Ok(()),
-        _ => fail(stmt.span, format!("this statement cannot be inside {}", construct.word().to_uppercase())),
-    }
 }

@@ -166,12 +166,22 @@ impl<'a> Cursor<'a> {
         table.iter().find(|(pattern, _)| self.keyword(pattern)).map(|(_, value)| value.clone())
     }
 
+    /// The same, where one must match.
+    pub fn expect_one_of<T: Clone>(&mut self, table: &[(&str, T)], what: &str) -> Parsed<T> {
+        self.one_of(table).map_or_else(|| self.expected(what), Ok)
+    }
+
     /// Keeps what `parse` took only if it succeeds.
     pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut copy = *self;
         let value = parse(&mut copy)?;
         *self = copy;
         Some(value)
+    }
+
+    /// Keeps what `test` took only if it holds.
+    pub fn take_if(&mut self, test: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.attempt(|c| test(c).then_some(())).is_some()
     }
 
     /// Whether `test` holds here. Nothing is taken.
@@ -236,10 +246,8 @@ impl<'a> Cursor<'a> {
         if length == 0 {
             return self.expected("a label");
         }
-        match self.take(length).parse() {
-            Ok(value) if value != 0 && length <= 5 => Ok(Label { value, span: self.span_from(start) }),
-            _ => fail(self.span_from(start), "a label has one to five digits, which are not all zero"),
-        }
+        let (digits, span) = (self.take(length), self.span_from(start));
+        Label::from_digits(digits.as_bytes(), span).map_or_else(|| fail(span, Label::RULE), Ok)
     }
 
     pub fn parse_if<T>(&mut self, present: bool, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {

@@ -60,8 +60,9 @@ fn attribute_statement(c: &mut Cursor) -> Parsed<DeclKind> {
         };
         return c.list(|c| c.parenthesized(pair)).map(DeclKind::CrayPointer);
     }
-    let shape_only = c.one_of(&[("dimension", false), ("codimension", true)]);
-    let attr = c.parse_if(shape_only.is_none(), attribute)?;
+    let needs_shape = c.keyword("dimension");
+    let needs_coshape = !needs_shape && c.keyword("codimension");
+    let attr = c.parse_if(!needs_shape && !needs_coshape, attribute)?;
     let kind = attr.as_ref().map(|attr| &attr.kind);
     let (mut entities, mut commons) = (Vec::new(), Vec::new());
     if c.eat("::") || !(c.at_end() && kind == Some(&AttrKind::Save)) {
@@ -70,7 +71,7 @@ fn attribute_statement(c: &mut Cursor) -> Parsed<DeclKind> {
                 Some(AttrKind::Save | AttrKind::Bind(_)) if c.at("/") => commons.push(slashed_name(c)?),
                 None | Some(AttrKind::Allocatable | AttrKind::Pointer | AttrKind::Target) => {
                     let entity = shaped_entity(c)?;
-                    if shape_only.is_some_and(|co| if co { &entity.coshape } else { &entity.shape }.is_none()) {
+                    if (needs_shape && entity.shape.is_none()) || (needs_coshape && entity.coshape.is_none()) {
                         return fail(entity.name.span, format!("`{}` needs its bounds here", entity.name.name));
                     }
                     entities.push(entity);
@@ -84,8 +85,7 @@ fn attribute_statement(c: &mut Cursor) -> Parsed<DeclKind> {
 }
 
 pub(super) fn access_word(c: &mut Cursor) -> Parsed<Access> {
-    let access = c.one_of(&[("public", Access::Public), ("private", Access::Private)]);
-    access.map_or_else(|| c.expected("`public` or `private`"), Ok)
+    c.expect_one_of(&[("public", Access::Public), ("private", Access::Private)], "`public` or `private`")
 }
 
 fn access(c: &mut Cursor) -> Parsed<DeclKind> {
@@ -106,12 +106,11 @@ fn parameter(c: &mut Cursor) -> Parsed<DeclKind> {
 
 fn implicit(c: &mut Cursor) -> Parsed<DeclKind> {
     if c.keyword("none") {
-        let word = |c: &mut Cursor| {
-            c.one_of(&[("type", false), ("external", true)]).map_or_else(|| c.expected("`type` or `external`"), Ok)
-        };
+        let word =
+            |c: &mut Cursor| c.expect_one_of(&[("type", "type"), ("external", "external")], "`type` or `external`");
         let words = c.parse_if(c.at("("), |c| c.tuple_or_empty(word))?.unwrap_or_default();
-        let types = words.is_empty() || words.contains(&false);
-        return Ok(DeclKind::ImplicitNone { types, external: words.contains(&true) });
+        let types = words.is_empty() || words.contains(&"type");
+        return Ok(DeclKind::ImplicitNone { types, external: words.contains(&"external") });
     }
     let rule = |c: &mut Cursor| {
         let Some(ty) = declaration_type(c, Place::Implicit)? else { return c.expected("a type or `none`") };
@@ -149,8 +148,7 @@ fn import(c: &mut Cursor) -> Parsed<Import> {
 
 fn use_statement(c: &mut Cursor) -> Parsed<Use> {
     let natures = [("intrinsic", ModuleNature::Intrinsic), ("non_intrinsic", ModuleNature::NonIntrinsic)];
-    let nature =
-        c.after(",", |c| c.one_of(&natures).map_or_else(|| c.expected("`intrinsic` or `non_intrinsic`"), Ok))?;
+    let nature = c.after(",", |c| c.expect_one_of(&natures, "`intrinsic` or `non_intrinsic`"))?;
     if !c.eat("::") && nature.is_some() {
         return c.expected("`::`");
     }
@@ -158,7 +156,7 @@ fn use_statement(c: &mut Cursor) -> Parsed<Use> {
     if !c.eat(",") {
         return Ok(Use { nature, module, only: false, items: Vec::new() });
     }
-    let only = c.attempt(|c| (c.keyword("only") && c.eat(":")).then_some(())).is_some();
+    let only = c.take_if(|c| c.keyword("only") && c.eat(":"));
     let item = |c: &mut Cursor| {
         let first = generic_spec(c)?;
         if only && !c.at("=>") {
@@ -181,8 +179,7 @@ fn use_statement(c: &mut Cursor) -> Parsed<Use> {
 pub(super) fn generic_spec(c: &mut Cursor) -> Parsed<GenericSpec> {
     let start = c.position();
     let transfer = |c: &mut Cursor, formatted: GenericKind, unformatted: GenericKind| {
-        let kind = c.one_of(&[("formatted", formatted), ("unformatted", unformatted)]);
-        kind.map_or_else(|| c.expected("`formatted` or `unformatted`"), Ok)
+        c.expect_one_of(&[("formatted", formatted), ("unformatted", unformatted)], "`formatted` or `unformatted`")
     };
     let kind = if c.keyword("operator(") {
         c.parenthesized(|c| {

@@ -10,6 +10,7 @@ use super::declaration::{access_word, generic, generic_spec, procedure, type_dec
 use super::expr::expr;
 use super::specification::Scope;
 use super::stream::{Open, Stream};
+use super::subprogram::begins_subprogram;
 use super::unit;
 use crate::ast::{Binding, ComponentDecl, DerivedType, Enum, Ident, Interface};
 
@@ -159,7 +160,7 @@ pub(super) fn interface(s: &mut Stream, first: &Classified) -> Option<Interface>
             c.eat("::");
             let names = s.check(c.whole(|c| c.list(Cursor::name)));
             procedures.extend(names.into_iter().flatten().map(|name| (name, is_module)));
-        } else if unit::begins_subprogram(next) {
+        } else if begins_subprogram(next) {
             bodies.extend(unit::subprogram(s, next, Scope::InterfaceBody));
         } else {
             s.reject(next, "an interface block holds only interface bodies and PROCEDURE statements");

@@ -104,10 +104,11 @@ fn one_of(word: Ident, words: &[&str]) -> Parsed<Ident> {
     if words.contains(&word.name.as_str()) {
         return Ok(word);
     }
-    let error = Diagnostic::error(word.span, format!("`{}` cannot stand here", word.name));
-    let choices: Vec<String> = words.iter().map(|word| format!("`{word}`")).collect();
-    Err(if words.is_empty() { error } else { error.with_help(format!("this clause takes {}", choices.join(", "))) }
-        .into())
+    let mut error = Diagnostic::error(word.span, format!("`{}` cannot stand here", word.name));
+    if !words.is_empty() {
+        error = error.with_help(format!("this clause takes `{}`", words.join("`, `")));
+    }
+    Err(error.into())
 }
 
 fn variable(c: &mut Cursor) -> Parsed<AccVariable> {
@@ -123,7 +124,7 @@ fn size(c: &mut Cursor, keywords: &[&str]) -> Parsed<AccSize> {
 
 /// `devnum: device : queues: queue, queue`.
 fn wait(c: &mut Cursor) -> Parsed<AccArgument> {
-    let tag = |c: &mut Cursor, word: &str| c.attempt(|c| c.name_before(":").filter(|tag| tag.name == word)).is_some();
+    let tag = |c: &mut Cursor, word: &str| c.take_if(|c| c.name_before(":").is_some_and(|tag| tag.name == word));
     let has_device = tag(c, "devnum");
     let device = c.parse_if(has_device, |c| {
         let device = expr(c)?;

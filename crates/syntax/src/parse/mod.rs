@@ -8,6 +8,7 @@ mod attribute;
 mod block;
 mod classify;
 mod construct;
+mod controlled;
 mod cursor;
 mod declaration;
 mod definition;
@@ -20,6 +21,7 @@ mod region;
 mod specification;
 mod storage;
 mod stream;
+mod subprogram;
 mod type_spec;
 mod unit;
 

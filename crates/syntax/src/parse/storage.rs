@@ -24,7 +24,7 @@ fn group_members<T>(c: &mut Cursor, item: fn(&mut Cursor) -> Parsed<T>) -> Parse
 pub(super) fn common(c: &mut Cursor) -> Parsed<DeclKind> {
     let mut groups = Vec::new();
     while groups.is_empty() || c.at("/") {
-        let blank = c.attempt(|c| (c.eat("/") && c.eat("/")).then_some(())).is_some();
+        let blank = c.take_if(|c| c.eat("/") && c.eat("/"));
         let name = c.parse_if(!blank && c.at("/"), slashed_name)?;
         groups.push(CommonGroup { name, members: group_members(c, shaped_entity)? });
     }

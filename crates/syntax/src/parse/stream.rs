@@ -19,6 +19,8 @@ pub(super) enum Open {
     Construct(Construct),
     /// A DO that ends at this label.
     LabelledDo(u32),
+    /// Such a DO, after its last statement turned up inside another construct.
+    EndedDo,
     Acc(AccKind),
 }
 
@@ -78,7 +80,11 @@ impl<'a> Stream<'a> {
     }
 
     pub fn peek(&self) -> Option<Classified<'a>> {
-        self.current.as_ref().map(|(statement, _)| statement.clone())
+        let (statement, _) = self.current.as_ref()?;
+        Some(match self.open.last() {
+            Some(Open::Construct(innermost)) => statement.clone().within(*innermost),
+            _ => statement.clone(),
+        })
     }
 
     /// Moves past the current statement, and gives its label.

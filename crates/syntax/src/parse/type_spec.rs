@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Parsed, fail};
 use super::expr::{designator, expr};
 use super::literal::digits;
-use crate::ast::{Expr, Ident, KindSelector, ParamValue, TypeParam, TypeSpec, TypeSpecKind};
+use crate::ast::{Expr, ExprKind, Ident, KindSelector, ParamValue, TypeParam, TypeSpec, TypeSpecKind};
 
 /// Where a type specifier stands, as far as that changes how it is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,11 +83,13 @@ fn type_param(c: &mut Cursor) -> Parsed<TypeParam> {
 }
 
 fn param_value(c: &mut Cursor) -> Parsed<ParamValue> {
-    Ok(match () {
-        () if c.eat("*") => ParamValue::Assumed,
-        () if c.eat(":") => ParamValue::Deferred,
-        () => ParamValue::Expr(Box::new(expr(c)?)),
-    })
+    if c.eat("*") {
+        Ok(ParamValue::Assumed)
+    } else if c.eat(":") {
+        Ok(ParamValue::Deferred)
+    } else {
+        Ok(ParamValue::Expr(Box::new(expr(c)?)))
+    }
 }
 
 /// What follows the `*` of a character length.
@@ -106,9 +108,7 @@ fn intrinsic_type(c: &mut Cursor, place: Place) -> Parsed<Option<TypeSpecKind>> 
     let has_selector = |c: &Cursor| c.at("(") && (place != Place::Implicit || c.ahead(|c| c.skip_item() && c.at("(")));
     if let Some(numeric) = c.one_of(&numeric) {
         let selector = if c.eat("*") {
-            let size = digits(c)?;
-            let Some(label) = size.as_label() else { return fail(size.span, "no type has this size") };
-            KindSelector::Bytes(label.value)
+            KindSelector::Bytes(size_in_bytes(c)?)
         } else if has_selector(c) {
             KindSelector::Kind(Box::new(c.parenthesized(kind_value)?))
         } else {
@@ -127,6 +127,15 @@ fn intrinsic_type(c: &mut Cursor, place: Place) -> Parsed<Option<TypeSpecKind>> 
         ("double complex", TypeSpecKind::DoubleComplex),
         ("byte", TypeSpecKind::Integer(KindSelector::Bytes(1))),
     ]))
+}
+
+/// What follows the `*` of `real*8`.
+fn size_in_bytes(c: &mut Cursor) -> Parsed<u32> {
+    let size = digits(c)?;
+    match &size.kind {
+        ExprKind::Integer { digits, .. } if let Ok(bytes @ 1..=99_999) = digits.parse() => Ok(bytes),
+        _ => fail(size.span, "no type has this size"),
+    }
 }
 
 fn kind_value(c: &mut Cursor) -> Parsed<Expr> {

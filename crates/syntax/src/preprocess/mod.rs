@@ -7,21 +7,22 @@ mod macros;
 mod output;
 mod reader;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::sync::Arc;
 
 use oxfort_source::{Diagnostic, Diagnostics, FileId, SourceMap, Span};
 use rustc_hash::FxHashSet;
 
-use crate::options::folder_of;
+use crate::include::{self, folder_of};
 use crate::text::{Text, count_while, is_blank, line_marker};
 use crate::{MacroOption, Options, SourceForm};
 use expand::{Expander, Mode};
 use macros::{Macros, identifier_length};
 use reader::Reader;
 
-const DIRECTIVES: [&str; 13] = [
-    "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "line", "error", "warning",
-    "pragma",
+const DIRECTIVES: [&str; 15] = [
+    "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else", "endif", "line",
+    "error", "warning", "pragma",
 ];
 
 /// A file after preprocessing.
@@ -60,9 +61,17 @@ struct Preprocessor<'a> {
     macros: Macros,
     out: Text,
     /// The files that said `#pragma once`.
-    once: FxHashSet<PathBuf>,
+    once: FxHashSet<Identity>,
     /// Set when an include fails or a limit is passed, since what follows would only give false errors.
     abandoned: bool,
+}
+
+/// A file's last name and its text, which are the same by whichever path it is reached.
+type Identity = (Option<OsString>, Arc<[u8]>);
+
+fn identity(map: &SourceMap, file: FileId) -> Identity {
+    let file = map.file(file);
+    (file.path.file_name().map(OsString::from), file.text.clone())
 }
 
 /// An `#if` whose `#endif` is still to come.
@@ -94,7 +103,7 @@ impl Preprocessor<'_> {
                 let directive =
                     Directive { name: &String::from_utf8_lossy(name), operands: operands.trim_ascii(), span };
                 let outcome = match directive.name {
-                    "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
+                    "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                         self.conditional(&directive, active, &mut conditionals)
                     }
                     _ if active => self.directive(&directive, file, reader.position()),
@@ -142,8 +151,8 @@ impl Preprocessor<'_> {
         if !conditional.decided {
             conditional.active = match name {
                 "else" => true,
-                "ifdef" => self.macros.is_defined(macro_name(directive)?),
-                "ifndef" => !self.macros.is_defined(macro_name(directive)?),
+                "ifdef" | "elifdef" => self.macros.is_defined(macro_name(directive)?),
+                "ifndef" | "elifndef" => !self.macros.is_defined(macro_name(directive)?),
                 _ => condition::evaluate(&self.expand_operands(directive, Mode::Condition))?,
             };
             conditional.decided = conditional.active;
@@ -166,7 +175,7 @@ impl Preprocessor<'_> {
             }
             "error" => return Err(format!("#error {}", String::from_utf8_lossy(operands))),
             "warning" => self.diagnostics.warning(span, format!("#warning {}", String::from_utf8_lossy(operands))),
-            "pragma" if operands == b"once" => drop(self.once.insert(self.map.file(file).path.clone())),
+            "pragma" if operands == b"once" => drop(self.once.insert(identity(self.map, file))),
             "pragma" if self.macros.pragma(operands) => {}
             "pragma" => self.diagnostics.warning(span, "`#pragma` has no effect in Fortran"),
             "ident" | "sccs" => {}
@@ -190,8 +199,8 @@ impl Preprocessor<'_> {
             _ => return Err(usage.to_owned()),
         };
         let name = &rest[..memchr::memchr(close, rest).ok_or(usage)?];
-        match self.options.load_include(self.map, name, &first_dirs, directive.span) {
-            Ok(file) if self.once.contains(&self.map.file(file).path) => {}
+        match include::load(self.options, self.map, name, &first_dirs, directive.span) {
+            Ok(file) if !self.once.is_empty() && self.once.contains(&identity(self.map, file)) => {}
             Ok(file) => self.file(file),
             Err(error) => {
                 self.diagnostics.push(*error);

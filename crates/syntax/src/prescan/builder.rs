@@ -226,15 +226,15 @@ impl<'a> Builder<'a> {
             return None;
         }
         let span = self.source.text.span(self.start..self.start + length);
-        let value = self.current()[..length.min(5)].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
+        let label = Label::from_digits(&self.current()[..length], span);
         let next = self.current().get(length).copied();
-        if length > 5 || value == 0 {
-            self.error(Diagnostic::error(span, "a label has one to five digits, which are not all zero"));
+        if label.is_none() {
+            self.error(Diagnostic::error(span, Label::RULE));
         } else if self.options.form == SourceForm::Free && next.is_some_and(|byte| byte != b' ') {
             self.error(Diagnostic::error(span, "a label needs a blank after it"));
         }
         self.start += length + usize::from(next == Some(b' '));
-        Some(Label { value, span })
+        label
     }
 }
 

@@ -12,7 +12,7 @@ use std::ops::Range;
 use oxfort_source::{Diagnostic, Diagnostics, SourceMap, Span};
 
 use crate::ast::Label;
-use crate::options::folder_of;
+use crate::include::{self, folder_of};
 use crate::text::{Input, Text, count_while, is_blank, line_marker};
 use crate::{Options, SourceForm};
 use builder::Builder;
@@ -103,7 +103,7 @@ fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
             let at = line.span(count_while(line.bytes, is_blank)..line.bytes.len());
             let main = map.files().first().map_or(at, |file| Span::new(file.base, file.base));
             let first_dirs = [folder_of(map, at), folder_of(map, main)];
-            match options.load_include(map, name, &first_dirs, at) {
+            match include::load(options, map, name, &first_dirs, at) {
                 Ok(file) if lines(map, &Input::file(map, file), builder) => {}
                 Ok(_) => return false,
                 Err(error) => {

@@ -1,0 +1,2 @@
+#pragma once
+  integer, parameter :: included = 7
