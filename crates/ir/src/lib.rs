@@ -9,24 +9,29 @@ mod builder;
 pub mod debug;
 mod expr;
 mod fold;
+mod function;
+mod global;
 mod module;
 mod op;
+mod reduce;
 mod stmt;
 pub mod text;
 mod types;
+mod var;
 mod verify;
 pub mod visit;
 
 pub use builder::Builder;
 pub use expr::{Expr, Place, Subscript};
-pub use module::{
-    Alias, Content, Function, Global, Linkage, Location, Module, Param, Piece, Side, Space, Stage, Storage, Symbol,
-    Var, VarId, VarType, Variables,
-};
+pub use function::{Function, Param, Side};
+pub use global::{Content, Global, Piece, Space};
+pub use module::{Linkage, Location, Module, Stage, Symbol};
 pub use op::Op;
+pub use reduce::ReduceOp;
 pub use stmt::{
-    Accumulator, Arg, Atomic, Block, Call, Case, Dimension, Forall, Label, Loop, Order, ReduceOp, Returned, Source,
-    Stmt, declared_in,
+    Accumulator, Arg, Atomic, Block, Call, Case, Dimension, Forall, Label, Loop, Order, Returned, Source, Stmt,
+    declared_in,
 };
 pub use types::{Record, Type};
+pub use var::{Alias, Storage, Var, VarId, VarType, Variables};
 pub use verify::verify;

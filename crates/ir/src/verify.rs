@@ -96,13 +96,22 @@ fn check_global(global: &Global) -> Result<(), String> {
     Ok(())
 }
 
+struct Jump {
+    label: Label,
+    statement: usize,
+    /// Those around the statement.
+    fences: Vec<usize>,
+}
+
+/// Statements are numbered from 1, outer ones first.
 struct Checker<'a> {
     module: &'a Module,
     function: &'a Function,
     owners: &'a SecondaryMap<VarId, Option<usize>>,
     /// The innermost fence around each label.
     labels: FxHashMap<Label, Option<usize>>,
-    jumps: Vec<(Label, usize, Vec<usize>)>,
+    jumps: Vec<Jump>,
+    /// The variables that `Let` declares.
     fixed: EntitySet<VarId>,
     /// The enclosing statements that no jump may enter.
     fences: Vec<usize>,
@@ -128,7 +137,7 @@ impl Checker<'_> {
             self.require(fits, "the variable does not suit the parameter", param);
         }
         self.function(function);
-        for (label, statement, fences) in std::mem::take(&mut self.jumps) {
+        for Jump { label, statement, fences } in std::mem::take(&mut self.jumps) {
             self.current = statement;
             match self.labels.get(&label) {
                 None => self.require(false, "the label is not in this function", &label),
@@ -210,7 +219,9 @@ impl Checker<'_> {
                 let fresh = self.labels.insert(*label, self.fences.last().copied()).is_none();
                 self.require(fresh && label.0 < self.module.labels, "the label is not unique", label);
             }
-            Stmt::Goto(label) => self.jumps.push((*label, self.current, self.fences.clone())),
+            Stmt::Goto(label) => {
+                self.jumps.push(Jump { label: *label, statement: self.current, fences: self.fences.clone() });
+            }
             Stmt::Atomic(atomic) => {
                 let ty = self.scalar(atomic.old);
                 self.require(ty.is_some(), "not a scalar", &atomic.old);

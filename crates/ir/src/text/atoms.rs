@@ -14,6 +14,20 @@ pub(crate) struct Reader {
     pub statement_offsets: Vec<usize>,
 }
 
+impl Reader {
+    /// The operand of `(head operand)`.
+    pub fn single<T: Form>(&mut self, form: &Tree, head: &str) -> Result<T, Failure> {
+        let [operand] = form.fields_of(head)?;
+        T::read(operand, self)
+    }
+
+    /// The operands of `(head first second)`.
+    pub fn pair<A: Form, B: Form>(&mut self, form: &Tree, head: &str) -> Result<(A, B), Failure> {
+        let [first, second] = form.fields_of(head)?;
+        Ok((A::read(first, self)?, B::read(second, self)?))
+    }
+}
+
 /// A node with a text form.
 pub(crate) trait Form: Sized {
     fn print(&self, module: &Module) -> Tree;

@@ -6,11 +6,12 @@ mod atoms;
 mod forms;
 mod tree;
 
+use std::collections::BTreeMap;
+
 pub(crate) use atoms::Form;
 use atoms::Reader;
 use tree::Tree;
 
-use crate::acc::Level;
 use crate::{Module, Stage, Symbol, Var, VarId, visit};
 
 /// Text of this version stays readable by every later compiler.
@@ -37,18 +38,18 @@ pub fn print(module: &Module) -> String {
         forms.extend(var.description.map(|ty| Tree::form("shown-as", [id.print(module), ty.print(module)])));
     }
     forms.extend(module.descriptions.types.iter().map(|ty| Tree::form("description", [ty.print(module)])));
-    for (keyword, names) in [("name", &module.descriptions.functions), ("spelling", &module.descriptions.designators)] {
-        forms.extend(names.iter().map(|(key, name)| Tree::form(keyword, [key.print(module), name.print(module)])));
-    }
-    let routine =
-        |(symbol, level): (&Symbol, &Level)| Tree::form("routine", [symbol.print(module), level.print(module)]);
-    forms.extend(module.routines.iter().map(routine));
-    let bound = |(symbol, to): (&Symbol, &Symbol)| Tree::form("bound", [symbol.print(module), to.print(module)]);
-    forms.extend(module.bound.iter().map(bound));
+    forms.extend(print_table("name", &module.descriptions.functions, module));
+    forms.extend(print_table("spelling", &module.descriptions.designators, module));
+    forms.extend(print_table("routine", &module.routines, module));
+    forms.extend(print_table("bound", &module.bound, module));
     forms.extend(module.resident.iter().map(|symbol| Tree::form("resident", [symbol.print(module)])));
     forms.extend(module.globals.iter().map(|global| global.print(module)));
     forms.extend(module.functions.iter().map(|function| function.print(module)));
     tree::lay_out(&forms)
+}
+
+fn print_table(keyword: &str, table: &BTreeMap<Symbol, impl Form>, module: &Module) -> Vec<Tree> {
+    table.iter().map(|(key, value)| Tree::form(keyword, [key.print(module), value.print(module)])).collect()
 }
 
 /// Reads and verifies a module.
@@ -74,40 +75,22 @@ fn read_forms(forms: &[Tree]) -> Result<Module, Failure> {
     for form in &forms[1..] {
         match form.head() {
             Some("var") => read_var(form, &mut reader, &mut module)?,
-            Some("routine") => {
-                let [symbol, level] = form.fields_of("routine")?;
-                module.routines.insert(Form::read(symbol, &mut reader)?, Form::read(level, &mut reader)?);
-            }
-            Some("bound") => {
-                let [symbol, to] = form.fields_of("bound")?;
-                module.bound.insert(Form::read(symbol, &mut reader)?, Form::read(to, &mut reader)?);
-            }
-            Some("resident") => {
-                let [symbol] = form.fields_of("resident")?;
-                module.resident.insert(Form::read(symbol, &mut reader)?);
-            }
+            Some("routine") => module.routines.extend([reader.pair(form, "routine")?]),
+            Some("bound") => module.bound.extend([reader.pair(form, "bound")?]),
+            Some("resident") => module.resident.extend([reader.single::<Symbol>(form, "resident")?]),
             Some("shown-as") => {
-                let [var, ty] = form.fields_of("shown-as")?;
-                module.vars[VarId::read(var, &mut reader)?].description = Some(Form::read(ty, &mut reader)?);
+                let (var, ty): (VarId, u32) = reader.pair(form, "shown-as")?;
+                module.vars[var].description = Some(ty);
             }
-            Some("description") => {
-                let [ty] = form.fields_of("description")?;
-                module.descriptions.types.push(Form::read(ty, &mut reader)?);
-            }
-            Some("name") => {
-                let [symbol, name] = form.fields_of("name")?;
-                module.descriptions.functions.insert(Form::read(symbol, &mut reader)?, Form::read(name, &mut reader)?);
-            }
-            Some("spelling") => {
-                let [key, name] = form.fields_of("spelling")?;
-                module.descriptions.designators.insert(Form::read(key, &mut reader)?, Form::read(name, &mut reader)?);
-            }
+            Some("description") => module.descriptions.types.push(reader.single(form, "description")?),
+            Some("name") => module.descriptions.functions.extend([reader.pair(form, "name")?]),
+            Some("spelling") => module.descriptions.designators.extend([reader.pair(form, "spelling")?]),
             Some("global") => module.globals.push(Form::read(form, &mut reader)?),
             Some("function") => {
                 module.functions.push(Form::read(form, &mut reader)?);
                 offsets.push((form.offset, std::mem::take(&mut reader.statement_offsets)));
             }
-            _ => return Err(form.failure("expected `var`, `routine`, `bound`, `resident`, `global` or `function`")),
+            _ => return Err(form.failure("expected a part of a module, such as `var`, `global` or `function`")),
         }
     }
     for function in &module.functions {
