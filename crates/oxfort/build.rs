@@ -12,7 +12,8 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const SOURCES: [&str; 5] = ["../linked-runtime", "../runtime", "../acc-runtime", "../io-common", "../../Cargo.lock"];
+const SOURCES: [&str; 6] =
+    ["runtime.ld", "../linked-runtime", "../runtime", "../acc-runtime", "../io-common", "../../Cargo.lock"];
 
 fn main() -> Result<()> {
     SOURCES.iter().for_each(|path| println!("cargo::rerun-if-changed={path}"));
@@ -78,7 +79,7 @@ fn prelink(archive: &Path, object: &Path) -> Result<()> {
     let list = object.with_extension("symbols");
     fs::write(&list, entry_points.join("\n") + "\n")?;
     run(Command::new("ld")
-        .args(["--relocatable", "--gc-sections", "--strip-debug", "--force-group-allocation"])
+        .args(["--relocatable", "--gc-sections", "--strip-debug", "--force-group-allocation", "--script=runtime.ld"])
         .args(entry_points.iter().map(|name| format!("--undefined={name}")))
         .arg(archive)
         .arg("-o")

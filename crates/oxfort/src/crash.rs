@@ -7,7 +7,7 @@ use std::panic::PanicHookInfo;
 
 use oxfort_source::activity;
 
-use crate::process;
+use crate::{leftovers, process};
 
 /// The exit status, as GCC has it.
 pub const INTERNAL_ERROR: u8 = 4;
@@ -25,7 +25,7 @@ pub fn install_handlers() {
     // Other threads may be waiting for the one that panics.
     std::panic::set_hook(Box::new(|panic| {
         report_panic(panic);
-        process::exit(INTERNAL_ERROR)
+        give_up()
     }));
     SIGNALS.iter().for_each(|&(signal, _)| handle(signal, crashed));
     // A write past `ulimit -f` then fails like one to a full disk. Unlike SIG_IGN, a handler is not inherited.
@@ -58,6 +58,11 @@ extern "C" fn crashed(signal: c_int) {
     // SAFETY: `alarm` has no precondition.
     unsafe { libc::alarm(5) };
     report(SIGNALS.iter().find(|(number, _)| *number == signal).map_or("a signal", |(_, name)| name));
+    give_up()
+}
+
+fn give_up() -> ! {
+    leftovers::remove_after_crash();
     process::exit(INTERNAL_ERROR)
 }
 

@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use crate::input::{Input, Language};
 use crate::installation::Installation;
+use crate::leftovers::Scratch;
 use crate::predefined::GNU_VERSION;
 use crate::report::{self, Failure, Outcome, say};
 use crate::settings::{Goal, Operand, Query, Settings};
@@ -104,17 +105,17 @@ fn compile_each(settings: &Settings) -> Outcome {
             let product = translate(settings, input, || drop(turn.take_if(|_| settings.goal == Goal::Object)))?;
             return product.map_or(Ok(()), |bytes| output::write(&path, &bytes));
         }
-        let scratch = output::scratch_folder()?;
+        let scratch = Scratch::new()?;
         let installed = Installation::unpack(Some(scratch.path()))?;
-        let make = |to: &Path| link::compile_foreign(settings, &installed, &input.path, settings.goal, to);
-        if path == Path::new("-") || settings.goal == Goal::Check { make(&path) } else { output::replace(&path, make) }
+        // `cc` names the rule of `-MD` after its output, and removes an output that is not whole.
+        link::compile_foreign(settings, &installed, &input.path, settings.goal, &path)
     })
 }
 
 fn build_program(settings: &Settings) -> Outcome {
     let program = settings.output.as_deref().unwrap_or(Path::new("a.out"));
     protect_inputs(settings, program)?;
-    let scratch = output::scratch_folder()?;
+    let scratch = Scratch::new()?;
     let installed = Installation::unpack(Some(scratch.path()))?;
     let (mut operands, mut sources) = (Vec::<OsString>::new(), Vec::new());
     for operand in &settings.operands {
@@ -138,5 +139,8 @@ fn build_program(settings: &Settings) -> Outcome {
     if settings.inputs().next().is_none() && operands.iter().any(|flag| flag == "-Wl,--version") {
         return link::execute(link::cc().args(&operands), settings, "linking");
     }
-    output::replace(program, |to| link::link(settings, &installed, &operands, to))
+    // A linker that is killed, or that outlives the compiler, then leaves nothing in the user's folder.
+    let linked = scratch.path().join("linked");
+    link::link(settings, &installed, &operands, &linked)?;
+    output::copy(&linked, program)
 }

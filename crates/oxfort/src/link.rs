@@ -9,6 +9,7 @@ use std::process::Command;
 
 use crate::input::{Input, Language};
 use crate::installation::Installation;
+use crate::leftovers::Scratch;
 use crate::report::{Outcome, say};
 use crate::settings::{Goal, Operand, Settings};
 use crate::{output, predefined};
@@ -49,7 +50,7 @@ pub fn compile_foreign(settings: &Settings, installed: &Installation, source: &P
 
 /// Makes one object of those of a file's parts.
 pub fn join(settings: &Settings, objects: Vec<Vec<u8>>) -> Outcome<Vec<u8>> {
-    let (scratch, mut command) = (output::scratch_folder()?, cc());
+    let (scratch, mut command) = (Scratch::new()?, cc());
     let joined = scratch.path().join("joined.o");
     command.args(["-r", "-nostdlib", "-o"]).arg(&joined);
     for (number, object) in objects.iter().enumerate() {

@@ -1,7 +1,10 @@
 //! Diagnostics for tools: GCC's JSON form, and SARIF 2.1.0.
 
 use oxfort_source::{Diagnostic, Severity, SourceMap, Span};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -42,7 +45,7 @@ impl Format {
         Some(match self {
             Format::Json => json!({"caret": {"file": at.file, "line": at.line, "column": at.column}}),
             Format::Sarif => {
-                let uri = at.file.replace('%', "%25").replace(' ', "%20").replace('#', "%23").replace('?', "%3F");
+                let uri = utf8_percent_encode(at.file, ESCAPED_IN_PATH).to_string();
                 let region = json!({"startLine": at.line, "startColumn": at.column});
                 json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
             }

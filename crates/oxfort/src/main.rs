@@ -8,6 +8,7 @@ mod flags;
 mod input;
 mod installation;
 mod jobs;
+mod leftovers;
 mod link;
 mod machine_readable;
 mod output;
@@ -30,11 +31,15 @@ fn main() {
     process::report_exhausted_memory();
     crash::install_handlers();
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
-    match workers::builder().spawn(move || finish(command(&arguments))) {
-        Ok(thread) => drop(thread.join()),
+    let work = move || {
+        // Only the language server lets a panic unwind.
+        finish(std::panic::catch_unwind(|| command(&arguments)).unwrap_or(Ok(crash::INTERNAL_ERROR)))
+    };
+    let started = leftovers::Interruptions::catch().and_then(|caught| workers::builder().spawn(work).map(|_| caught));
+    match started {
+        Ok(interruptions) => interruptions.serve(),
         Err(error) => finish(Err(format!("cannot start the compiler's thread: {error}").into())),
     }
-    process::exit(crash::INTERNAL_ERROR)
 }
 
 fn finish(outcome: Outcome<u8>) -> ! {

@@ -3,29 +3,37 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::report::{Failure, Outcome};
+use crate::leftovers;
+use crate::report::Outcome;
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    format!("cannot write `{}`: {error}", path.display()).into()
+/// Such as `/dev/null`, a pipe, or `/dev/stdout` wherever that leads.
+fn is_device(path: &Path) -> bool {
+    let is_descriptor = path.is_symlink() && (path.starts_with("/dev") || path.starts_with("/proc"));
+    is_descriptor || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// Has `make` write a temporary file, which takes the place of `path` only if that succeeds.
-pub fn replace(path: &Path, make: impl FnOnce(&Path) -> Outcome) -> Outcome {
-    // A device such as `/dev/null` is written to, never replaced.
-    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        return make(path);
-    }
-    let temporary = oxfort_source::file_beside(path).map_err(|error| cannot_write(path, &error))?;
-    make(&temporary)?;
-    temporary.persist(path).map_err(|failed| cannot_write(path, &failed.error))
+/// Has `fill` write a temporary file, which takes the place of `path` only if that succeeds.
+fn replace(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Outcome {
+    let written = if is_device(path) {
+        fill(path)
+    } else {
+        leftovers::uninterrupted(|| {
+            let temporary = oxfort_source::file_beside(path)?;
+            fill(&temporary)?;
+            Ok(temporary.persist(path)?)
+        })
+    };
+    written.map_err(|error| format!("cannot write `{}`: {error}", path.display()).into())
 }
 
 /// The path `-` is standard output.
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    if path == Path::new("-") {
-        return print(bytes);
-    }
-    replace(path, |temporary| std::fs::write(temporary, bytes).map_err(|error| cannot_write(path, &error)))
+    if path == Path::new("-") { print(bytes) } else { replace(path, |to| std::fs::write(to, bytes)) }
+}
+
+/// Keeps the permissions of `from`.
+pub fn copy(from: &Path, path: &Path) -> Outcome {
+    replace(path, |to| std::fs::copy(from, to).map(drop))
 }
 
 pub fn print(bytes: &[u8]) -> Outcome {
@@ -34,9 +42,4 @@ pub fn print(bytes: &[u8]) -> Outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot print: {error}").into()),
         _ => Ok(()),
     }
-}
-
-pub fn scratch_folder() -> Outcome<tempfile::TempDir> {
-    let folder = tempfile::Builder::new().prefix("oxfort-").tempdir();
-    folder.map_err(|error| format!("cannot make a temporary folder: {error}").into())
 }

@@ -6,9 +6,10 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use crate::leftovers::Scratch;
 use crate::report::{self, Outcome};
 use crate::settings::Goal;
-use crate::{flags, jobs, output, tree};
+use crate::{flags, jobs, tree};
 
 /// They come first, so the user's flags override them.
 const DEFAULT_FLAGS: [&str; 3] = ["-O3", "-march=native", "-fopenacc"];
@@ -24,7 +25,7 @@ pub fn run(arguments: &[OsString]) -> Outcome {
         return Err("`oxfort run` keeps no output; to make one, leave out `run`".into());
     }
     let name = settings.inputs().next().ok_or("`oxfort run` needs a file to run")?.product("");
-    let scratch = output::scratch_folder()?;
+    let scratch = Scratch::new()?;
     let program = scratch.path().join("program");
     settings.output = Some(program.clone());
     if settings.inputs().any(|input| input.path.is_dir()) {

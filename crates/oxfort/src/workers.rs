@@ -46,7 +46,9 @@ fn recruit<'scope>(scope: &'scope Scope<'scope, '_>, work: &'scope (impl Fn() + 
         Some(client) => Some(client.as_ref()?.try_acquire().ok()??),
         None => None,
     };
+    let activity = oxfort_source::activity::current();
     let helper = move || {
+        activity.resume();
         work();
         drop(token);
     };

@@ -24,21 +24,29 @@ pub fn check(settings: &mut Settings, value: &str) -> Result<(), String> {
     })
 }
 
+/// The bits of the processor's status word.
+const EXCEPTIONS: [(&str, i32); 5] = [("invalid", 1), ("zero", 4), ("overflow", 8), ("underflow", 16), ("inexact", 32)];
+/// No flag of the standard stands for a subnormal operand, so `all` leaves it out.
+const DENORMAL: i32 = 2;
+
 pub fn traps(settings: &mut Settings, value: &str) -> Result<(), String> {
     exceptions(&mut settings.lowering.traps, value, &[])
 }
 
 pub fn summary(settings: &mut Settings, value: &str) -> Result<(), String> {
-    // No flag of the standard stands for a subnormal operand.
-    exceptions(settings.lowering.summary.insert(0), value, &[("denormal", 2), ("all", 61)])
+    let all = EXCEPTIONS.iter().map(|(_, bit)| bit).sum();
+    exceptions(settings.lowering.summary.insert(0), value, &[("denormal", DENORMAL), ("all", all)])
 }
 
 fn exceptions(set: &mut i32, value: &str, others: &[(&'static str, i32)]) -> Result<(), String> {
-    let choices = [("invalid", 1), ("zero", 4), ("overflow", 8), ("underflow", 16), ("inexact", 32), ("none", 0)];
-    let choices = [&choices, others].concat();
-    value
-        .split(',')
-        .try_for_each(|name| choose(name, &choices).map(|flag| *set = if flag == 0 { 0 } else { *set | flag }))
+    let choices = [&EXCEPTIONS[..], &[("none", 0)], others].concat();
+    for name in value.split(',') {
+        match choose(name, &choices)? {
+            0 => *set = 0,
+            bits => *set |= bits,
+        }
+    }
+    Ok(())
 }
 
 pub fn preset_real(settings: &mut Settings, value: &str) -> Result<(), String> {

@@ -37,7 +37,11 @@ fn spellings() -> impl Iterator<Item = (&'static str, Value, &'static Flag)> {
 }
 
 /// Replaces each `@file` by the words in that file.
-fn expand(arguments: &[OsString], depth: usize) -> Outcome<Vec<OsString>> {
+pub fn expand(arguments: &[OsString]) -> Outcome<Vec<OsString>> {
+    expand_nested(arguments, 0)
+}
+
+fn expand_nested(arguments: &[OsString], depth: usize) -> Outcome<Vec<OsString>> {
     const DEEPEST: usize = 20;
     let mut expanded = Vec::new();
     for argument in arguments {
@@ -52,14 +56,14 @@ fn expand(arguments: &[OsString], depth: usize) -> Outcome<Vec<OsString>> {
         }
         let text: Vec<u8> = text.into_iter().filter(|&byte| byte != b'\r').collect();
         let words = shlex::bytes::split(&text).ok_or_else(|| format!("`{}` has an open quote", argument.display()))?;
-        expanded.extend(expand(&words.into_iter().map(OsString::from_vec).collect::<Vec<_>>(), depth + 1)?);
+        expanded.extend(expand_nested(&words.into_iter().map(OsString::from_vec).collect::<Vec<_>>(), depth + 1)?);
     }
     Ok(expanded)
 }
 
 pub fn parse(arguments: &[OsString]) -> Outcome<Settings> {
     let mut settings = Settings::default();
-    let arguments = expand(arguments, 0)?;
+    let arguments = expand(arguments)?;
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let bytes = argument.as_bytes();

@@ -16,6 +16,7 @@ use self::cache::Stamp;
 use self::schedule::Status;
 use self::survey::Source;
 use crate::input::{Input, Language};
+use crate::leftovers::Scratch;
 use crate::report::{self, Failure, Outcome, say};
 use crate::settings::{Goal, Operand, Settings};
 use crate::{compile, flags, installation, jobs, output};
@@ -154,7 +155,7 @@ pub fn check(arguments: &[OsString]) -> Outcome {
     if settings.inputs().next().is_none() {
         settings.operands.push(Operand::File(Input { path: ".".into(), language: Language::Linkable }));
     }
-    let scratch = output::scratch_folder()?;
+    let scratch = Scratch::new()?;
     let tree = Tree::new(&settings, scratch.path().to_owned())?;
     let outcome = tree.compile_all(&vec![true; tree.sources.len()]);
     report::finish(&settings.reporting);
@@ -166,7 +167,7 @@ pub fn check(arguments: &[OsString]) -> Outcome {
 
 /// Compiles what the program in a tree needs, and replaces the sources among the operands by their objects.
 pub fn compile_program(settings: &mut Settings, arguments: &[OsString], scratch: &Path) -> Outcome {
-    let name = cache::digest((std::env::current_dir().ok(), arguments, cache::compiler_identity()));
+    let name = cache::digest((std::env::current_dir().ok(), flags::expand(arguments)?, cache::compiler_identity()));
     let cached = installation::cache_folder().map(|cache| cache.join("builds").join(name));
     let work = cached.filter(|folder| std::fs::create_dir_all(folder).is_ok()).unwrap_or_else(|| scratch.to_owned());
     let tree = Tree::new(&Settings { goal: Goal::Object, ..settings.clone() }, work)?;

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use oxfort_syntax::ast::Unit;
 
@@ -96,16 +94,8 @@ fn contents(settings: &Settings, input: &Input) -> (Contents, Vec<PathBuf>) {
 
 /// Reads every file, drops those that others include, and fills in what each needs.
 pub fn read(settings: &Settings, sources: Vec<Source>) -> Vec<Source> {
-    let (next, found) = (AtomicUsize::new(0), Vec::from_iter(sources.iter().map(|_| OnceLock::new())));
-    workers::together(sources.len(), || {
-        while let position = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(source) = sources.get(position)
-        {
-            found[position].get_or_init(|| contents(settings, &source.input));
-        }
-    });
     let (contents, included): (Vec<_>, Vec<_>) =
-        found.into_iter().map(|it| it.into_inner().unwrap_or_default()).unzip();
+        workers::map(&sources, |source| contents(settings, &source.input)).into_iter().unzip();
     let included: BTreeSet<_> = included.iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
     let stands_alone =
         |it: &Source| it.is_named || !it.input.path.canonicalize().is_ok_and(|path| included.contains(&path));

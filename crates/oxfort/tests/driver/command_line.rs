@@ -199,3 +199,16 @@ fn a_program_for_any_processor_rounds_each_product() {
                 b(i) = a(i)*a(i) - (1 + 2d0**(-29))\nend do\nprint *, count(b /= 0)\nend\n";
     assert_eq!(Folder::with(&[("p.f90", text)]).shell("$FC -O3 -fopenacc p.f90 && ./a.out").trim(), "0");
 }
+
+#[test]
+fn a_c_file_gets_its_rule_for_make() {
+    let folder = Folder::with(&[("c.c", "#include \"c.h\"\n"), ("c.h", "int n;\n")]);
+    folder.build("-c -MMD c.c");
+    assert_eq!(folder.read("c.d"), "c.o: c.c c.h\n");
+}
+
+#[test]
+fn an_output_may_be_an_open_descriptor() {
+    let folder = Folder::with(&[USER, MODULE]);
+    assert!(folder.shell("$FC -S m.f90 -o /dev/fd/3 3> m.s; cat m.s").contains("__m_MOD_answer"));
+}

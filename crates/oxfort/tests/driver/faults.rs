@@ -21,12 +21,27 @@ fn a_full_disk_keeps_the_old_files() {
 }
 
 #[test]
-fn a_killed_compiler_leaves_no_half_program() {
-    let linker = "#!/bin/sh\nfor output; do :; done\necho half > \"$output\"\nkill -KILL $PPID\n";
+fn a_killed_compiler_leaves_nothing_behind() {
+    let linker = "#!/bin/sh\nfor output; do :; done\necho half > \"$output\"\nkill -$SIGNAL $PPID\n\
+                  while kill -0 $PPID; do sleep 0.05; done 2> /dev/null\n";
     let folder = Folder::with(&[MODULE, USER, ("linker", linker)]);
-    folder.shell("chmod +x linker; TMPDIR=. OXFORT_CC=./linker $FC m.f90 p.f90 -o p; [ $? = 137 ]");
-    assert!(!folder.path("p").exists());
+    folder.shell("chmod +x linker; mkdir tmp");
+    let kill = |signal: u8| {
+        let build = format!("SIGNAL={signal} TMPDIR=tmp OXFORT_CC=./linker $FC m.f90 p.f90 -o p");
+        let left = folder.shell(&format!("{build}; [ $? = {} ] && ls tmp", 128 + signal));
+        assert_eq!(folder.names(), ["linker", "m.f90", "m.mod", "p.f90", "tmp"]);
+        left
+    };
+    assert_eq!(kill(15), "");
+    // Nothing can catch SIGKILL.
+    assert!(kill(9).starts_with("oxfort-"));
     assert_eq!(folder.shell("$FC m.f90 p.f90 -o p && ./p"), "1\n");
+}
+
+#[test]
+fn a_signal_that_is_ignored_stays_so() {
+    let folder = Folder::with(&[MODULE, USER, ("linker", "#!/bin/sh\nkill -HUP $PPID\nexec cc \"$@\"\n")]);
+    assert_eq!(folder.shell("chmod +x linker; trap '' HUP; OXFORT_CC=./linker $FC m.f90 p.f90 && ./a.out"), "1\n");
 }
 
 #[test]

@@ -61,3 +61,10 @@ fn run_compiles_only_what_changed() {
     assert!(run("t 2>&1 || true").contains("several main programs"));
     assert_eq!(run("t t/other.f90"), "other\n");
 }
+
+#[test]
+fn run_notices_a_change_in_a_response_file() {
+    let folder = Folder::with(&[("t/p.F90", "print '(i0)', N\nend\n")]);
+    let run = |n| folder.shell(&format!("echo -DN={n} > flags; XDG_CACHE_HOME=$PWD/cache $FC run @flags t"));
+    assert_eq!([run(1), run(2)], ["1\n", "2\n"]);
+}
