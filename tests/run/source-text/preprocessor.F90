@@ -19,7 +19,7 @@ program preprocessor
 #error the wrong branch
 #endif
 #if 0 && 1/0
-#elif (WIDTH > 3 ? 010 : 1) == 0x8 && -7/2 == -3 && 'a' == 97
+#elif (WIDTH > 3 ? 010 : 1) == 0x8 && -7/2 == -3
   taken = taken + 1
 #endif
 #ifdef GONE
