@@ -133,7 +133,7 @@ fn close_subrecord(unit: &mut Unit, more: bool) -> Result {
 pub fn begin_output(unit: &mut Unit) -> Result {
     unit.subrecord = Subrecord { left: u64::MAX, ..Subrecord::default() };
     if unit.connection.access == Access::Sequential {
-        unit.device.channel()?.truncate()?;
+        unit.device.channel()?.truncate();
         open_subrecord(unit)?;
     }
     Ok(())

@@ -203,7 +203,7 @@ impl Unit {
         match &mut self.device {
             Device::Internal(file) if file.is_exhausted() => return end_of_file(),
             Device::File(channel) if self.connection.access == Access::Sequential && !channel.standard => {
-                channel.truncate()?;
+                channel.truncate();
             }
             _ => {}
         }
@@ -248,7 +248,7 @@ impl Unit {
             if let Device::File(channel) = &mut self.device
                 && !channel.standard
             {
-                channel.truncate()?;
+                channel.truncate();
             }
         }
         Ok(())

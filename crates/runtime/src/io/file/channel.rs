@@ -28,6 +28,8 @@ pub struct Channel {
     offset: u64,
     /// The length of the file when it was last asked for or written.
     length: u64,
+    /// Whether the file still has bytes beyond `length`. They go with the next flush, so rewriting a file frees little.
+    has_old_end: bool,
 }
 
 impl Channel {
@@ -45,6 +47,7 @@ impl Channel {
             read_size: FIRST_READ,
             offset,
             length: length.unwrap_or(0),
+            has_old_end: false,
         }
     }
 
@@ -124,6 +127,9 @@ impl Channel {
     /// Hands the buffered output to the system. What it refuses is reported once and dropped.
     pub fn flush(&mut self) -> io::Result<()> {
         let dirty = std::mem::take(&mut self.dirty);
+        if std::mem::take(&mut self.has_old_end) {
+            self.file.set_len(self.length)?;
+        }
         if dirty.is_empty() {
             return Ok(());
         }
@@ -170,15 +176,13 @@ impl Channel {
 
     /// Makes the position the end of the file.
     #[inline]
-    pub fn truncate(&mut self) -> io::Result<()> {
+    pub fn truncate(&mut self) {
         let end = self.position();
         if self.regular && end < self.length {
-            self.flush()?;
             self.window.truncate(self.cursor);
-            self.file.set_len(end)?;
-            self.length = end;
+            self.dirty = self.dirty.start.min(self.cursor)..self.dirty.end.min(self.cursor);
+            (self.length, self.has_old_end) = (end, true);
         }
-        Ok(())
     }
 
     fn read_through(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
@@ -209,9 +213,9 @@ impl Channel {
     }
 
     fn fill(&mut self) -> io::Result<()> {
-        // A small file is read whole, and then serves any jump.
+        // After a jump a small file is read whole, and then serves any other.
         let position = self.position();
-        let is_whole = self.regular && position < self.length && self.length <= CAPACITY as u64;
+        let is_whole = self.regular && (1..self.length).contains(&position) && self.length <= CAPACITY as u64;
         self.move_window(if is_whole { 0 } else { position })?;
         let mut window = std::mem::take(&mut self.window);
         window.resize(if is_whole { self.length as usize } else { self.read_size }, 0);

@@ -97,7 +97,8 @@ fn endfile(unit: &mut Unit) -> Result {
     unit.after_endfile = unit.connection.access == Access::Sequential;
     let channel = unit.device.channel()?;
     channel.length()?;
-    Ok(channel.truncate()?)
+    channel.truncate();
+    Ok(channel.flush()?)
 }
 
 fn backspace(unit: &mut Unit) -> Result {
