@@ -28,7 +28,7 @@ pub fn directive(cx: &mut Cx, selection: &Selection) -> Result {
     );
     let routine = Routine { span: name.span, ..routine };
     let Some(symbol) = names::lookup(cx, name)? else { return apply_to_external(cx, &name.name, routine) };
-    let symbol = names::specific(cx, symbol);
+    let symbol = names::specific(cx, symbol, name.span)?;
     match &cx.program[symbol].kind {
         SymbolKind::Procedure(_) => apply(cx, symbol, routine),
         SymbolKind::Intrinsic(_) => {

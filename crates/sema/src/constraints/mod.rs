@@ -2,6 +2,7 @@
 
 mod binding;
 mod coarray;
+mod counters;
 mod defined;
 mod derived;
 mod distinguishable;
@@ -11,6 +12,7 @@ mod procedure;
 mod variable;
 
 pub use self::coarray::{HIDES_COARRAY, hides_coarray, holds_synchronizer};
+pub use self::counters::counters;
 pub use self::derived::derived;
 pub use self::generic::{generics, merged_generics};
 pub use self::interoperable::interoperable_variable;

@@ -37,7 +37,7 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
 
 /// What a name stands for by itself.
 pub fn named(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Expr> {
-    let symbol = names::specific(cx, symbol);
+    let symbol = names::specific(cx, symbol, span)?;
     let what = match &cx.program[symbol].kind {
         SymbolKind::Variable(_) | SymbolKind::Constant(_) => return Ok(Expr::whole(&cx.program, symbol, span)),
         SymbolKind::Procedure(procedure) => {

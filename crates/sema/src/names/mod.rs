@@ -6,7 +6,7 @@ mod procedure;
 pub mod search;
 mod table;
 
-use oxfort_source::Name;
+use oxfort_source::{Name, Span};
 use oxfort_syntax::ast::{self, Ident};
 
 pub use self::foresight::foresee_procedures;
@@ -118,10 +118,20 @@ pub fn declare(cx: &mut Cx, ident: &Ident, kind: SymbolKind) -> Result<SymbolId>
 }
 
 /// For a generic, its specific procedure of the same name if it has one.
-pub fn specific(cx: &Cx, symbol: SymbolId) -> SymbolId {
-    let SymbolKind::Generic(generic) = &cx.program[symbol].kind else { return symbol };
+pub fn specific(cx: &Cx, symbol: SymbolId, span: Span) -> Result<SymbolId> {
+    let SymbolKind::Generic(generic) = &cx.program[symbol].kind else { return Ok(symbol) };
     let same_name = |&specific: &SymbolId| cx.program[specific].name == cx.program[symbol].name;
-    generic.specifics.iter().copied().find(same_name).unwrap_or(symbol)
+    let mut namesakes = generic.specifics.iter().copied().filter(same_name);
+    let Some(first) = namesakes.next() else { return Ok(symbol) };
+    // A scope's own procedure hides that of its host, and either comes before those of its modules.
+    let is_used = |&specific: &SymbolId| !cx.is_within(cx.program[specific].scope);
+    let link_name = |specific: SymbolId| cx.program[specific].procedure().map(|procedure| &procedure.link_name);
+    match namesakes.find(|other| is_used(&first) && is_used(other) && link_name(*other) != link_name(first)) {
+        Some(other) => {
+            Err(search::ambiguity(&cx.program, &Ident { name: cx.program[symbol].name.clone(), span }, first, other))
+        }
+        None => Ok(first),
+    }
 }
 
 /// The symbol and the definition of a derived type, whose components may be still to come.

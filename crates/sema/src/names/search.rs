@@ -93,7 +93,7 @@ fn is_same_entity(program: &Program, a: SymbolId, b: SymbolId) -> bool {
     }
 }
 
-fn ambiguity(program: &Program, ident: &Ident, a: SymbolId, b: SymbolId) -> crate::Error {
+pub(super) fn ambiguity(program: &Program, ident: &Ident, a: SymbolId, b: SymbolId) -> crate::Error {
     let [a, b] = [a, b].map(|symbol| &program[program[symbol].scope].name);
     error!(ident.span, "`{}` is ambiguous: it comes from both module `{a}` and module `{b}`", ident.name).into()
 }
@@ -141,10 +141,12 @@ pub fn find_specific(cx: &mut Cx, ident: &Ident) -> Result<Option<SymbolId>> {
         let table = &cx.tables[scope];
         if !table.generics.contains_key(&ident.name) {
             if let Some(symbol) = find_in(cx, scope, ident)? {
-                return Ok(Some(super::specific(cx, symbol)));
+                return super::specific(cx, symbol, ident.span).map(Some);
             }
         } else {
-            let used = table.uses.candidates(&ident.name).into_iter().map(|symbol| super::specific(cx, symbol));
+            let used =
+                table.uses.candidates(&ident.name).into_iter().map(|symbol| super::specific(cx, symbol, ident.span));
+            let used = used.collect::<Result<Vec<_>>>()?;
             let own = table.own.iter().copied().filter(|&symbol| cx.program[symbol].name == ident.name);
             let mut all = table.names.get(&ident.name).copied().into_iter().chain(used).chain(own);
             if let Some(symbol) = all.find(|&symbol| !matches!(cx.program[symbol].kind, SymbolKind::Generic(_))) {

@@ -110,8 +110,10 @@ fn executable_unit(cx: &mut Cx, source: &ast::Body, span: Span) {
         constraints::simple_body(cx, &stmts);
     }
     let (procedure, entries) = (cx.procedure(), cx.entries().to_vec());
+    let position = cx.program.bodies.len();
     cx.program.bodies.push(Body { procedure, entries, scope: cx.scope, stmts, span, end_span: source.end });
     subprograms(cx);
+    constraints::counters(cx, position);
     decl::finish(cx);
 }
 
