@@ -17,6 +17,8 @@ use crate::{Options, data};
 
 /// The run-time library's functions that return storage that nothing else refers to.
 const ALLOCATORS: [&str; 2] = ["oxf_allocate", "oxf_allocate_or_stop"];
+/// A function that calls this has floating-point flags or modes of its own, which its caller's arithmetic must not meet.
+const FENCE: &str = "oxf_fence";
 
 pub struct Unit<'a, 'c> {
     pub context: &'c Context,
@@ -67,6 +69,11 @@ impl<'a, 'c> Unit<'a, 'c> {
     fn declare_callees(&self, part: &Part) {
         for function in part.bodies() {
             visit::each_stmt(&function.body, &mut |stmt| {
+                if matches!(stmt, Stmt::Call(call) if matches!(&call.callee, Expr::Symbol(name) if name == FENCE))
+                    && let Some(caller) = self.code.get_function(&function.symbol)
+                {
+                    caller.add_attribute(AttributeLoc::Function, llvm::attribute(self.context, "noinline", 0));
+                }
                 if let Stmt::Call(call) = stmt
                     && let Expr::Symbol(name) = &call.callee
                     && self.find(name).is_none()

@@ -28,6 +28,8 @@ pub struct Cx<'p> {
     pub generated: FxHashSet<ir::Symbol>,
     /// Whether anything in the file may run in parallel.
     pub has_regions: bool,
+    /// Whether any type that the file knows has a final subroutine.
+    pub has_finals: bool,
     /// What each associate name stands for, if a device needs to know.
     pub selectors: Rc<FxHashMap<SymbolId, tree::Expr>>,
     errors: Vec<Diagnostic>,
@@ -53,8 +55,9 @@ pub struct Frame {
     pub late: std::collections::BTreeSet<SymbolId>,
     /// The compute construct being lowered. The body of an OpenACC routine counts as a parallel one.
     pub region: Option<ir::acc::ComputeKind>,
-    /// Its real and complex scalars are volatile, so that no arithmetic moves across a call of an IEEE subroutine.
-    pub keeps_order: bool,
+    pub ordering: crate::procedure::Ordering,
+    /// The function results that wait for the end of the statement.
+    pub kept: Vec<crate::call::Kept>,
     /// Whether an enclosing data construct has `default(present)`.
     pub default_present: bool,
     /// The clauses of the enclosing data constructs, from the outside in.
@@ -94,6 +97,7 @@ impl<'p> Cx<'p> {
             described: Default::default(),
             generated: FxHashSet::default(),
             has_regions: crate::acc::has_regions(program, options.stdpar),
+            has_finals: program.types.values().any(|it| !it.finals.is_empty()),
             selectors: Rc::new(if options.separate_memory {
                 crate::acc::selectors(program)
             } else {

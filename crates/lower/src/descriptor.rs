@@ -13,6 +13,7 @@ const ELEMENT_SIZE: u64 = 16;
 const VERSION: u64 = 24;
 const RANK: u64 = 28;
 const TYPE_CODE: u64 = 29;
+const ATTRIBUTE: u64 = 30;
 const SPAN: u64 = 32;
 const DIMENSIONS: u64 = 40;
 /// Each dimension is a stride, in spans, then a lower and an upper bound.
@@ -39,7 +40,7 @@ pub fn type_code(ty: Type) -> i64 {
         Type::Logical(_) => 2,
         Type::Real(_) => 3,
         Type::Complex(_) => 4,
-        Type::Derived(_) => 5,
+        Type::Derived(_) => Descriptor::DERIVED,
         Type::Character(_) => 6,
         Type::Class(_) | Type::Unlimited => 7,
         Type::Assumed | Type::Procedure(_) | Type::Boz | Type::Hollerith | Type::Null => 11,
@@ -54,6 +55,10 @@ pub fn axis(dim: u64) -> Axis {
 }
 
 impl Descriptor {
+    pub const DERIVED: i64 = 5;
+    /// The version of a pointer's descriptor whose first element is not the first of its allocation.
+    const INSIDE: i32 = 0x5041_5254;
+
     /// A new descriptor of `view`, which lasts as long as the procedure.
     pub fn of(ir: &mut Builder, view: &View) -> Descriptor {
         let Layout { size, align } = Layout::descriptor(view.rank());
@@ -89,6 +94,15 @@ impl Descriptor {
 
     pub fn type_code(&self) -> Expr {
         self.0.clone().field(TYPE_CODE).load(ir::Type::I8).convert(ir::Type::I64)
+    }
+
+    pub fn attribute(&self) -> Expr {
+        self.0.clone().field(ATTRIBUTE).load(ir::Type::I16).convert(ir::Type::I64)
+    }
+
+    /// Whether its data is known to start inside an allocation.
+    pub fn starts_inside(&self) -> Expr {
+        self.0.clone().field(VERSION).load(ir::Type::I32).equals(Expr::i32(Self::INSIDE))
     }
 
     pub fn element_size(&self) -> Expr {
@@ -138,6 +152,17 @@ impl Descriptor {
         ir.store(self.0.clone().field(ELEMENT_SIZE), element_size);
         let packed = rank * Expr::i64(1 << (8 * (RANK - VERSION))) + code * Expr::i64(1 << (8 * (TYPE_CODE - VERSION)));
         ir.store(self.0.clone().field(VERSION), packed);
+    }
+
+    /// Replaces what [`Descriptor::set_type`] has said of the type.
+    pub fn set_assumed_type(&self, ir: &mut Builder, code: Expr, attribute: Expr) {
+        ir.store(self.0.clone().field(TYPE_CODE), code.convert(ir::Type::I8));
+        ir.store(self.0.clone().field(ATTRIBUTE), attribute.convert(ir::Type::I16));
+    }
+
+    /// The mark lasts until [`Descriptor::set_type`], or gfortran's like of it.
+    pub fn set_starts_inside(&self, ir: &mut Builder, is_inside: Expr) {
+        ir.store(self.0.clone().field(VERSION), is_inside.select(Expr::i32(Self::INSIDE), Expr::i32(0)));
     }
 
     pub fn set_address(&self, ir: &mut Builder, address: Expr) {

@@ -17,6 +17,8 @@ pub struct Element {
     pub size: Expr,
     /// The address of a scalar with the same LEN parameters, if the declared type has any. It may be null.
     pub model: Option<Box<Expr>>,
+    /// For `type(*)`, the code that a C descriptor has for the actual argument's type, as an `I64`.
+    pub c_type: Option<Box<Expr>>,
 }
 
 /// The type that holds a numeric or logical value, or the address of a procedure.
@@ -38,33 +40,35 @@ pub fn ir_type(ty: Type) -> ir::Type {
 }
 
 impl Element {
+    fn sized(ty: Type, size: Expr) -> Element {
+        Element { ty, len: None, table: None, size, model: None, c_type: None }
+    }
+
+    pub fn assumed(size: Expr, c_type: Expr) -> Element {
+        Element { c_type: Some(c_type.into()), ..Element::sized(Type::Assumed, size) }
+    }
+
     /// A numeric or logical type.
     pub fn number(ty: Type) -> Element {
-        Element { ty, len: None, table: None, size: Expr::size(ir_type(ty).size()), model: None }
+        Element::sized(ty, Expr::size(ir_type(ty).size()))
     }
 
     pub fn character(kind: u8, len: Expr) -> Element {
         let size = len.clone() * Expr::size(kind.into());
-        Element { ty: Type::Character(kind), len: Some(len), table: None, size, model: None }
+        Element { len: Some(len), ..Element::sized(Type::Character(kind), size) }
     }
 
     /// `class(t)`, or `class(*)` with its length.
     pub fn polymorphic(ty: Type, table: Expr, len: Option<Expr>) -> Element {
         let size = Table(table.clone()).size() * len.clone().unwrap_or(Expr::i64(1));
-        Element { ty, len, table: Some(table), size, model: None }
+        Element { len, table: Some(table), ..Element::sized(ty, size) }
     }
 
     /// The declared type itself, without polymorphism. Only a character type uses `len`.
     pub fn of(program: &Program, ty: Type, len: Option<Expr>) -> Element {
         match ty {
             Type::Character(kind) => Element::character(kind, len.unwrap_or(Expr::i64(0))),
-            _ => Element {
-                ty: ty.declared(),
-                len: None,
-                table: None,
-                size: Expr::size(program.type_layout(ty).size),
-                model: None,
-            },
+            _ => Element::sized(ty.declared(), Expr::size(program.type_layout(ty).size)),
         }
     }
 
@@ -85,7 +89,7 @@ impl Element {
             (Type::Character(kind), Some(len)) => Element::character(kind, len),
             (ty, len) => match self.table.clone() {
                 Some(table) => Element { model, ..Element::polymorphic(ty, ir.fix(table), len) },
-                None => Element { ty, len, table: None, size: ir.fix(self.size.clone()), model },
+                None => Element { len, size: ir.fix(self.size.clone()), model, ..self.clone() },
             },
         }
     }

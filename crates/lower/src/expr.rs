@@ -48,7 +48,9 @@ pub fn value(cx: &mut Cx, expr: &tree::Expr) -> Value {
         }
         ExprKind::Call(reference) => call::value(cx, reference),
         ExprKind::Intrinsic(reference) => intrinsics::function(cx, expr, reference),
-        ExprKind::Array(items) => constructor::array(cx, expr, items).into(),
+        ExprKind::Array(items) => {
+            call::keeping_results(cx, |visitor| expr.walk(visitor), |cx| constructor::array(cx, expr, items)).into()
+        }
         ExprKind::Structure(values) => Scalar::Stored(constructor::structure(cx, ty, values)).into(),
         ExprKind::Let { bindings, value } => statement_function(cx, bindings, value),
         ExprKind::Conditional { condition, then, otherwise } => conditional(cx, expr, condition, [then, otherwise]),
@@ -216,13 +218,7 @@ fn conditional(cx: &mut Cx, expr: &tree::Expr, test: &tree::Expr, [then, otherwi
     if expr.is_scalar() && number_type(expr.ty).is_some() {
         return Scalar::Number(expr.ty, cx.choose(test, |cx| number(cx, then), |cx| number(cx, otherwise))).into();
     }
-    let object = tree::Object {
-        len: expr.ty.is_character().then_some(tree::CharLen::Deferred),
-        array: if expr.is_scalar() { tree::ArraySpec::Scalar } else { tree::ArraySpec::Deferred(expr.rank()) },
-        attrs: tree::Attrs::ALLOCATABLE,
-        ..tree::Object::scalar(expr.ty)
-    };
-    let result = Holder::temporary(cx, &object, expr.rank(), None);
+    let result = Holder::allocatable(cx, expr.ty, expr.rank());
     let fill = |cx: &mut Cx, operand| {
         let operand = value(cx, operand);
         let dims = operand.extents().iter().cloned().map(Dim::of_extent).collect();

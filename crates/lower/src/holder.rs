@@ -1,8 +1,9 @@
 //! Pointers and allocatables: an address or a descriptor, with a dynamic type and a length where those can vary.
 
 use oxfort_ir::{self as ir, Expr, Place, Stmt};
-use oxfort_sema::tree::{Attrs, CharLen, Layout, Object, Type};
+use oxfort_sema::tree::{ArraySpec, Attrs, CharLen, Layout, Object, Type};
 
+use crate::c_type;
 use crate::context::Cx;
 use crate::derived::{self, Finalize, table};
 use crate::descriptor::{Descriptor, Spacing, type_code};
@@ -38,7 +39,7 @@ pub enum Length {
 impl Holder {
     pub fn new(object: &Object, place: Place, len: Length) -> Holder {
         let is_allocatable = object.is_allocatable();
-        let rank = (object.array != oxfort_sema::tree::ArraySpec::AssumedRank).then(|| object.rank());
+        let rank = (object.array != ArraySpec::AssumedRank).then(|| object.rank());
         let spacing =
             if is_allocatable || object.has(Attrs::CONTIGUOUS) { Spacing::Contiguous } else { Spacing::Spans };
         Holder { ty: object.ty, rank, is_allocatable, is_mirrored: object.has(Attrs::MIRRORED), spacing, place, len }
@@ -53,6 +54,17 @@ impl Holder {
         };
         let size = storage_size(object.ty, Some(rank).filter(|_| !object.array.is_scalar()));
         Holder { is_mirrored: false, ..Holder::new(object, cx.ir.bytes(size, 8).into(), len) }
+    }
+
+    /// A new allocatable of the compiler's own, whose length is deferred if it has one.
+    pub fn allocatable(cx: &mut Cx, ty: Type, rank: usize) -> Holder {
+        let object = Object {
+            len: ty.is_character().then_some(CharLen::Deferred),
+            array: if rank == 0 { ArraySpec::Scalar } else { ArraySpec::Deferred(rank) },
+            attrs: Attrs::ALLOCATABLE,
+            ..Object::scalar(ty)
+        };
+        Holder::temporary(cx, &object, rank, None)
     }
 
     /// The bytes at `place`.
@@ -95,7 +107,7 @@ impl Holder {
                 Element::polymorphic(self.ty, self.table_place().load(ir::Type::Ptr), len)
             }
             (Type::Assumed, _) => {
-                Element { ty: self.ty, len: None, table: None, size: self.descriptor().element_size(), model: None }
+                Element::assumed(self.descriptor().element_size(), c_type::described(&self.descriptor()))
             }
             (ty, Length::None | Length::Parameters(_)) => Element::of(cx.program, ty, None),
             (ty, Length::Fixed(len)) => Element::of(cx.program, ty, Some(len.clone())),

@@ -11,6 +11,7 @@
 
 mod acc;
 mod assign;
+mod c_type;
 mod call;
 mod checks;
 mod coarray;

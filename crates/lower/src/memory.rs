@@ -6,7 +6,7 @@ use crate::context::Cx;
 use crate::derived::{self, Finalize, lengths};
 use crate::element::{Element, number_type};
 use crate::value::{Scalar, Value};
-use crate::view::{Dim, View};
+use crate::view::{Dim, View, product};
 use crate::{assign, descriptor};
 
 /// Up to this many bytes, a temporary of constant size is a plain variable.
@@ -29,6 +29,23 @@ pub fn temporary(cx: &mut Cx, element: &Element, extents: &[Expr]) -> View {
         _ => buffer(cx, lengths::stored_count(cx, element.ty, extents.iter().cloned()) * element.size.clone()),
     };
     lengths::own_model(cx, View::of_extents(element, place, &extents))
+}
+
+/// The size of an object whose bounds the program gives, or more than can be allocated where that would overflow.
+pub fn requested_bytes(cx: &Cx, element: &Element, dims: &[Dim]) -> Expr {
+    let factors = || dims.iter().map(|dim| dim.extent.clone()).chain([element.size.clone()]);
+    let known = factors().filter_map(|factor| factor.as_int()).fold(1_i64, |all, it| all.saturating_mul(it as i64));
+    let bytes = match &Vec::from_iter(factors().filter(|factor| factor.as_int().is_none()))[..] {
+        [] => Expr::i64(known),
+        [_] if known <= 1 => product(factors()),
+        [unknown] => unknown.clone().min(Expr::i64(i64::MAX / known)) * Expr::i64(known),
+        _ => {
+            let real = |value: f64| Expr::number(ir::Type::F64, value);
+            let estimate = factors().fold(real(1.0), |bytes, factor| bytes * factor.convert(ir::Type::F64));
+            estimate.lt(real(2_f64.powi(62))).select(product(factors()), Expr::i64(i64::MAX))
+        }
+    };
+    if cx.program.has_lengths(element.ty) { bytes.max(element.size.clone()) } else { bytes }
 }
 
 /// A contiguous copy of `value`, allocatable components included, that nothing else refers to.

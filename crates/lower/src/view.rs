@@ -348,10 +348,10 @@ impl View {
         let len = self.element.len.clone().map(|len| guard(len, zero()));
         let element = match (self.ty(), len) {
             (Type::Character(kind), Some(len)) => Element::character(kind, len),
-            (ty, len) => {
+            (_, len) => {
                 let table = self.element.table.clone().zip(absent.table.clone()).map(|(a, b)| guard(a, b));
                 let model = self.element.model().map(|model| guard(model, Expr::null()).into());
-                Element { ty, len, table, size: guard(self.element.size.clone(), zero()), model }
+                Element { len, table, size: guard(self.element.size.clone(), zero()), model, ..self.element.clone() }
             }
         };
         let dim = |dim: &Dim| Dim {
@@ -433,5 +433,19 @@ impl Step {
             Step::Owned(offset) => place.field(offset).owned(),
             Step::Element(subscripts) => place.element(subscripts),
         }
+    }
+}
+
+/// The number of bytes from `start` to `place`.
+pub fn distance(start: &Place, place: &Place) -> Expr {
+    match place {
+        _ if place == start => Expr::i64(0),
+        Place::Field(base, offset) if !matches!(start, Place::Field(other, _) if other == base) => {
+            distance(start, base) + Expr::size(*offset)
+        }
+        Place::Element(base, subscripts) => subscripts.iter().fold(distance(start, base), |bytes, subscript| {
+            bytes + (subscript.index.clone() - subscript.lower.clone()) * subscript.stride.clone()
+        }),
+        _ => place.clone().address().convert(ir::Type::I64) - start.clone().address().convert(ir::Type::I64),
     }
 }

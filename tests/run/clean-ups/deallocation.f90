@@ -3,7 +3,7 @@
 program deallocation
   implicit none
   integer, target :: static(3) = 7
-  integer, pointer :: whole(:), view(:)
+  integer, pointer :: whole(:), view(:), copy(:)
   integer :: status
 
   view => static
@@ -13,7 +13,15 @@ program deallocation
   view => whole(::2)
   deallocate (view, stat=status)
   if (status == 0) error stop 2
-  view => whole
+  view => whole(3:)
+  deallocate (view, stat=status)
+  if (status == 0 .or. .not. associated(view)) error stop 5
+  copy => view
+  deallocate (copy, stat=status)
+  if (status == 0) error stop 6
+  allocate (view(2))
+  deallocate (view)
+  view(0:) => whole(1:)
   deallocate (view, stat=status)
   if (status /= 0 .or. associated(view)) error stop 3
   call in_a_frame

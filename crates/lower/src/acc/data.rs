@@ -1,6 +1,6 @@
 //! Data directives, and the storage that the variables of a clause name.
 
-use oxfort_ir::{self as ir, Block, Expr, Order, Place};
+use oxfort_ir::{self as ir, Block, Expr, Order};
 use oxfort_sema::tree::acc::{Data, DataClause, DataItem, DataKind, Item, Modifiers};
 use oxfort_sema::tree::{self, Designator, Part};
 
@@ -240,18 +240,4 @@ fn each_piece(cx: &mut Cx, view: &View, fill: impl FnOnce(&mut Cx, View)) {
         let picks = indices.iter().zip(&view.dims[whole_dims..]).map(index);
         fill(cx, view.select((0..whole_dims).map(|_| Selector::All).chain(picks).collect()));
     });
-}
-
-/// The number of bytes from `start` to `place`.
-pub fn distance(start: &Place, place: &Place) -> Expr {
-    match place {
-        _ if place == start => Expr::i64(0),
-        Place::Field(base, offset) if !matches!(start, Place::Field(other, _) if other == base) => {
-            distance(start, base) + Expr::size(*offset)
-        }
-        Place::Element(base, subscripts) => subscripts.iter().fold(distance(start, base), |bytes, subscript| {
-            bytes + (subscript.index.clone() - subscript.lower.clone()) * subscript.stride.clone()
-        }),
-        _ => place.clone().address().convert(ir::Type::I64) - start.clone().address().convert(ir::Type::I64),
-    }
 }

@@ -8,13 +8,13 @@ use oxfort_sema::tree::{
     self, BinaryOp, DoControl, EachExpr, EachStmt, Part, Program, ReduceOp, Stmt, StmtKind, SymbolId, Traits, Visitor,
 };
 
-use super::data::{Named, distance, hull};
+use super::data::{Named, hull};
 use crate::context::{Binding, Cx};
 use crate::designator::{self, Entity};
 use crate::element::number_type;
 use crate::holder::{Holder, Length};
 use crate::value::Value;
-use crate::view::View;
+use crate::view::{View, distance};
 use crate::{assign, derived, memory, procedure};
 
 #[derive(Default)]

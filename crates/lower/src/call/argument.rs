@@ -13,7 +13,7 @@ use crate::holder::{Holder, Length};
 use crate::memory::{self, Access, Need};
 use crate::value::{Scalar, Value};
 use crate::view::{Dim, View};
-use crate::{expr, stmt};
+use crate::{c_type, expr, stmt};
 
 /// What the callee gets for one dummy argument.
 #[derive(Clone)]
@@ -235,13 +235,18 @@ impl<'i> Arguments<'i> {
         let packs = is_dense(dummy) && !dummy.is_indirect() && !cx.program.declaration(expr).is_some_and(is_dense);
         let changes_form = dummy.ty.is_polymorphic() && (dummy.ty == Type::Unlimited) != (actual.ty == Type::Unlimited)
             || dummy.ty.is_polymorphic() != actual.ty.is_polymorphic();
-        if packs || changes_form && !wants_c {
+        let hides_type = dummy.ty == Type::Assumed && actual.ty != Type::Assumed;
+        if packs || (changes_form || hides_type) && !wants_c {
             let ty = if wants_c && !actual.ty.is_polymorphic() { actual.ty } else { dummy.ty };
             let copy = Holder { ty, ..Holder::temporary(cx, dummy, tree::MAX_RANK, None) };
             let copy = Holder { len: actual.len.clone(), ..copy };
             cx.when(exists.clone(), |cx| {
                 cx.ir.copy(copy.place.clone(), actual.place.clone(), actual.descriptor().size());
-                copy.set_element(cx, &actual.element(cx));
+                let element = actual.element(cx);
+                copy.set_element(cx, &element);
+                if ty == Type::Assumed {
+                    c_type::describe(&mut cx.ir, &copy.descriptor(), c_type::of_element(cx.program, &element));
+                }
             });
             if packs {
                 let is_changed = is_definable(cx.program, expr) && dummy.intent != Some(Intent::In);
@@ -362,6 +367,9 @@ fn describe(cx: &mut Cx, dummy: &Object, view: &View) -> Holder {
     }
     let holder = Holder::temporary(cx, dummy, view.rank(), view.element.len.clone());
     holder.associate(cx, &view);
+    if dummy.ty == Type::Assumed {
+        c_type::describe(&mut cx.ir, &holder.descriptor(), c_type::of_element(cx.program, &view.element));
+    }
     holder
 }
 

@@ -3,8 +3,9 @@
 use oxfort_ir::{self as ir, Expr, Order, Place};
 use oxfort_sema::tree::{ArraySpec, MAX_RANK, Object, Type};
 
+use crate::c_type;
 use crate::context::Cx;
-use crate::descriptor::{Descriptor, type_code};
+use crate::descriptor::type_code;
 use crate::holder::{Holder, Length};
 use crate::view::{Dim, View};
 
@@ -20,11 +21,6 @@ const EXTENT: u64 = 8;
 const STRIDE: u64 = 16;
 
 const CURRENT_VERSION: i32 = 1;
-const TYPE_STRUCT: i64 = 6;
-const TYPE_C_PTR: i64 = 7;
-const TYPE_C_FUNPTR: i64 = 8;
-const TYPE_CHARACTER: i64 = 5;
-const KIND_SHIFT: i64 = 256;
 
 fn dimension(descriptor: &Place, number: Expr) -> Place {
     descriptor.clone().field(DIMENSIONS).nth(number, Expr::size(DIMENSION_SIZE))
@@ -32,25 +28,6 @@ fn dimension(descriptor: &Place, number: Expr) -> Place {
 
 fn new(cx: &mut Cx, rank: usize) -> Place {
     cx.ir.bytes(DIMENSIONS + DIMENSION_SIZE * rank as u64, 8).into()
-}
-
-fn c_type(cx: &Cx, ty: Type) -> i64 {
-    match (ty, ty.kind()) {
-        (Type::Character(kind), _) => TYPE_CHARACTER + KIND_SHIFT * i64::from(kind),
-        (_, Some(kind)) => type_code(ty) + KIND_SHIFT * i64::from(kind),
-        (Type::Derived(id), _) if cx.program[id].name == "c_ptr" => TYPE_C_PTR,
-        (Type::Derived(id), _) if cx.program[id].name == "c_funptr" => TYPE_C_FUNPTR,
-        _ => TYPE_STRUCT,
-    }
-}
-
-/// The type of `type(*)` data, as far as its Fortran descriptor tells.
-fn assumed_c_type(descriptor: &Descriptor) -> Expr {
-    let (code, size) = (descriptor.type_code(), descriptor.element_size());
-    let is = |ty: Type| code.clone().equals(Expr::i64(type_code(ty)));
-    let kind = is(Type::Complex(0)).select(size.clone() / Expr::i64(2), size);
-    let other = is(Type::Character(0)).select(Expr::i64(TYPE_CHARACTER + KIND_SHIFT), Expr::i64(TYPE_STRUCT));
-    code.clone().le(Expr::i64(type_code(Type::Complex(0)))).select(code.clone() + kind * Expr::i64(KIND_SHIFT), other)
 }
 
 fn set_header(cx: &mut Cx, descriptor: &Place, dummy: &Object, rank: Expr, ty: Expr) {
@@ -83,7 +60,7 @@ pub fn of_view(cx: &mut Cx, dummy: &Object, view: &View) -> Place {
         view = View::of_extents(view.element.clone(), view.place(), &extents);
     }
     let descriptor = new(cx, view.rank());
-    set_header(cx, &descriptor, dummy, Expr::size(view.rank() as u64), Expr::i64(c_type(cx, view.ty())));
+    set_header(cx, &descriptor, dummy, Expr::size(view.rank() as u64), c_type::of_element(cx.program, &view.element));
     cx.ir.store(descriptor.clone().field(0), view.address());
     cx.ir.store(descriptor.clone().field(ELEMENT_SIZE), view.element.size.clone());
     for (number, (extent, stride)) in (0..).zip(view.extents().into_iter().zip(view.strides())) {
@@ -100,10 +77,7 @@ fn rank_of(holder: &Holder) -> Expr {
 pub fn of_holder(cx: &mut Cx, dummy: &Object, holder: &Holder, exists: &Expr) -> Place {
     let descriptor = new(cx, holder.rank.unwrap_or(MAX_RANK));
     cx.when(exists.clone(), |cx| {
-        let ty = match holder.ty {
-            Type::Assumed => assumed_c_type(&holder.descriptor()),
-            ty => Expr::i64(c_type(cx, ty)),
-        };
+        let ty = c_type::of_element(cx.program, &holder.element(cx));
         set_header(cx, &descriptor, dummy, rank_of(holder), ty);
         write(cx, &descriptor, holder, dummy.is_indirect());
     });
@@ -151,16 +125,10 @@ pub fn read(cx: &mut Cx, descriptor: &Place, holder: &Holder) {
     let word = |place: Place| place.load(ir::Type::I64);
     let size = cx.ir.fix(word(descriptor.clone().field(ELEMENT_SIZE)));
     let rank = cx.ir.fix(descriptor.clone().field(RANK).load(ir::Type::I8).convert(ir::Type::I64));
-    let code = match holder.ty {
-        Type::Assumed => {
-            let code = descriptor.clone().field(TYPE).load(ir::Type::I8).convert(ir::Type::I64);
-            let other = Expr::i64(type_code(Type::Character(0)) - 1)
-                + code.clone().equals(Expr::i64(TYPE_CHARACTER)).convert(ir::Type::I64);
-            code.clone().lt(Expr::i64(TYPE_CHARACTER)).select(code, other)
-        }
-        ty => Expr::i64(type_code(ty)),
-    };
-    own.set_type(&mut cx.ir, size.clone(), rank.clone(), code);
+    own.set_type(&mut cx.ir, size.clone(), rank.clone(), Expr::i64(type_code(holder.ty)));
+    if holder.ty == Type::Assumed {
+        c_type::describe(&mut cx.ir, &own, descriptor.clone().field(TYPE).load(ir::Type::I16).convert(ir::Type::I64));
+    }
     cx.when(holder.exists(), |cx| {
         let (span, offset) = (cx.ir.mutable(size.max(Expr::i64(1))), cx.ir.mutable(Expr::i64(0)));
         cx.count(rank.clone(), Order::Sequential, |cx, number| {

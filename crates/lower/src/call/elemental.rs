@@ -4,7 +4,7 @@ use oxfort_ir::{Expr, Order, Returned};
 use oxfort_sema::tree::{self, Arg, Attrs, ExprKind, Intent, InterfaceId};
 
 use super::argument::{self, Actual, Arguments};
-use super::{destination, emit, result};
+use super::{Kept, destination, emit, result};
 use crate::context::Cx;
 use crate::derived::{self, Finalize};
 use crate::element::{Element, number_type};
@@ -112,9 +112,10 @@ pub(super) fn function(cx: &mut Cx, call: &tree::Call) -> Array {
     } else {
         Element::of(cx.program, object.ty, object.constant_len().map(Expr::i64))
     };
+    let kept = cx.has_finals.then(|| Kept::new(cx, object)).flatten();
     let array = Array::computed(cx, element, operands.extents(), move |cx, indices| {
         let arguments = operands.arguments(cx, Some(indices));
-        result::call_function(cx, &destination, arguments).value(cx).into_scalar()
+        result::call_function(cx, &destination, arguments, kept).value(cx).into_scalar()
     });
     if cx.program[call.interface].is_pure { array } else { Array::stored(in_order(cx, &array)) }
 }

@@ -5,12 +5,14 @@ pub mod any_rank;
 mod argument;
 pub mod c_descriptor;
 mod elemental;
+mod kept;
 mod result;
 
 use oxfort_ir::{self as ir, Case, Expr, Returned, Stmt};
 use oxfort_sema::tree::{self, Arg, Callee, Dispatch, ExprKind, InterfaceId, ProcedureKind, SymbolId};
 
 use self::argument::{Actual, Arguments};
+pub use self::kept::{Kept, keeping_inner_results, keeping_results};
 use crate::context::{Cx, Target};
 use crate::derived::table::Table;
 use crate::descriptor::has_element_strides;
@@ -94,7 +96,8 @@ pub fn value(cx: &mut Cx, call: &tree::Call) -> Value {
 pub fn function(cx: &mut Cx, call: &tree::Call) -> Entity {
     let destination = destination(cx, &call.callee);
     let arguments = arguments(cx, call);
-    result::call_function(cx, &destination, arguments)
+    let result = cx.program.result(call.interface).expect("a function has a result");
+    result::call_function(cx, &destination, arguments, Kept::find(cx, result))
 }
 
 /// Assigns an array result to `target` with no temporary, if the function cannot see that.

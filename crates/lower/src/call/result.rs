@@ -5,7 +5,7 @@ use oxfort_sema::tree::{self, CharLen, EachExpr, Interface, Object, Program, Sto
 
 use super::abi::{self, Returning};
 use super::argument::{Arguments, as_received};
-use super::{Destination, emit};
+use super::{Destination, Kept, emit};
 use crate::context::Cx;
 use crate::derived::{self, Finalize};
 use crate::descriptor::Descriptor;
@@ -15,8 +15,13 @@ use crate::holder::{Holder, Length};
 use crate::view::{Dim, View};
 use crate::{memory, procedure};
 
-/// Makes the call. The result is finalised and released at the end of the block.
-pub(super) fn call_function(cx: &mut Cx, destination: &Destination, arguments: Arguments) -> Entity {
+/// Makes the call. The result is finalised and released at the end of the block, unless it is `kept`.
+pub(super) fn call_function(
+    cx: &mut Cx,
+    destination: &Destination,
+    arguments: Arguments,
+    kept: Option<Kept>,
+) -> Entity {
     let object = cx.program.object(arguments.interface.result.expect("a function has a result"));
     let (element, dims) = characteristics(cx, &arguments);
     let returning = abi::returning(cx.program, arguments.interface);
@@ -39,24 +44,44 @@ pub(super) fn call_function(cx: &mut Cx, destination: &Destination, arguments: A
             });
         }
         emit(cx, destination, arguments, hidden, returned(holder.place.clone()));
-        if holder.is_allocatable {
-            cx.defer(|cx| holder.deallocate(cx));
+        match kept {
+            _ if !holder.is_allocatable => {}
+            Some(kept) => kept.adopt(cx, &holder),
+            None => cx.defer(|cx| holder.deallocate(cx)),
         }
         return Entity::Holder(holder);
     }
-    let extents: Vec<_> = dims.into_iter().map(|dim| dim.extent).collect();
-    let view = memory::temporary(cx, &element, &extents);
+    let view = storage(cx, element, dims, kept.is_some());
     let mut hidden = Vec::new();
     if is_hidden {
         hidden.push(if view.rank() == 0 { view.address() } else { Descriptor::of(&mut cx.ir, &view).0.address() });
         hidden.extend(view.element.len.clone());
     }
     emit(cx, destination, arguments, hidden, returned(view.place()));
-    cx.defer(|cx| derived::destroy(cx, &view, &Finalize::YES));
+    if let Some(kept) = kept {
+        let holder = Holder::allocatable(cx, object.ty, view.rank());
+        holder.associate(cx, &view);
+        kept.adopt(cx, &holder);
+    } else {
+        cx.defer(|cx| derived::destroy(cx, &view, &Finalize::YES));
+    }
     match number_type(object.ty) {
         Some(_) if view.rank() == 0 => Entity::Number(object.ty, view.load()),
         _ => Entity::View(view),
     }
+}
+
+/// Room for a result that is neither a pointer nor allocatable.
+fn storage(cx: &mut Cx, element: Element, dims: Vec<Dim>, is_on_heap: bool) -> View {
+    let dims: Vec<_> = dims.into_iter().map(|dim| Dim::of_extent(dim.extent)).collect();
+    if is_on_heap {
+        return memory::allocate(cx, element, dims);
+    }
+    if dims.is_empty() {
+        return memory::temporary(cx, &element, &[]);
+    }
+    let place = memory::buffer(cx, memory::requested_bytes(cx, &element, &dims));
+    derived::lengths::own_model(cx, View::contiguous(element, place, dims))
 }
 
 /// Has a function of explicit shape put its numbers straight into `target`.

@@ -3,13 +3,13 @@
 use oxfort_ir::{self as ir, Content, Expr, Global, Linkage, Piece, Stmt};
 use oxfort_sema::tree::Type;
 
+use crate::c_type;
 use crate::context::Cx;
-use crate::descriptor::type_code;
 use crate::element::Element;
 
 const SIZE: u64 = 0;
 const PARENT: u64 = 8;
-const TYPE_CODE: u64 = 16;
+const C_TYPE: u64 = 16;
 const HAS_LENGTHS: u64 = 24;
 const ROUTINES: u64 = 32;
 const BINDINGS: u64 = ROUTINES + 8 * Routine::ALL.len() as u64;
@@ -38,6 +38,10 @@ impl Table {
     /// Bytes in a value; for a character type, in one character.
     pub fn size(self) -> Expr {
         self.read(SIZE, ir::Type::I64)
+    }
+
+    pub fn c_type(self) -> Expr {
+        self.read(C_TYPE, ir::Type::I64)
     }
 
     /// Whether the type has LEN parameters.
@@ -84,7 +88,7 @@ pub fn of_type(cx: &mut Cx, ty: Type) -> Expr {
         }
     }
     contents.push((HAS_LENGTHS, word(u64::from(!program.length_parameters(ty).is_empty()))));
-    contents.push((TYPE_CODE, word(type_code(ty.declared()) as u64)));
+    contents.push((C_TYPE, word(c_type::of_type(program, ty.declared()) as u64)));
     for (offset, address) in addresses {
         if let Expr::Symbol(symbol) = address {
             contents.push((offset, Content::Address(symbol, 0)));

@@ -133,11 +133,11 @@ pub fn either_element(condition: &Expr, a: &Element, b: &Element) -> Element {
     let optional = |a: &Option<Expr>, b: &Option<Expr>| Some(pick(a.as_ref()?, b.as_ref().or(a.as_ref())?));
     let size = if number_type(a.ty).is_some() { a.size.clone() } else { pick(&a.size, &b.size) };
     Element {
-        ty: a.ty,
         len: optional(&a.len, &b.len),
         table: optional(&a.table, &b.table),
         size,
         model: optional(&a.model(), &b.model()).map(Box::new),
+        ..a.clone()
     }
 }
 

@@ -305,7 +305,9 @@ fn described(cx: &mut Cx, symbol: SymbolId, holder: &Holder, present: Expr, is_f
             let absent = if present.as_int().is_some() { Expr::null() } else { table::of_type(cx, ty) };
             Element::polymorphic(ty, read(cx, table, absent), len.map(|len| read(cx, len, zero())))
         }
-        (element, Type::Assumed) => Element { size: read(cx, element.size.clone(), zero()), ..element },
+        (Element { size, c_type: Some(code), .. }, _) => {
+            Element::assumed(read(cx, size, zero()), read(cx, *code, zero()))
+        }
         (element, _) => element,
     };
     let data = bind_data(cx, symbol, present.clone().select(holder.address(), Expr::null()));

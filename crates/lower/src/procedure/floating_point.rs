@@ -2,7 +2,7 @@
 
 use oxfort_ir::{self as ir, Expr, Place};
 use oxfort_sema::intrinsics::Intrinsic as I;
-use oxfort_sema::tree::{self, Body, Stmt, StmtKind, Visitor};
+use oxfort_sema::tree::{self, Stmt, StmtKind, Visitor};
 
 use crate::context::Cx;
 
@@ -22,14 +22,19 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn of(body: &Body) -> Uses {
+    pub fn of(stmts: &[Stmt]) -> Uses {
         let mut uses = Uses::default();
-        uses.stmts(&body.stmts);
+        uses.stmts(stmts);
         uses
     }
 
+    /// Whether the statements read or change the flags, or change the modes.
+    pub fn any(&self) -> bool {
+        self.flags || self.modes
+    }
+
     /// A volatile variable would keep a loop from running in parallel.
-    pub fn needs_order(&self) -> bool {
+    pub fn needs_volatile_scalars(&self) -> bool {
         self.order && !self.parallelism
     }
 }

@@ -9,8 +9,8 @@ use crate::derived::{self, Finalize};
 use crate::designator::{self, Entity};
 use crate::element::number_type;
 use crate::holder::{Holder, Length};
-use crate::statics;
 use crate::view::View;
+use crate::{memory, statics};
 
 /// A variable of more bytes than this is kept off the stack. The limit is gfortran's, since old programs count on such
 /// variables keeping their values between calls.
@@ -40,7 +40,9 @@ pub fn variable(cx: &Cx, symbol: SymbolId, storage: ir::Storage) -> Var {
     let is_floating = matches!(object.ty, tree::Type::Real(_) | tree::Type::Complex(_));
     let alias = match object.attrs {
         attrs if attrs.contains(Attrs::VOLATILE) => Alias::Volatile,
-        _ if cx.frame.keeps_order && is_floating && matches!(ty, VarType::Scalar(_)) => Alias::Volatile,
+        _ if cx.frame.ordering.has_volatile_scalars && is_floating && matches!(ty, VarType::Scalar(_)) => {
+            Alias::Volatile
+        }
         attrs if attrs.contains(Attrs::ASYNCHRONOUS) => Alias::Shared,
         attrs if attrs.contains(Attrs::TARGET) => Alias::Target,
         // Programs that edit linked structures pass a pointer component, and reach it by another pointer too.
@@ -74,6 +76,7 @@ pub fn declare_scope(cx: &mut Cx, scope: ScopeId) {
         declare(cx, symbol, Lifetime::Call);
         crate::debug::variable(cx, symbol);
     }
+    super::ordering::expose(cx, Some(scope));
 }
 
 /// Declares a new instance of a variable, until the end of the current block.
@@ -175,10 +178,7 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
     } else {
         let dims = declared_dims(cx, object);
         let place = match var.ty {
-            VarType::Unsized => {
-                let count = derived::lengths::stored_count(cx, object.ty, dims.iter().map(|dim| dim.extent.clone()));
-                provide_dynamic(cx, var, count * element.size.clone())
-            }
+            VarType::Unsized => provide_dynamic(cx, var, memory::requested_bytes(cx, &element, &dims)),
             _ => provide(cx, var, lifetime),
         };
         Entity::View(View::contiguous(element, place, dims))

@@ -3,6 +3,7 @@
 mod dummy;
 mod floating_point;
 mod local;
+mod ordering;
 mod preset;
 mod recursion;
 mod specification;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::dummy::{Received, bind_dummy};
 pub use self::local::{declare_local, declare_scope, pointee, variable};
+pub use self::ordering::{Ordering, in_order};
 pub use self::preset::{Presets, RealPreset};
 pub use self::specification::{declared_dims, declared_element};
 use crate::call::abi::{self, Returning};
@@ -68,8 +70,8 @@ fn define_c_main(cx: &mut Cx) {
 fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host: Option<ir::Symbol>) -> ir::Symbol {
     let program = cx.program;
     cx.frame = Frame::new(suffix);
-    let uses = floating_point::Uses::of(body);
-    cx.frame.keeps_order = uses.needs_order();
+    let uses = floating_point::Uses::of(&body.stmts);
+    cx.frame.ordering = Ordering::new(cx, body, &uses);
     cx.span = body.span;
     let procedure = entry.and_then(|entry| program[entry].procedure());
     let no_interface = Interface::default();
@@ -114,6 +116,7 @@ fn define(cx: &mut Cx, body: &Body, entry: Option<SymbolId>, suffix: &str, host:
                 }
                 crate::debug::variable(cx, symbol);
             }
+            ordering::expose(cx, None);
             acc::with_declared(cx, body.scope, |cx| {
                 if let Some(entry) = entry.filter(|_| entry != body.procedure) {
                     cx.jump(Target::Entry(entry));

@@ -9,7 +9,7 @@ use crate::designator::{self, Entity};
 use crate::element::Element;
 use crate::holder::Holder;
 use crate::value::Value;
-use crate::view::{Dim, View, product};
+use crate::view::{Dim, View};
 use crate::{assign, coarray, expr, memory, receiver, string};
 
 /// The values of STAT= are gfortran's.
@@ -127,11 +127,7 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
     };
     let refuse = |cx: &mut Cx| cx.if_else(is_misfit.clone(), misfit, refuse);
     cx.if_else(is_allocated | is_misfit.clone(), refuse, |cx| {
-        let factors: Vec<_> = dims.iter().map(|dim| dim.extent.clone()).chain([element.size.clone()]).collect();
-        let mut bytes = byte_count(factors);
-        if cx.program.has_lengths(element.ty) {
-            bytes = bytes.max(element.size.clone());
-        }
+        let bytes = memory::requested_bytes(cx, &element, &dims);
         let bytes = cx.ir.fix(bytes);
         let address = cx.ir.call_value("oxf_allocate", vec![bytes.clone()], ir::Type::Ptr);
         let no_room = |cx: &mut Cx| {
@@ -173,17 +169,6 @@ fn has_other_lengths(cx: &mut Cx, item: &Allocation, model: &Model, element: &El
     cx.ir.fix(differs)
 }
 
-/// The product of `factors`, or more than can be allocated where that would overflow.
-fn byte_count(factors: Vec<Expr>) -> Expr {
-    let constant = factors.iter().try_fold(1_i64, |bytes, factor| bytes.checked_mul(factor.as_int()? as i64));
-    if constant.is_some() || factors.len() == 1 {
-        return product(factors);
-    }
-    let real = |value: f64| Expr::number(ir::Type::F64, value);
-    let estimate = factors.iter().fold(real(1.0), |bytes, factor| bytes * factor.clone().convert(ir::Type::F64));
-    estimate.lt(real(2_f64.powi(62))).select(product(factors), Expr::i64(i64::MAX))
-}
-
 pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
     let outcome = Outcome::new(cx, status);
     for object in objects {
@@ -193,8 +178,7 @@ pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
         let refuse =
             |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "Attempt to deallocate an unallocated object", &message, &[]);
         let release = |cx: &mut Cx| {
-            let is_checked = status.stat.is_some() || cx.options.checks.pointer;
-            let is_foreign = if is_checked { has_other_target(cx, &holder) } else { Expr::bool(false) };
+            let is_foreign = has_other_target(cx, &holder, status.stat.is_some() || cx.options.checks.pointer);
             let message = format!("the target of '{name}' is not a whole object that ALLOCATE made");
             let refuse = |cx: &mut Cx| outcome.fail(cx, NOT_ALLOCATED, "The target was not allocated", &message, &[]);
             cx.if_else(is_foreign, refuse, |cx| holder.release(cx, &Finalize::YES));
@@ -205,12 +189,16 @@ pub fn deallocate(cx: &mut Cx, objects: &[tree::Expr], status: &Status) {
 }
 
 /// Whether a pointer's target is surely not one that may be deallocated (9.7.3.3). Blocks on the heap carry no mark.
-fn has_other_target(cx: &mut Cx, holder: &Holder) -> Expr {
+fn has_other_target(cx: &mut Cx, holder: &Holder, is_thorough: bool) -> Expr {
     if holder.is_allocatable || cx.frame.region.is_some() {
         return Expr::bool(false);
+    }
+    let is_inside = if holder.rank == Some(0) { Expr::bool(false) } else { holder.descriptor().starts_inside() };
+    if !is_thorough {
+        return is_inside;
     }
     let is_declared = cx.ir.call_value("oxf_is_declared_storage", vec![holder.address()], ir::Type::I32);
     let view = holder.view(cx);
     let has_gaps = !view.is_contiguous() & view.bytes().gt(Expr::i64(0));
-    is_declared.differs(Expr::i32(0)) | has_gaps
+    is_inside | is_declared.differs(Expr::i32(0)) | has_gaps
 }

@@ -23,7 +23,9 @@ pub fn list(cx: &mut Cx, stmts: &[Stmt]) {
         cx.span = stmt.span.or(outer);
         oxfort_source::activity::at(cx.span);
         mark_position(cx, stmt.span);
-        cx.nested(|cx| statement(cx, stmt));
+        procedure::in_order(cx, stmt, |cx| {
+            cx.nested(|cx| call::keeping_inner_results(cx, stmt, |cx| statement(cx, stmt)))
+        });
         cx.span = outer;
     }
 }

@@ -1,33 +1,53 @@
 //! Pointer assignment (10.2.2).
 
-use oxfort_ir::Expr;
+use oxfort_ir::{Expr, Place};
 use oxfort_sema::tree::{self, ExprKind, PointerAssign, PointerBounds};
 
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::element::Element;
 use crate::holder::{Holder, Length};
-use crate::view::{Dim, View, product};
+use crate::view::{Dim, View, distance, product};
 use crate::{checks, expr};
 
 pub fn assignment(cx: &mut Cx, assignment: &PointerAssign) {
     let pointer = designator::holder(cx, &assignment.pointer).pinned(cx);
-    point(cx, &pointer, &assignment.target, &assignment.bounds);
+    let Some(target) = point_to(cx, &pointer, &assignment.target, &assignment.bounds) else { return };
+    if pointer.rank != Some(0) && cx.frame.region.is_none() {
+        pointer.descriptor().set_starts_inside(&mut cx.ir, starts_inside(&target.place()));
+    }
+}
+
+/// Whether a place lies after the start of the object that it is part of, so that no allocation starts there.
+fn starts_inside(place: &Place) -> Expr {
+    let mut whole = place;
+    while let Place::Field(base, _) | Place::Element(base, _) = whole {
+        whole = base;
+    }
+    Expr::i64(0).lt(distance(whole, place))
 }
 
 /// Associates `pointer` with `target`.
 pub fn point(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &PointerBounds) {
+    point_to(cx, pointer, target, bounds);
+}
+
+/// Gives the target, evaluated, unless it is a whole pointer or allocatable, or no data.
+fn point_to(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &PointerBounds) -> Option<View> {
     if target.kind == ExprKind::Null {
-        return pointer.nullify(cx);
+        pointer.nullify(cx);
+        return None;
     }
     if pointer.ty.is_procedure() {
         let address = expr::scalar(cx, target).expr();
-        return cx.ir.store(pointer.address_place(), address);
+        cx.ir.store(pointer.address_place(), address);
+        return None;
     }
     let associate = |cx: &mut Cx, view: View| {
         check_length(cx, pointer, &view.element);
         let view = with_bounds(cx, view, bounds).pinned(&mut cx.ir);
         pointer.associate(cx, &view);
+        view
     };
     match designator::entity(cx, target) {
         Entity::Holder(other) if matches!(bounds, PointerBounds::OfTarget) && other.rank == pointer.rank => {
@@ -38,13 +58,14 @@ pub fn point(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &Pointe
             pointer.copy_from(cx, &other);
         }
         Entity::Holder(other) => {
-            cx.if_else(other.exists(), |cx| associate(cx, other.view(cx)), |cx| pointer.nullify(cx))
+            cx.if_else(other.exists(), |cx| _ = associate(cx, other.view(cx)), |cx| pointer.nullify(cx))
         }
         entity => {
             let view = entity.view(cx);
-            associate(cx, view);
+            return Some(associate(cx, view));
         }
     }
+    None
 }
 
 fn check_length(cx: &mut Cx, pointer: &Holder, target: &Element) {

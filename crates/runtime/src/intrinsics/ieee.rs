@@ -44,6 +44,10 @@ extern "C" fn oxf_ieee_set_flag(flag: &c_int, value: &i64) {
     (if *value != 0 { fesetexcept } else { feclearexcept })(*flag);
 }
 
+/// Compiled code cannot tell that this leaves storage alone, so no arithmetic moves across a call of it.
+#[unsafe(no_mangle)]
+extern "C" fn oxf_fence(_storage: *mut u8) {}
+
 /// The exceptions that STOP reports.
 static SUMMARIZED: AtomicI32 = AtomicI32::new(0);
 

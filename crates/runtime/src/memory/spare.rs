@@ -80,6 +80,10 @@ pub fn take(bytes: usize) -> Result<*mut c_void, usize> {
 /// The block is the C allocator's, and no longer in use.
 #[inline]
 pub unsafe fn keep(block: *mut c_void) -> bool {
+    // What is no block at all goes to `free`, which says so.
+    if !block.addr().is_multiple_of(STEP) {
+        return false;
+    }
     // SAFETY: the caller's promise. A null block has no bytes.
     let Some(above) = unsafe { libc::malloc_usable_size(block) }.checked_sub(SMALLEST) else { return false };
     let (class, spare) = (above / STEP, block.cast::<Spare>());

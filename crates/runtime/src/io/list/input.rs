@@ -13,8 +13,8 @@ const LARGEST_REPEAT: u64 = 200_000_000;
 /// Splits the input into values, and keeps one that is repeated.
 #[derive(Default)]
 pub struct Scanner {
-    /// Whether `!` starts a comment, as in namelist input.
-    pub comments: bool,
+    /// There `!` starts a comment.
+    pub in_namelist: bool,
     /// Whether the next separator only ends the last value. Otherwise it stands for a null value.
     pub after_value: bool,
     /// How many more times `token` is to be used.
@@ -43,7 +43,7 @@ impl Scanner {
     pub fn peek_in_record(&self, unit: &mut Unit) -> Option<u8> {
         let record = &mut unit.record;
         record.position += record.rest().iter().position(|&c| !is_blank(c)).unwrap_or(record.rest().len());
-        record.rest().first().copied().filter(|&c| !(self.comments && c == b'!'))
+        record.rest().first().copied().filter(|&c| !(self.in_namelist && c == b'!'))
     }
 
     /// Gives the next character that is not blank, in whichever record, without passing it.
@@ -71,7 +71,9 @@ impl Scanner {
     #[inline]
     pub fn peek_value(&mut self, unit: &mut Unit, modes: &Modes) -> Result<u8> {
         let character = self.peek(unit)?;
-        if std::mem::take(&mut self.after_value) && (character == modes.separator() || character == b';') {
+        if std::mem::take(&mut self.after_value)
+            && (character == modes.separator() || self.in_namelist && character == b';')
+        {
             unit.record.position += 1;
             return self.peek(unit);
         }
@@ -106,9 +108,7 @@ impl Scanner {
                 }
             }
             _ => {
-                let is_string = category == Category::Character;
-                let (ends, comments) = (self.value_end(modes), self.comments);
-                self.bare(unit, |c| ends(c) && (comments || !is_string || c != b';' || modes.decimal_comma));
+                self.bare(unit, self.value_end(modes));
                 self.token = if self.text.len() == 0 { Token::Null } else { Token::Bare };
                 return Ok(true);
             }
@@ -116,13 +116,11 @@ impl Scanner {
         Ok(unit.record.rest().first().copied().is_none_or(self.value_end(modes)))
     }
 
-    /// Which characters end a value. As in gfortran, a semicolon does so in either decimal mode.
+    /// Which characters end a value. As in gfortran, a semicolon in a namelist does so in either decimal mode.
     #[inline]
     fn value_end(&self, modes: &Modes) -> impl Fn(u8) -> bool + use<> {
-        let (separator, comments) = (modes.separator(), self.comments);
-        move |c| {
-            is_blank(c) || c == separator || c == b'/' || c == b';' || (comments && matches!(c, b'!' | b'&' | b'$'))
-        }
+        let (separator, in_namelist) = (modes.separator(), self.in_namelist);
+        move |c| is_blank(c) || c == separator || c == b'/' || (in_namelist && matches!(c, b';' | b'!' | b'&' | b'$'))
     }
 
     #[inline]
@@ -221,7 +219,7 @@ impl Scanner {
 
     /// Readies the scanner for another statement.
     pub fn reset(&mut self) {
-        (self.comments, self.after_value, self.repeats) = (false, false, 0);
+        (self.in_namelist, self.after_value, self.repeats) = (false, false, 0);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::io::number::integer::Fault;
 use crate::io::unit::Unit;
 
 pub fn read(unit: &RefCell<Unit>, modes: &Modes, scanner: &mut Scanner, name: &[u8], group: &Group) -> Result {
-    scanner.comments = true;
+    scanner.in_namelist = true;
     let mut reader = Reader { unit, modes, scanner, group };
     reader.find_group(name)?;
     while let Some(text) = reader.designator()? {
