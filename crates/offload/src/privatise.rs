@@ -3,10 +3,13 @@
 
 use oxfort_ir::acc::{LoopMode, Private};
 use oxfort_ir::visit::{Rename, Visit, VisitMut, rewrite};
-use oxfort_ir::{Alias, Block, Expr, Loop, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType};
+use oxfort_ir::{
+    Alias, Block, Expr, Location, Loop, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType,
+};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 
+use crate::launch::c_string;
 use crate::nest;
 
 /// Gives the copies that the program leaves without a value, and that it may read.
@@ -17,20 +20,20 @@ pub fn all(module: &mut Module) -> VarSet {
             match &mut stmt {
                 Stmt::Compute(region) => {
                     let privates = std::mem::take(&mut region.privates);
-                    declare(module, &privates, &mut region.body, &mut unset);
+                    declare(module, &privates, &region.at, &mut region.body, &mut unset);
                 }
                 Stmt::Loop(counted) => {
                     let Some(directive) = &mut counted.directive else { return out.push(stmt) };
-                    let mut privates = std::mem::take(&mut directive.privates);
+                    let (mut privates, at) = (std::mem::take(&mut directive.privates), directive.at.clone());
                     if directive.mode == LoopMode::Seq && !privates.is_empty() {
                         // Its iterations run in order, so one may use what another left.
                         let mut body = vec![stmt];
-                        declare(module, &privates, &mut body, &mut unset);
+                        declare(module, &privates, &at, &mut body, &mut unset);
                         return out.push(Stmt::Scope { body, cleanup: Block::new() });
                     }
                     let depth = directive.depth;
                     let body = iteration(counted, depth, &mut privates);
-                    declare(module, &privates, body, &mut unset);
+                    declare(module, &privates, &at, body, &mut unset);
                 }
                 _ => {}
             }
@@ -50,7 +53,7 @@ fn iteration<'a>(counted: &'a mut Loop, depth: u32, privates: &mut Vec<Private>)
     &mut counted.body
 }
 
-fn declare(module: &mut Module, privates: &[Private], body: &mut Block, unset: &mut VarSet) {
+fn declare(module: &mut Module, privates: &[Private], at: &Location, body: &mut Block, unset: &mut VarSet) {
     if privates.is_empty() {
         return;
     }
@@ -71,7 +74,7 @@ fn declare(module: &mut Module, privates: &[Private], body: &mut Block, unset: &
                 }
                 redirect(body, &private.place, copy);
             }
-            (None, Some(owns)) => cleanup.extend(allocatable(module, private, owns, body, &mut start, unset)),
+            (None, Some(owns)) => cleanup.extend(allocatable(module, private, (owns, at), body, &mut start, unset)),
             (None, None) => {
                 let copy = storage(module, private, &mut start);
                 unset.extend((!private.initialised).then_some(copy));
@@ -204,7 +207,7 @@ impl Visit for HolderUse<'_> {
 fn allocatable(
     module: &mut Module,
     private: &Private,
-    owns: &Expr,
+    (owns, at): (&Expr, &Location),
     body: &mut Block,
     out: &mut Block,
     unset: &mut VarSet,
@@ -224,8 +227,14 @@ fn allocatable(
     let copy = storage(module, &Private { initialised: true, ..private.clone() }, out);
     redirect(body, &private.place, copy);
     let address = Place::Var(copy).field(0);
-    let mut allocate =
-        vec![Stmt::call("oxf_allocate_or_stop", vec![owns.clone()], Returned::Value(Type::Ptr, address.clone()))];
+    let message = format!("cannot allocate {{}} bytes for '{}'", module.vars[copy].name);
+    let place = [c_string(module, &at.file), Expr::i32(at.line as i32)];
+    let args = place.into_iter().chain([c_string(module, &message), owns.clone(), Expr::i64(0), Expr::i64(0)]);
+    let stop = vec![Stmt::call("oxf_runtime_error_values", args.collect(), Returned::Nothing), Stmt::Unreachable];
+    let mut allocate = vec![
+        Stmt::call("oxf_allocate", vec![owns.clone().max(Expr::i64(1))], Returned::Value(Type::Ptr, address.clone())),
+        Stmt::when(address.clone().load(Type::Ptr).is_null(), stop),
+    ];
     if private.initialised {
         allocate.push(Stmt::Copy { to: address.clone().owned(), from: original.deref(), bytes: owns.clone() });
     }

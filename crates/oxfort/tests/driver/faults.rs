@@ -140,6 +140,24 @@ fn large_arrays_work_on_every_thread_or_are_named() {
 }
 
 #[test]
+fn a_private_allocatable_that_has_no_room_is_named() {
+    // There is room for the original, but not for a copy too.
+    let program = "
+        real, allocatable :: work(:)
+        allocate(work(300000000))
+        !$acc parallel loop private(work)
+        do i = 1, 2
+          work = [1.0, 2.0]
+          print *, work(i)
+        end do
+        end\n";
+    let folder = Folder::with(&[("p.f90", program)]);
+    folder.build("-acc=host p.f90");
+    let said = folder.shell("ulimit -v 2000000; ./a.out 2>&1; [ $? = 2 ]");
+    assert!(said.starts_with("p.f90:4: run-time error: cannot allocate 1200000000 bytes for 'work'"), "{said}");
+}
+
+#[test]
 fn an_internal_error_says_where_and_how_to_report_it() {
     let folder = Folder::with(&[("p.f90", "include 'pipe'\nend\n")]);
     // The signal goes to the thread that waits for the pipe, as if that had crashed.
