@@ -4,6 +4,8 @@
 //! [`HEADER_WORDS`] words, and then some bytes that are padded to a whole word. The header holds the length of those
 //! bytes, the thread, the [`Request`], which is written last, and four numbers.
 
+/// The device's pointer to the log.
+pub const SYMBOL: &str = "oxf_gpu_log.device";
 pub const BYTES: usize = 8 << 20;
 pub const HEADER_WORDS: usize = 7;
 

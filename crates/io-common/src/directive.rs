@@ -1,5 +1,8 @@
 //! The codes by which compiled code tells the library what a directive does with its data.
 
+/// The queue of a directive with no `async` clause: `acc_async_sync`.
+pub const ASYNC_SYNC: i32 = -2;
+
 #[repr(i64)]
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

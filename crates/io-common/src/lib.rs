@@ -1,9 +1,11 @@
 //! What the compiler and the run-time library both know: formats, I/O specifiers, and the codes that pass
 //! between them.
 
+pub mod check;
 pub mod device_log;
 pub mod directive;
 pub mod format;
+pub mod gpu;
 mod specifier;
 
 pub use specifier::{Operand, Specifier, Statement};

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Checker;
+use super::finding::{Access, Conflict, Hazard, Party, Staleness};
 use super::order::Time;
-use super::report::{Access, Conflict, Hazard, Party, Staleness};
 use super::shadow::{Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::Address;
@@ -210,16 +210,17 @@ impl Checker {
         let block = self.memory.block(block);
         let (flags, bytes) = (block.states[cell], block.bytes_of(cell));
         let is_unset = flags & state::DEVICE_UNSET != 0;
-        let staleness = match () {
-            () if is_unset && block.kind.is_private() => {
-                let is_untouched = block.kind.is_private_scalar() || is_poison(block.on_device(bytes.clone()));
-                (!may_be_unset && is_untouched).then_some(Staleness::UnsetPrivate)
-            }
-            () if is_unset && is_poison(block.on_device(bytes.clone())) => (!may_be_unset).then_some(Staleness::Unset),
-            () if block.kind.is_private() => Some(Staleness::OldOriginal),
-            () if flags & state::DEVICE_LOST != 0 => Some(Staleness::Lost { on_device: true }),
-            () if !is_unset && block.sides_differ(bytes.clone()) => Some(Staleness::NewerOnHost),
-            () => None,
+        let is_untouched = is_unset && (block.kind.is_private_scalar() || is_poison(block.on_device(bytes.clone())));
+        let staleness = if is_unset && block.kind.is_private() {
+            (is_untouched && !may_be_unset).then_some(Staleness::UnsetPrivate)
+        } else if is_untouched {
+            (!may_be_unset).then_some(Staleness::Unset)
+        } else if block.kind.is_private() {
+            Some(Staleness::OldOriginal)
+        } else if flags & state::DEVICE_LOST != 0 {
+            Some(Staleness::Lost { on_device: true })
+        } else {
+            (!is_unset && block.sides_differ(bytes.clone())).then_some(Staleness::NewerOnHost)
         };
         let Some(staleness) = staleness else { return };
         let writer = if flags & (state::HOST_NEWER | state::DEVICE_LOST) != 0 { block.writers[cell] } else { 0 };
@@ -240,12 +241,8 @@ impl Checker {
         let (block, order, is_kernels) = (self.memory.block(block), &self.order, self.is_kernels);
         let writes = site.has(flag::WRITES);
         let conflict = |time: Time, was_write: bool| {
-            let hazard = match (was_write, writes) {
-                (true, true) if site.has(flag::ATOMIC) && site.has(flag::UPDATES) => Hazard::ReadAfterWrite,
-                (true, true) => Hazard::WriteAfterWrite,
-                (true, false) => Hazard::ReadAfterWrite,
-                _ => Hazard::WriteAfterRead,
-            };
+            let reads_too = site.has(flag::ATOMIC) && site.has(flag::UPDATES);
+            let hazard = Hazard::of(was_write, writes && !reads_too);
             let writer = if was_write { block.writers[cell] } else { 0 };
             let Some(level) = order.level_of(time) else {
                 return order.unordered_queue(time).map(|queue| Conflict::Queues {

@@ -4,12 +4,12 @@
 use std::ffi::c_int;
 use std::sync::Once;
 
+use oxfort_io_common::check::Watch;
 use oxfort_runtime::foreign;
 
-use super::report::Access;
 use super::rows::Row;
-use super::shadow::{Block, Kind, POISON, state};
-use super::site::Site;
+use super::shadow::{Block, Kind};
+use super::site::{Site, Subscripts};
 use super::{Checking, report, with};
 use crate::device::{self, Accelerators, Address, Context, Queue, kind};
 
@@ -47,7 +47,7 @@ extern "C" fn oxf_check_access(site: &'static Site, address: Address, i: i64, j:
     extern "C" fn ask(site: &'static Site, address: Address, i: i64, j: i64, k: i64, l: i64) -> Address {
         with(|checker| checker.access(site, address, site.bytes, [i, j, k, l]))
     }
-    site.window.translate(address, 0).unwrap_or_else(|| ask(site, address, i, j, k, l))
+    site.window.translate(address).unwrap_or_else(|| ask(site, address, i, j, k, l))
 }
 
 /// A procedure of another object is about to get an address.
@@ -84,7 +84,11 @@ extern "C" fn oxf_check_return(statement: &'static Site, end: &'static Site) {
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_bytes(site: &'static Site, address: Address, bytes: isize) -> Address {
-    if bytes <= 0 { address } else { with(|checker| checker.access(site, address, bytes as usize, [0; 4])) }
+    if bytes <= 0 {
+        address
+    } else {
+        with(|checker| checker.access(site, address, bytes as usize, Subscripts::default()))
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -193,67 +197,21 @@ extern "C" fn oxf_check_leave() {
     with(|checker| checker.order.leave());
 }
 
-/// How new storage is checked. With 1, it is an array or a structure that has a value.
-mod watch {
-    pub const NOT: i32 = 0;
-    /// It keeps the original's value, so that the program can go on after a report.
-    pub const UNSET_SCALAR: i32 = 2;
-    pub const UNSET: i32 = 3;
-    pub const SET_SCALAR: i32 = 4;
-    pub const IMPLIED: i32 = 5;
-    /// It begins only once.
-    pub const SAVED: i32 = 6;
-}
-
 /// Storage begins that is the device's own if a region is running.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: c_int) {
-    with(|checker| {
-        if checker.region.is_none() || bytes == 0 || (watch == watch::SAVED && checker.memory.find(address).is_some()) {
-            return;
-        }
-        checker.memory.forget_remains(address..address + bytes);
-        if watch == watch::NOT {
-            return checker.memory.scratch.push(address..address + bytes);
-        }
-        if watch == watch::UNSET {
-            // SAFETY: the compiler passes storage that has just begun.
-            unsafe { std::ptr::with_exposed_provenance_mut::<u8>(address).write_bytes(POISON, bytes) };
-        }
-        let flags = if matches!(watch, watch::UNSET_SCALAR | watch::UNSET) { state::DEVICE_UNSET } else { 0 };
-        let kind = match watch {
-            watch::UNSET_SCALAR | watch::SET_SCALAR => Kind::PrivateScalar,
-            watch::IMPLIED => Kind::Implied,
-            watch::SAVED => Kind::Saved,
-            _ => Kind::Private,
-        };
-        let block = Block::new(kind, address, bytes, flags);
-        checker.memory.insert(address, block);
-    });
+unsafe extern "C" fn oxf_check_own(address: Address, bytes: usize, watch: Watch) {
+    // SAFETY: the compiler passes storage that has just begun.
+    with(|checker| unsafe { checker.begin_storage(address..address + bytes, watch) });
 }
 
 /// Storage ends, by going out of scope or by being freed.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_check_release(site: &'static Site, address: Address, bytes: usize) {
-    let mapped = with(|checker| {
-        checker.memory.scratch.retain(|range| range.start != address);
-        checker.memory.forget_remains(address..address + bytes);
-        let mapped = checker.memory.overlapping(address..address + bytes);
-        if mapped.is_empty() && !checker.transfers.is_under_way() {
-            return mapped;
-        }
-        let known = Some(site).filter(|site| site.line != 0).or(checker.at).unwrap_or(site);
-        let at = checker.returning.filter(|[_, end]| end.place() == known.place()).map_or(known, |[it, _]| it);
-        checker.end_transfers(site, at, address..address + bytes);
-        for &(_, number) in &mapped {
-            let block = checker.memory.block(number);
-            checker.reports.released(Access::to_all(site, block.name.clone()), at, block.origin);
-        }
-        mapped
-    });
+    let mapped = with(|checker| checker.end_storage(site, address..address + bytes));
+    // The present table tells the checker of each change, so the checker must not be borrowed meanwhile.
     if !mapped.is_empty() {
         let mut table = device::of_kind(kind::NVIDIA)[0].table().expect("the device has a memory of its own");
-        mapped.into_iter().for_each(|(host, _)| table.discard(host));
+        mapped.into_iter().for_each(|host| table.discard(host));
         with(|checker| checker.memory.forget_remains(address..address + bytes));
     }
 }
@@ -276,23 +234,5 @@ extern "C" fn oxf_check_inherit(copy: Address, original: Address, bytes: usize) 
 unsafe extern "C" fn oxf_check_bypassed(site: &'static Site, original: Address, copy: Address, is_temporary: c_int) {
     // SAFETY: the compiler passes two scalars of the site's size.
     let [old, new] = [original, copy].map(|address| unsafe { super::bytes_at(address, site.bytes) });
-    with(|checker| {
-        checker.memory.forget_remains(original..original + site.bytes);
-        let writer = checker.number(site) as u16;
-        if let Some(mapped) = checker.memory.find(original) {
-            let offset = original.wrapping_sub(mapped.host);
-            if old != new && is_temporary == 0 && mapped.host != 0 && offset + site.bytes <= mapped.bytes {
-                let cells = mapped.cells(offset, site.bytes);
-                mapped.states[cells.clone()].fill(state::HOST_LOST | state::DEVICE_LOST);
-                mapped.writers[cells].fill(writer);
-                mapped.see(offset..offset + site.bytes);
-            }
-        } else if old != new && checker.memory.overlapping(original..original + site.bytes).is_empty() {
-            let kind = if is_temporary == 0 { Kind::Bypassed } else { Kind::Outlived };
-            let mut block =
-                Block { host: original, seen: old.to_vec(), ..Block::new(kind, 0, site.bytes, state::HOST_LOST) };
-            block.writers.fill(writer);
-            checker.memory.insert(original, block);
-        }
-    });
+    with(|checker| checker.bypass(site, original, [old, new], is_temporary != 0));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::shadow::{Block, Kind, POISON, state};
+use super::shadow::{Block, Kind, poison, state};
 use super::windows::Windows;
 use crate::device::Address;
 
@@ -120,10 +120,9 @@ impl Memory {
 
     pub fn allocate(&mut self, bytes: usize) -> Option<Address> {
         // The spare bytes keep an address just past the end from being another block's.
-        let memory = oxfort_runtime::memory::oxf_allocate(bytes.checked_add(16)?);
-        let address = Some(memory.expose_provenance()).filter(|&address| address != 0)?;
+        let address = crate::device::allocate_on_host(bytes.checked_add(16)?)?;
         // SAFETY: it has just been allocated.
-        unsafe { memory.write_bytes(POISON, bytes) };
+        unsafe { poison(address, bytes) };
         self.forget_remains(address..address + bytes);
         self.insert(address, Block::new(Kind::Device, address, bytes, state::DEVICE_UNSET));
         self.allocated += bytes;

@@ -8,6 +8,7 @@ mod access;
 mod advice;
 mod calls;
 mod constants;
+mod finding;
 mod memory;
 mod order;
 mod output;
@@ -17,6 +18,7 @@ mod report;
 mod rows;
 mod shadow;
 mod site;
+mod storage;
 mod transfer;
 mod windows;
 

@@ -12,6 +12,9 @@ use crate::device::{ASYNC_SYNC, Address, Queue};
 /// 0 is never.
 pub type Time = u32;
 
+/// Operations of one queue that are no further apart than this count as one.
+const TICKS_BETWEEN: Time = 4;
+
 /// A parallel loop that is running, or the gangs of a region.
 pub struct Level {
     /// Its earlier iterations.
@@ -87,7 +90,9 @@ impl Order {
         self.advance();
         match self.pending.last_mut() {
             _ if self.queue == ASYNC_SYNC => {}
-            Some(last) if last.queue == self.queue && last.span.end + 4 >= self.began => last.span.end = self.now,
+            Some(last) if last.queue == self.queue && last.span.end + TICKS_BETWEEN >= self.began => {
+                last.span.end = self.now
+            }
             _ => self.pending.push(Operation { span: self.began..self.now, queue: self.queue }),
         }
         self.unordered.clear();

@@ -1,7 +1,7 @@
 //! Addresses that the program follows, or hands to code that is not checked.
 
 use super::Checker;
-use super::report::{Access, Detachment};
+use super::finding::{Access, Detachment};
 use super::shadow::{Block, Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::Address;
@@ -60,7 +60,7 @@ impl Checker {
         let Some(block) = self.memory.find(address).filter(|_| self.region.is_none()) else { return };
         let offset = address.wrapping_sub(block.host);
         if offset < block.bytes {
-            let cells = offset >> block.shift..(offset + bytes.min(block.bytes - offset)).div_ceil(1 << block.shift);
+            let cells = block.covering(&(offset..offset + bytes.min(block.bytes - offset)));
             block.states[cells].iter_mut().for_each(|flags| *flags &= !state::BAD_ON_HOST);
         }
     }

@@ -40,13 +40,9 @@ impl Row {
     }
 }
 
-fn cells(block: &Block, range: &Range<usize>) -> Range<usize> {
-    range.start >> block.shift..range.end.div_ceil(1 << block.shift)
-}
-
 /// The folds here have no early exit, so that they are vectorised.
 fn is_good(block: &Block, range: Range<usize>, bad: u8) -> bool {
-    block.states[cells(block, &range)].iter().fold(0, |all, state| all | state) & bad == 0
+    block.states[block.covering(&range)].iter().fold(0, |all, state| all | state) & bad == 0
 }
 
 fn is_ordered(times: &[u32], order: &Order) -> bool {
@@ -57,7 +53,7 @@ fn is_ordered(times: &[u32], order: &Order) -> bool {
 
 fn is_readable(block: &Block, range: Range<usize>, order: &Order) -> bool {
     is_good(block, range.clone(), state::BAD_ON_DEVICE)
-        && is_ordered(&block.written[cells(block, &range)], order)
+        && is_ordered(&block.written[block.covering(&range)], order)
         && block.is_as_seen(range)
 }
 
@@ -157,7 +153,9 @@ impl Checker {
         }
         let (block, order) = (self.memory.block(number), &self.order);
         row.all_pieces(count, |range| match writes {
-            true => block.reads().chain([&block.written]).all(|times| is_ordered(&times[cells(block, &range)], order)),
+            true => {
+                block.reads().chain([&block.written]).all(|times| is_ordered(&times[block.covering(&range)], order))
+            }
             false => is_readable(block, range, order),
         })
     }
@@ -174,7 +172,7 @@ impl Checker {
             return;
         }
         row.all_pieces(count, |range| {
-            let cells = cells(block, &range);
+            let cells = block.covering(&range);
             if !writes {
                 block.note_reads(cells, order);
                 return true;

@@ -9,7 +9,7 @@ use crate::device::{ASYNC_SYNC, Address, Queue};
 const OTHER_READERS: usize = 4;
 
 /// What fills new device memory. An element that no longer holds it has been written, if only by code that is not checked.
-pub const POISON: u8 = 0xf5;
+const POISON: u8 = 0xf5;
 
 /// The bits of a cell's state. Each of the first six makes a read on one side suspect.
 pub mod state {
@@ -141,7 +141,13 @@ impl Block {
     #[inline]
     pub fn cells(&mut self, offset: usize, bytes: usize) -> Range<usize> {
         self.refine(offset | 8 | if offset + bytes == self.bytes { 0 } else { bytes });
-        offset >> self.shift..(offset + bytes).div_ceil(1 << self.shift)
+        self.covering(&(offset..offset + bytes))
+    }
+
+    /// The cells that a range of bytes touches, at their present size.
+    #[inline]
+    pub fn covering(&self, range: &Range<usize>) -> Range<usize> {
+        range.start >> self.shift..range.end.div_ceil(1 << self.shift)
     }
 
     /// The running operation reads these cells. An earlier read that may still be going on stays known.
@@ -228,6 +234,13 @@ fn same(a: &[u8], b: &[u8]) -> bool {
         4 => a.first_chunk::<4>() == b.first_chunk(),
         _ => a == b,
     }
+}
+
+/// # Safety
+/// The bytes are live, and hold nothing yet.
+pub unsafe fn poison(start: Address, bytes: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { std::ptr::with_exposed_provenance_mut::<u8>(start).write_bytes(POISON, bytes) }
 }
 
 pub fn is_poison(bytes: &[u8]) -> bool {

@@ -4,38 +4,17 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicUsize;
 
-use super::windows::Window;
+pub use oxfort_io_common::check::flag;
+use oxfort_io_common::check::{SUBSCRIPTS, WINDOW_OFFSET};
 
-/// The bits of [`Site::flags`].
-pub mod flag {
-    pub const WRITES: usize = 1;
-    pub const ATOMIC: usize = 2;
-    /// A whole scalar variable, which is private to each iteration that sets it first.
-    pub const SCALAR: usize = 4;
-    /// A kernel gets such a value among its arguments, so it need not be mapped.
-    pub const BY_VALUE: usize = 8;
-    /// The statement reads what it writes.
-    pub const UPDATES: usize = 16;
-    /// A part of a descriptor, which need not have a value.
-    pub const OPAQUE: usize = 32;
-    /// The kernel does not write the variable, at least under this name.
-    pub const READ_ONLY: usize = 64;
-    /// A scalar dummy argument of a routine, which may stand for an element.
-    pub const DUMMY: usize = 128;
-    /// A structure or a string is copied, of which some part must have a value.
-    pub const WHOLE: usize = 256;
-    /// An address that is about to be followed, which may differ between the two sides.
-    pub const POINTER: usize = 512;
-    /// A region takes the value of a scalar, which it may never use; or it sets its copy.
-    pub const CAPTURE: usize = 1024;
-}
+use super::windows::Window;
 
 /// The compiler knows this layout.
 #[repr(C)]
 pub struct Site {
     /// Starts as 0; then its number among the sites that have been used.
     pub number: AtomicUsize,
-    pub flags: usize,
+    pub flags: u64,
     pub bytes: usize,
     pub rank: usize,
     name: *const c_char,
@@ -45,14 +24,16 @@ pub struct Site {
     pub window: Window,
 }
 
+const _: () = assert!(std::mem::offset_of!(Site, window) as u64 == WINDOW_OFFSET);
+
 // SAFETY: its strings are constants.
 unsafe impl Sync for Site {}
 
 /// The first subscripts of an access.
-pub type Subscripts = [i64; 4];
+pub type Subscripts = [i64; SUBSCRIPTS];
 
 impl Site {
-    pub fn has(&self, flag: usize) -> bool {
+    pub fn has(&self, flag: u64) -> bool {
         self.flags & flag != 0
     }
 

@@ -5,8 +5,8 @@ use std::ffi::CStr;
 use std::ops::Range;
 
 use super::Checker;
+use super::finding::{Access, Conflict, Hazard, Party};
 use super::order::{Order, Time};
-use super::report::{Access, Conflict, Hazard, Party};
 use super::shadow::{Block, Kind, is_poison, state};
 use super::site::{Site, flag};
 use crate::device::{ASYNC_SYNC, Address, Direction, Queue};
@@ -27,7 +27,7 @@ impl Transfer {
     }
 
     fn conflict(&self, writes: bool, later: Party) -> Conflict {
-        Conflict::Queues { hazard: hazard(self.writes, writes), writer: self.site, queue: self.queue, later }
+        Conflict::Queues { hazard: Hazard::of(self.writes, writes), writer: self.site, queue: self.queue, later }
     }
 }
 
@@ -52,14 +52,6 @@ impl Transfers {
 
 fn overlap(a: &Range<Address>, b: &Range<Address>) -> bool {
     a.start < b.end && b.start < a.end
-}
-
-fn hazard(was_write: bool, writes: bool) -> Hazard {
-    match (was_write, writes) {
-        (true, true) => Hazard::WriteAfterWrite,
-        (true, false) => Hazard::ReadAfterWrite,
-        (false, _) => Hazard::WriteAfterRead,
-    }
 }
 
 impl Checker {
@@ -122,23 +114,6 @@ impl Checker {
         }
     }
 
-    /// A `firstprivate` copy has no newer values than the host.
-    pub fn inherit(&mut self, copy: Address, original: Range<Address>) {
-        let Some(from) = self.memory.find(original.start).filter(|it| original.start.wrapping_sub(it.host) < it.bytes)
-        else {
-            return;
-        };
-        let offset = original.start - from.host;
-        let old = from.cells(offset, original.len().min(from.bytes - offset)).filter(|&cell| from.is_old_on_host(cell));
-        let old: Vec<_> = old.map(|cell| (from.bytes_of(cell), from.writers[cell])).collect();
-        let Some(to) = self.memory.find(copy).filter(|it| it.kind.is_private()) else { return };
-        for (bytes, writer) in old {
-            let cells = to.cells(copy - to.device + bytes.start - offset, bytes.len());
-            to.states[cells.clone()].fill(state::HOST_NEWER);
-            to.writers[cells].fill(writer);
-        }
-    }
-
     /// The host's side of a mapping ends. What only the device had is lost to it.
     pub fn unmap(&mut self, host: Address) {
         let origin = self.here();
@@ -146,13 +121,8 @@ impl Checker {
         let block = self.memory.block(number);
         let states: Vec<u8> = (0..block.states.len())
             .map(|cell| match block.states[cell] & state::BAD_ON_HOST {
-                state::DEVICE_NEWER => {
-                    if block.sides_differ(block.bytes_of(cell)) {
-                        state::HOST_LOST
-                    } else {
-                        0
-                    }
-                }
+                state::DEVICE_NEWER if block.sides_differ(block.bytes_of(cell)) => state::HOST_LOST,
+                state::DEVICE_NEWER => 0,
                 flags => flags,
             })
             .collect();
@@ -174,7 +144,9 @@ impl Checker {
         } else {
             self.memory.remove(host, number);
         }
-        remains.into_iter().for_each(|remains| _ = self.memory.insert(host, remains));
+        if let Some(remains) = remains {
+            self.memory.insert(host, remains);
+        }
     }
 
     pub fn free(&mut self, device: Address, queue: Queue) {
@@ -202,7 +174,7 @@ impl Checker {
             let with_read = || block.reads().filter(|_| writes).find_map(|times| order.unordered_queue(times[cell]));
             let (queue, was_write) = with_write.or_else(|| with_read().map(|queue| (queue, false)))?;
             let writer = if was_write { block.writers[cell] } else { 0 };
-            Some(Conflict::Queues { hazard: hazard(was_write, writes), writer, queue, later })
+            Some(Conflict::Queues { hazard: Hazard::of(was_write, writes), writer, queue, later })
         };
         if let Some(site) = self.at.filter(|_| !order.doubtful.is_empty())
             && let Some(conflict) = cells.clone().find_map(meets)

@@ -17,12 +17,11 @@ pub struct Window {
 }
 
 impl Window {
-    /// Where the accesses from `address` to `reach` bytes further on go, if all are in the window.
+    /// Where an access at `address` goes, if that is in the window.
     #[inline(always)]
-    pub fn translate(&self, address: Address, reach: usize) -> Option<Address> {
+    pub fn translate(&self, address: Address) -> Option<Address> {
         let offset = address.wrapping_sub(self.start.load(Relaxed));
-        (offset.saturating_add(reach) < self.length.load(Relaxed))
-            .then(|| address.wrapping_add(self.distance.load(Relaxed)))
+        (offset < self.length.load(Relaxed)).then(|| address.wrapping_add(self.distance.load(Relaxed)))
     }
 }
 

@@ -39,7 +39,7 @@ impl Device for Host {
     }
 
     fn allocate(&self, bytes: usize) -> Option<Address> {
-        Some(oxfort_runtime::memory::oxf_allocate(bytes).expose_provenance()).filter(|&address| address != 0)
+        super::allocate_on_host(bytes)
     }
 
     unsafe fn free(&self, address: Address, _: Queue) {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use choice::{Accelerators, FIND_ACCELERATORS, current, host, make_current, of_kind, select, with_current};
+pub use oxfort_io_common::directive::ASYNC_SYNC;
 
 use crate::gpu::Gpu;
 use crate::present::{Fault, PresentTable};
@@ -18,7 +19,6 @@ pub type Address = usize;
 /// An `async` argument.
 pub type Queue = i32;
 pub const ASYNC_NOVAL: Queue = -1;
-pub const ASYNC_SYNC: Queue = -2;
 pub const ASYNC_DEFAULT: Queue = -3;
 
 /// The values of `acc_device_t`, which are gfortran's.
@@ -31,6 +31,11 @@ pub mod kind {
     pub const NVIDIA: i32 = 5;
     /// Ours. A program takes [`HOST`] to mean that a region runs as one gang, as it does under gfortran.
     pub const MULTICORE: i32 = 16;
+}
+
+/// Memory from `malloc`, for the devices that have theirs in the host's.
+pub fn allocate_on_host(bytes: usize) -> Option<Address> {
+    Some(oxfort_runtime::memory::oxf_allocate(bytes).expose_provenance()).filter(|&address| address != 0)
 }
 
 /// What `acc_get_property` and `acc_get_property_string` tell.

@@ -4,21 +4,12 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use oxfort_io_common::gpu::IMAGE_VERSION;
+pub use oxfort_io_common::gpu::image_flag as flag;
 use oxfort_runtime::{error, foreign};
 
 use super::{lock, managed};
 use crate::device::Address;
-
-const VERSION: i64 = 1;
-
-/// The bits of [`Image::flags`].
-pub mod flag {
-    pub const SIMULATED: i64 = 1;
-    pub const CUDA: i64 = 2;
-    /// The program may run on the host if there is no GPU.
-    pub const HOST_TOO: i64 = 4;
-    pub const MANAGED: i64 = 8;
-}
 
 /// A C string that lasts as long as the program.
 #[derive(Clone, Copy)]
@@ -61,6 +52,13 @@ pub struct Variable {
     pub simulated: Address,
 }
 
+impl Variable {
+    /// Whether it is the pointer to the [`super::log`], which many images define.
+    pub fn is_log(&self) -> bool {
+        self.symbol.get().to_bytes() == oxfort_io_common::device_log::SYMBOL.as_bytes()
+    }
+}
+
 #[repr(C)]
 pub struct Kernel {
     pub symbol: Text,
@@ -90,7 +88,7 @@ static IMAGES: Mutex<Vec<&'static Image>> = Mutex::new(Vec::new());
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 
 pub fn register(image: &'static Image) {
-    if image.version != VERSION {
+    if image.version != IMAGE_VERSION {
         error::fail("an object holds device code from another release of Oxfort; rebuild it");
     }
     if image.flags & flag::MANAGED != 0 && !managed::is_linked() {

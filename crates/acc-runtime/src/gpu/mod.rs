@@ -14,20 +14,14 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use image::{Image, Kernel, Variable, flag};
+use oxfort_io_common::gpu::{MOST_BLOCKS, MOST_FRAME_BYTES, MOST_THREADS};
 use oxfort_runtime::foreign;
 
 use crate::api::queues::resolve;
 use crate::device::{self, Accelerators, Address, Context, Device, Queue};
 use crate::profile::{aside, fail, fail_at};
 
-const WARP: usize = 32;
-/// The limits of every GPU from `sm_70` on.
-const MOST_THREADS: usize = 1024;
-const MOST_BLOCKS: [i64; 3] = [i32::MAX as i64, 65535, 65535];
-const MOST_FRAME_BYTES: usize = 32764;
-
-/// The device's pointer to the [`log`].
-const LOG: &std::ffi::CStr = c"oxf_gpu_log.device";
+const WARP: usize = oxfort_io_common::gpu::WARP as usize;
 
 /// Nothing that a panic could leave half done outlives it, for a panic ends the program.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -120,7 +114,7 @@ impl Gpu {
         variables.sort_by_key(|variable| Reverse(variable.bytes));
         let mut table = context.table().expect("a GPU has a memory of its own");
         for variable in variables {
-            if variable.symbol.get() == LOG {
+            if variable.is_log() {
                 let (pointer, log) = (self.backend.address_of(variable), self.backend.open_log());
                 // SAFETY: the variable is a pointer.
                 unsafe { self.backend.write(pointer, &log.to_ne_bytes(), device::ASYNC_SYNC) };
@@ -150,8 +144,7 @@ fn find() -> Accelerators {
     Accelerators { found, is_optional: all_have(flag::HOST_TOO) }
 }
 
-/// Each object with device code calls this when it is loaded. Nothing else refers to the back ends, so the linker
-/// leaves them out of other programs.
+/// Each object with device code calls this when it is loaded.
 #[unsafe(no_mangle)]
 extern "C" fn oxf_gpu_register(image: &'static Image) {
     image::register(image);
@@ -183,14 +176,14 @@ unsafe extern "C" fn oxf_gpu_launch(
             fail_at(site, format_args!("a GPU has 1 to {most} gangs in dimension {dimension}, not {count}"));
         }
     }
-    let is_whole_warps = (WARP..=MOST_THREADS).contains(&(threads as usize)) && (threads as usize).is_multiple_of(WARP);
+    let is_whole_warps = (1..=MOST_THREADS).contains(&threads) && (threads as usize).is_multiple_of(WARP);
     if threads != 1 && !is_whole_warps {
         fail_at(
             site,
             format_args!("a gang has one thread, or a multiple of {WARP} up to {MOST_THREADS}, not {threads}"),
         );
     }
-    if frame_bytes > MOST_FRAME_BYTES {
+    if frame_bytes as u64 > MOST_FRAME_BYTES {
         fail_at(site, format_args!("a kernel takes up to {MOST_FRAME_BYTES} bytes of values, not {frame_bytes}"));
     }
     let launch = Launch { kernel, blocks: blocks.map(|count| count as u32), threads };

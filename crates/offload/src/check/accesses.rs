@@ -1,5 +1,6 @@
 //! Has each access to memory ask the run-time library for its address.
 
+use oxfort_io_common::check::{SUBSCRIPTS, WINDOW_OFFSET};
 use oxfort_ir::debug::designator_key;
 use oxfort_ir::visit::{Exprs, Visit};
 use oxfort_ir::{Block, Expr, Location, Module, Op, Place, Returned, Stmt, Storage, Subscript, Symbol, Type, VarId};
@@ -9,12 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{self, Calls};
 use super::rows::{self, Unchanged};
-use super::sites::{Description, Sites, WINDOW, flag};
+use super::sites::{Description, Sites, flag};
 use crate::device::moved;
 use crate::launch::{call_value, fix};
-
-/// The library takes this many subscripts, for its reports.
-const SUBSCRIPTS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -125,7 +123,7 @@ impl Accesses<'_> {
 
     /// Gives what `callee` answers, or what `shortcut` makes of the place if its site has found that to be in order.
     fn unless_in_window(&mut self, callee: &str, args: Vec<Expr>, shortcut: fn(Expr) -> Expr, out: &mut Block) -> Expr {
-        let word = |position: u64| args[0].clone().deref().field(WINDOW + 8 * position).load(Type::I64);
+        let word = |position: u64| args[0].clone().deref().field(WINDOW_OFFSET + 8 * position).load(Type::I64);
         let address = fix(self.module, args[1].clone(), out);
         let offset = address.clone().convert(Type::I64) - word(0);
         let condition = offset.clone().ge(Expr::i64(0)) & offset.lt(word(1));

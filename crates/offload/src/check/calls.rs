@@ -1,13 +1,14 @@
 //! Instruments a call: its arguments and its result, and what a callee that is not checked does with memory.
 
 use oxfort_io_common::Statement;
+use oxfort_io_common::check::Watch;
 use oxfort_ir::{Arg, Block, Call, Expr, Place, Returned, Stmt, Type, VarId};
 use rustc_hash::FxHashMap;
 
 use super::accesses::{Accesses, Role};
 use super::call;
-use super::lifetimes::Watch;
 use super::sites::flag;
+use crate::device::calls::values;
 use crate::device::is_built_in;
 
 /// The routines of MPI whose first argument is only read, with the position of the number of its elements.
@@ -47,10 +48,6 @@ impl Calls {
     }
 }
 
-fn value(arg: &Arg) -> Expr {
-    if let Arg::Value(value) = arg { value.clone() } else { Expr::null() }
-}
-
 /// The data that an argument hands over, and its address. The argument is `given` in the program, and `now` checked.
 fn handed_over(accesses: &Accesses, given: &Expr, now: Expr) -> Option<(Place, Expr)> {
     let place = match given {
@@ -69,9 +66,10 @@ fn handed_over(accesses: &Accesses, given: &Expr, now: Expr) -> Option<(Place, E
 /// Tells the library what a procedure of another object gets.
 fn lend(accesses: &mut Accesses, name: &str, made: &Call, given: &[Expr], out: &mut Block) {
     let routine = name.strip_prefix("mpi_").map(|it| it.trim_end_matches('_').trim_end_matches("_f08"));
-    let count = SENDERS.iter().find(|it| Some(it.0) == routine).and_then(|it| made.args.get(it.1)).map(value);
-    for (position, (given, arg)) in given.iter().zip(&made.args).enumerate() {
-        let Some((place, address)) = handed_over(accesses, given, value(arg)) else { continue };
+    let now = values(made);
+    let count = SENDERS.iter().find(|(sender, _)| Some(*sender) == routine).and_then(|&(_, at)| now.get(at).cloned());
+    for (position, (given, now)) in given.iter().zip(now).enumerate() {
+        let Some((place, address)) = handed_over(accesses, given, now) else { continue };
         match count.clone().filter(|count| position == 0 && count.ty() == Type::Ptr) {
             _ if !accesses.is_checked(&place) => {}
             Some(count) => {
@@ -85,7 +83,7 @@ fn lend(accesses: &mut Accesses, name: &str, made: &Call, given: &[Expr], out: &
 
 pub fn instrument(accesses: &mut Accesses, mut made: Call, out: &mut Block) {
     let name = if let Expr::Symbol(name) = &made.callee { name.to_string() } else { String::new() };
-    let given: Vec<_> = made.args.iter().map(value).collect();
+    let given = values(&made);
     made.callee = accesses.expr(&made.callee, out);
     for arg in &mut made.args {
         match arg {
@@ -95,7 +93,7 @@ pub fn instrument(accesses: &mut Accesses, mut made: Call, out: &mut Block) {
             }
         }
     }
-    let now: Vec<_> = made.args.iter().map(value).collect();
+    let now = values(&made);
     // The library's functions get the addresses that their accesses really go to.
     let buffers = match name.as_str() {
         "oxf_io_items" => {

@@ -2,25 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use oxfort_io_common::check::Watch;
 use oxfort_ir::acc::Level;
-use oxfort_ir::visit::{Exprs, Vars, Visit, any_stmt, each_stmt, rewrite};
+use oxfort_ir::visit::{Exprs, Vars, Visit, any_stmt, rewrite};
 use oxfort_ir::{Block, Expr, Global, Label, Linkage, Location, Module, Place, Stmt, Storage, VarId};
 use oxfort_passes::analysis::scalars::VarSet;
 
 use super::{Checks, call};
 use crate::device::shared_statics;
-
-/// The library's `Watch`.
-#[derive(Clone, Copy)]
-pub enum Watch {
-    Not,
-    Set,
-    UnsetScalar,
-    Unset,
-    SetScalar,
-    Implied,
-    Saved,
-}
 
 /// The variables that a directive or a callee could map, or that internal procedures reach.
 pub fn addressed(module: &Module) -> VarSet {
@@ -37,9 +26,7 @@ pub fn mark(module: &mut Module, checks: &mut Checks, position: usize, addressed
     let (level, ends) = (function.routine, function.symbol != "MAIN__");
     let mut unchecked: VarSet =
         function.params.iter().map(|it| it.var()).filter(|&it| module.vars[it].storage == Storage::Automatic).collect();
-    each_stmt(body, &mut |stmt| {
-        unchecked.extend(if let Stmt::Loop(counted) = stmt { Some(counted.index) } else { None })
-    });
+    unchecked.extend(super::scalars::indices(body));
     let last = last_position(body).unwrap_or_default();
     if level.is_none() && ends {
         mark_returns(module, checks, body, &last);
@@ -130,7 +117,9 @@ impl Marker<'_> {
             let Some((var, bytes, watch)) = storage else { continue };
             // A private scalar's first value is only what it falls back on.
             let is_fallback = |next: &Stmt| matches!(next, Stmt::Store(Place::Var(it), _) if *it == var && self.checks.unset.contains(it));
-            block.extend(rest.as_slice().first().is_some_and(is_fallback).then(|| rest.next()).flatten());
+            if rest.as_slice().first().is_some_and(is_fallback) {
+                block.extend(rest.next());
+            }
             let (address, bytes) = (Place::Var(var).address(), crate::launch::fix(self.module, bytes, block));
             block.extend(watch.map(|watch| call("own", vec![address.clone(), bytes.clone(), Expr::i32(watch as i32)])));
             let name = self.module.vars[var].name.clone();

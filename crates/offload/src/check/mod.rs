@@ -21,6 +21,7 @@ use rustc_hash::FxHashSet;
 use self::accesses::{Role, Scope};
 use self::regions::Regions;
 use self::sites::Sites;
+use crate::device::calls::{at_startup, callee};
 use crate::{device, launch, nest};
 
 fn call(name: &str, args: Vec<Expr>) -> Stmt {
@@ -28,7 +29,7 @@ fn call(name: &str, args: Vec<Expr>) -> Stmt {
 }
 
 fn is_call(stmt: &Stmt, name: &str) -> bool {
-    matches!(stmt, Stmt::Call(call) if matches!(&call.callee, Expr::Symbol(it) if it.strip_prefix("oxf_check_") == Some(name)))
+    callee(stmt).and_then(|it| it.strip_prefix("oxf_check_")) == Some(name)
 }
 
 #[derive(Default)]
@@ -158,13 +159,9 @@ impl Checks {
         let public: Vec<_> = module.functions.iter().filter(is_public).map(|it| Expr::symbol(&it.symbol)).collect();
         let count = Expr::size(public.len() as u64);
         let mut body = vec![call("start", vec![launch::table(module, public), count])];
-        body.extend(
-            module
-                .functions
-                .iter()
-                .find(|it| it.symbol == MODULE_DATA)
-                .map(|it| Stmt::call(&it.symbol, Vec::new(), Returned::Nothing)),
-        );
-        module.functions.push(Function::new(".start".into(), Linkage::Startup, Vec::new(), Returned::Nothing, body));
+        if module.functions.iter().any(|it| it.symbol == MODULE_DATA) {
+            body.push(Stmt::call(MODULE_DATA, Vec::new(), Returned::Nothing));
+        }
+        at_startup(module, ".start", body);
     }
 }

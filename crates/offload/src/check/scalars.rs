@@ -22,17 +22,21 @@ pub fn indices(block: &Block) -> VarSet {
 
 /// The position of the first statement that mentions `var`.
 pub fn first_mention(block: &Block, var: VarId) -> Option<Location> {
-    struct Search(VarId, Option<Location>, bool);
+    struct Search {
+        wanted: VarId,
+        at: Option<Location>,
+        is_found: bool,
+    }
 
     impl Visit for Search {
         fn var(&mut self, var: &VarId) {
-            self.2 |= *var == self.0;
+            self.is_found |= *var == self.wanted;
         }
 
         fn stmt(&mut self, stmt: &Stmt) {
             match stmt {
-                _ if self.2 => {}
-                Stmt::At(at) => self.1 = Some(at.clone()),
+                _ if self.is_found => {}
+                Stmt::At(at) => self.at = Some(at.clone()),
                 Stmt::Loop(counted) => {
                     self.walk_exprs([&counted.first, &counted.last, &counted.step]);
                     self.block(&counted.body);
@@ -41,9 +45,9 @@ pub fn first_mention(block: &Block, var: VarId) -> Option<Location> {
             }
         }
     }
-    let mut search = Search(var, None, false);
+    let mut search = Search { wanted: var, at: None, is_found: false };
     search.block(block);
-    search.1.filter(|_| search.2)
+    search.at.filter(|_| search.is_found)
 }
 
 impl Regions<'_> {

@@ -1,26 +1,10 @@
 //! The records that describe each access to the run-time library, whose `Site` has the same layout.
 
+pub use oxfort_io_common::check::flag;
 use oxfort_ir::{Expr, Location, Module, Stmt};
 use rustc_hash::FxHashMap;
 
 use crate::launch::{c_string, table};
-
-pub mod flag {
-    pub const WRITES: u64 = 1;
-    pub const ATOMIC: u64 = 2;
-    pub const SCALAR: u64 = 4;
-    pub const BY_VALUE: u64 = 8;
-    pub const UPDATES: u64 = 16;
-    pub const OPAQUE: u64 = 32;
-    pub const READ_ONLY: u64 = 64;
-    pub const DUMMY: u64 = 128;
-    pub const WHOLE: u64 = 256;
-    pub const POINTER: u64 = 512;
-    pub const CAPTURE: u64 = 1024;
-}
-
-/// The offset of the site's window: the first address, the number of them, and how far an access to one moves.
-pub const WINDOW: u64 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Description<'a> {

@@ -1,13 +1,13 @@
 //! Data clauses on a device with memory of its own. Each directive fills in a record that lists its variables, and hands
 //! it to the run-time library, whose `Directive` and `Item` have the same layout.
 
-use oxfort_io_common::directive::{Clause, Kind};
+use oxfort_io_common::directive::{ASYNC_SYNC, Clause, Kind};
 use oxfort_ir::acc::{Data, DataClause, DataItem, DataKind, Queueing};
 use oxfort_ir::{Block, Expr, Location, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType};
 
+use crate::launch::{c_string, call_value, fix, site};
 use crate::privatise::{redirect, stand_in};
 
-const ASYNC_SYNC: i32 = -2;
 const WORD: u64 = 8;
 const HEADER_WORDS: u64 = 5;
 const ITEM_WORDS: u64 = 8;
@@ -111,11 +111,9 @@ impl Record {
 
     /// Evaluates the clauses, and waits for the queues that they name.
     fn fill(self, module: &mut Module, kind: Kind, items: &[DataItem], queueing: &Queueing, at: &Location) -> Block {
-        let mut text = |text: &str| module.constant(format!("{text}\0").as_bytes(), 1);
         let queue = queueing.queue.clone().unwrap_or(Expr::i64(ASYNC_SYNC.into()));
         let count = Expr::size(items.len() as u64);
-        let site = text(&format!("{}:{}", at.file, at.line));
-        let mut out = self.store(0, [queue, Expr::i64(kind as i64), count, site, Expr::null()]);
+        let mut out = self.store(0, [queue, Expr::i64(kind as i64), count, site(module, at), Expr::null()]);
         for (position, item) in items.iter().enumerate() {
             let (pointer, size) = item.pointer.clone().map_or((Expr::null(), 0), |it| (it.place.address(), it.bytes));
             let first = Record::item(position);
@@ -126,7 +124,7 @@ impl Record {
                 pointer,
                 Expr::size(size),
                 Expr::i64(family(kind, items, item)),
-                text(&item.name),
+                c_string(module, &item.name),
             ];
             out.extend(self.store(first, [Expr::i64(0)]));
             match item.exists.as_int() {
@@ -153,19 +151,13 @@ fn waits(queueing: &Queueing, waiter: Expr) -> Block {
     }
 }
 
-fn define(module: &mut Module, value: Expr, out: &mut Block) -> Expr {
-    let var = module.scalar(value.ty());
-    out.push(Stmt::Let(var, value));
-    module.get(var)
-}
-
 /// The entry of a compute construct that is to run on the device.
 pub fn enter(module: &mut Module, items: &[DataItem], queueing: &Queueing, at: &Location, out: &mut Block) -> Mapped {
     let record = Record::declare(module, items, out);
     out.extend(record.fill(module, Kind::Compute, items, queueing, at));
     out.push(record.call("oxf_acc_enter"));
-    let queue = define(module, record.queue(), out);
-    let deltas = (0..items.len()).map(|position| define(module, record.delta(position), out)).collect();
+    let queue = fix(module, record.queue(), out);
+    let deltas = (0..items.len()).map(|position| fix(module, record.delta(position), out)).collect();
     Mapped { queue, deltas, exit: vec![record.call("oxf_acc_exit")] }
 }
 
@@ -173,11 +165,9 @@ pub fn enter(module: &mut Module, items: &[DataItem], queueing: &Queueing, at: &
 pub fn directive(module: &mut Module, data: Data, out: &mut Block) {
     let Data { kind, at, condition, queueing, lenient, items, mut body } = data;
     let mut start = Block::new();
-    let offloading = module.scalar(Type::I32);
-    let ask = Stmt::call("oxf_acc_is_offloading", Vec::new(), Returned::Value(Type::I32, offloading.into()));
-    start.extend([Stmt::Declare(offloading), ask]);
-    let is_active = module.get(offloading).convert(Type::Bool) & condition.unwrap_or(Expr::bool(true));
-    let is_active = define(module, is_active, &mut start);
+    let is_offloading = call_value(module, "oxf_acc_is_offloading", Vec::new(), Type::I32, &mut start);
+    let is_active = is_offloading.convert(Type::Bool) & condition.unwrap_or(Expr::bool(true));
+    let is_active = fix(module, is_active, &mut start);
 
     let (how, callee) = match kind {
         DataKind::Structured => (Kind::Structured, "oxf_acc_enter"),

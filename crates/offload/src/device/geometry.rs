@@ -1,5 +1,6 @@
 //! How many threads a block has, how many blocks there are, and the device memory that their private arrays take.
 
+use oxfort_io_common::gpu::{MOST_BLOCKS, MOST_THREADS};
 use oxfort_ir::acc::{Compute, Level};
 use oxfort_ir::{Block, Expr, Loop, Module, Place, Stmt, VarId};
 use oxfort_passes::analysis::scalars::VarSet;
@@ -11,14 +12,13 @@ use crate::launch::{fix, trips_before};
 use crate::nest;
 
 const USUAL_THREADS: u32 = 128;
-const MOST_THREADS: u32 = 1024;
 /// Gangs stride through their loops, so any number is right. This many fill a large GPU.
-pub const ENOUGH_GANGS: i64 = 2048;
-pub const MOST_GANGS: i64 = 1 << 24;
-/// CUDA's limit in the second and third dimensions.
-pub const MOST_GANGS_ACROSS: i64 = 65535;
+const ENOUGH_GANGS: i64 = 2048;
+const MOST_GANGS: i64 = 1 << 24;
+/// Each gang's copy of a reduced array is set up and combined, so more gangs would cost more than they give.
+const GANGS_WITH_ARRAYS: i64 = 512;
 /// What a launch may take for private arrays, if the number of gangs is ours to choose.
-pub const SCRATCH_BYTES: i64 = 1 << 30;
+const SCRATCH_BYTES: i64 = 1 << 30;
 /// Up to this size, a private array is in a thread's local memory or a block's shared memory.
 const SMALL_COPY: i128 = 8 << 10;
 
@@ -47,20 +47,35 @@ pub fn gangs_wanted(region: &Compute, threads: u32, varying: &VarSet) -> Expr {
             std::iter::successors(Some(counted), |outer| nest::tight_inner(outer)).take(directive.depth as usize);
         let trips = chain.map(|it| trips_before(it, varying, !is_at_top(counted)));
         let total = trips.collect::<Option<Vec<_>>>()?.into_iter().reduce(|a, b| a * b)?;
-        let each = Expr::size(
-            if directive.vector {
-                threads
-            } else if directive.worker {
-                threads / WARP
-            } else {
-                1
-            }
-            .into(),
-        );
+        let in_a_gang = match (directive.vector, directive.worker) {
+            (true, _) => threads,
+            (false, true) => threads / WARP,
+            (false, false) => 1,
+        };
+        let each = Expr::size(in_a_gang.into());
         Some((total + each.clone() - Expr::i64(1)) / each)
     };
     let each = nest::outermost_gang_loops(&region.body).into_iter().map(wanted);
     each.map(|count| count.unwrap_or(Expr::i64(ENOUGH_GANGS))).reduce(Expr::max).unwrap_or(Expr::i64(ENOUGH_GANGS))
+}
+
+/// What each gang leaves for a second launch to combine.
+#[derive(Clone, Copy)]
+pub enum Results {
+    None,
+    Scalars,
+    Arrays,
+}
+
+/// The most gangs that are worth having in dimension `dim`, where each takes its bytes of each of the `pools`.
+pub fn gangs_affordable(dim: usize, results: Results, pools: &[(VarId, Expr)]) -> Expr {
+    let most = match results {
+        Results::None => MOST_GANGS.min(MOST_BLOCKS[dim]),
+        Results::Scalars => ENOUGH_GANGS,
+        Results::Arrays => GANGS_WITH_ARRAYS,
+    };
+    let bytes = pools.iter().fold(Expr::i64(1), |sum, (_, bytes)| sum + bytes.clone());
+    (Expr::i64(SCRATCH_BYTES) / bytes).min(Expr::i64(most))
 }
 
 /// Gives large private arrays slices of memory that the host allocates, where it knows their sizes.

@@ -2,20 +2,18 @@
 
 use std::hash::{Hash, Hasher};
 
+use oxfort_io_common::device_log::SYMBOL as LOG;
+use oxfort_io_common::gpu::{IMAGE_VERSION, image_flag};
 use oxfort_ir::acc::MODULE_DATA;
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Expr, Function, Linkage, Location, Module, Returned, Side, Stmt, Symbol};
+use oxfort_ir::{Expr, Function, Location, Module, Returned, Side, Stmt, Symbol};
 
+use super::calls::at_startup;
 use super::routines::on_device;
 use super::{library, simulate};
 use crate::launch::{c_string, site, table};
 use crate::{Device, Target};
 
-const VERSION: u64 = 1;
-const SIMULATED: u64 = 1;
-const CUDA: u64 = 2;
-const MAY_RUN_ON_HOST: u64 = 4;
-const MANAGED: u64 = 8;
 /// The code generator defines it.
 const PTX: &str = ".ptx";
 
@@ -76,20 +74,23 @@ impl Image {
             let name = c_string(module, &on_device(symbol));
             rows.extend([Expr::Symbol(symbol.clone()), Expr::size(*size), name, self.if_simulated(on_device(symbol))]);
         }
-        if module.globals.iter().any(|global| global.symbol == library::LOG) {
-            let name = c_string(module, library::LOG);
-            rows.extend([Expr::null(), Expr::i64(8), name, self.if_simulated(library::LOG.into())]);
+        if module.globals.iter().any(|global| global.symbol == LOG) {
+            let name = c_string(module, LOG);
+            rows.extend([Expr::null(), Expr::i64(8), name, self.if_simulated(LOG.into())]);
         }
         let count = Expr::size(rows.len() as u64 / 4);
         let variables = table(module, rows);
-        let (kind, ptx) =
-            if self.device == Device::Gpu { (CUDA, Expr::symbol(PTX)) } else { (SIMULATED, Expr::null()) };
-        let flags = kind | if self.target == Target::Multicore { MAY_RUN_ON_HOST } else { 0 };
-        let flags = flags | if managed { MANAGED } else { 0 };
+        let (kind, ptx) = if self.device == Device::Gpu {
+            (image_flag::CUDA, Expr::symbol(PTX))
+        } else {
+            (image_flag::SIMULATED, Expr::null())
+        };
+        let flags = kind | if self.target == Target::Multicore { image_flag::HOST_TOO } else { 0 };
+        let flags = flags | if managed { image_flag::MANAGED } else { 0 };
         let has_data = module.functions.iter().any(|function| function.symbol == MODULE_DATA);
         let data = if has_data { Expr::symbol(MODULE_DATA) } else { Expr::null() };
-        let image = table(module, vec![Expr::size(VERSION), Expr::size(flags), ptx, variables, count, data]);
+        let image = table(module, vec![Expr::i64(IMAGE_VERSION), Expr::i64(flags), ptx, variables, count, data]);
         let body = vec![Stmt::call("oxf_gpu_register", vec![image], Returned::Nothing)];
-        module.functions.push(Function::new(".register".into(), Linkage::Startup, Vec::new(), Returned::Nothing, body));
+        at_startup(module, ".register", body);
     }
 }

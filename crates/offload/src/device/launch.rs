@@ -1,5 +1,6 @@
 //! Makes a kernel of a region, and the host code that launches it.
 
+use oxfort_io_common::gpu::MOST_FRAME_BYTES;
 use oxfort_ir::acc::{Compute, ComputeKind, Level};
 use oxfort_ir::visit::each_stmt_mut;
 use oxfort_ir::{
@@ -12,7 +13,7 @@ use oxfort_passes::frame::Ties;
 use oxfort_source::Diagnostic;
 
 use super::capture::{Capture, Sharing};
-use super::geometry::{self, Scratch};
+use super::geometry::{self, Results, Scratch};
 use super::image::Image;
 use super::levels::Levels;
 use super::mapping::Mapping;
@@ -20,11 +21,6 @@ use super::team::{self, Ids, Team};
 use crate::launch::{self, call_value};
 use crate::partials::{self, Partials};
 use crate::{nest, regions, tile};
-
-/// CUDA's limit on a kernel's parameters.
-const LARGEST_FRAME: u64 = 32764;
-/// Each gang's copy of a reduced array is set up and combined, so more gangs would cost more than they give.
-const GANGS_WITH_ARRAYS: i64 = 512;
 
 const TILES: tile::Policy = tile::Policy {
     pays: |innermost| innermost.directive.as_ref().is_some_and(|directive| directive.vector),
@@ -129,19 +125,12 @@ impl Launcher<'_> {
 
         let mut given = launch::given_gangs(&region);
         if let Some(dim) = free {
-            let most = match (has_arrays, after.is_empty()) {
-                (true, _) => GANGS_WITH_ARRAYS,
-                (_, false) => geometry::ENOUGH_GANGS,
-                _ => {
-                    if dim == 0 {
-                        geometry::MOST_GANGS
-                    } else {
-                        geometry::MOST_GANGS_ACROSS
-                    }
-                }
+            let results = match (has_arrays, after.is_empty()) {
+                (true, _) => Results::Arrays,
+                (false, false) => Results::Scalars,
+                (false, true) => Results::None,
             };
-            let each = pools.iter().fold(Expr::i64(1), |sum, (_, bytes)| sum + bytes.clone());
-            let affordable = (Expr::i64(geometry::SCRATCH_BYTES) / each).min(Expr::i64(most));
+            let affordable = geometry::gangs_affordable(dim, results, &pools);
             given[dim] = geometry::gangs_wanted(&region, threads, &varying).min(affordable).max(Expr::i64(1));
         }
         before.extend(counts.into_iter().zip(given).map(|(count, value)| Stmt::Let(count, value)));
@@ -173,9 +162,9 @@ impl Launcher<'_> {
         let capture = Capture { facts: self.facts, ties: self.ties, mapping, ids: &ids };
         let (frame, received) = capture.run(module, &mut body, &at, out, self.diagnostics);
         let size = module.vars[frame].layout().map_or(0, |(size, _)| size);
-        if size > LARGEST_FRAME {
+        if size > MOST_FRAME_BYTES {
             let message =
-                format!("this region's variables take {size} bytes of arguments, and a GPU allows {LARGEST_FRAME}");
+                format!("this region's variables take {size} bytes of arguments, and a GPU allows {MOST_FRAME_BYTES}");
             self.diagnostics.push(Diagnostic::error(at.span, message).with_help("split the region"));
         }
         let outer = &module.functions[self.host].symbol;

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use oxfort_ir::acc::{Level, LoopDirective, Reduction};
 use oxfort_ir::visit::{any_stmt, each_stmt};
-use oxfort_ir::{Block, Expr, Loop, Order, Stmt, Symbol};
+use oxfort_ir::{Block, Loop, Order, Stmt, Symbol};
 use oxfort_passes::analysis::Context;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 
+use super::calls::callee;
 use super::team::Team;
 use crate::nest;
 use crate::partials::scalar_type;
@@ -21,12 +22,7 @@ const SHORT: i128 = 8;
 pub type Routines = BTreeMap<Symbol, Level>;
 
 pub fn level_of_call(routines: &Routines, stmt: &Stmt) -> Level {
-    match stmt {
-        Stmt::Call(call) if let Expr::Symbol(symbol) = &call.callee => {
-            routines.get(symbol).copied().unwrap_or(Level::Seq)
-        }
-        _ => Level::Seq,
-    }
+    callee(stmt).and_then(|name| routines.get(name)).copied().unwrap_or(Level::Seq)
 }
 
 /// The highest level of the routines that `block` calls.

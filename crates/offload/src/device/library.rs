@@ -3,20 +3,19 @@
 
 use std::collections::BTreeSet;
 
-use oxfort_io_common::device_log::{self, HEADER_WORDS, Request};
+use oxfort_io_common::device_log::Request;
 use oxfort_io_common::{Specifier, Statement};
 use oxfort_ir::visit::rewrite;
 use oxfort_ir::{
-    Arg, Atomic, Block, Builder, Call, Expr, Function, Global, Linkage, Module, Param, Place, Returned, Side, Space,
-    Stmt, Symbol, Type, VarId,
+    Arg, Block, Builder, Call, Expr, Function, Linkage, Module, Param, Returned, Side, Space, Stmt, Symbol, Type, VarId,
 };
 use rustc_hash::FxHashMap;
 
+use super::calls::{callee, values};
+use super::log::{self, SEND, send};
 use super::routines::on_device;
 use super::strings;
 
-pub const LOG: &str = "oxf_gpu_log.device";
-const SEND: &str = "oxf_send.device";
 const ALLOCATE: &str = "oxf_allocate_or_stop.device";
 /// `acc_device_not_host` and `acc_device_nvidia`.
 const OWN_TYPES: [i32; 2] = [4, 5];
@@ -37,9 +36,7 @@ pub fn is_built_in(name: &str) -> bool {
 pub fn is_host_shortcut(branch: &Block) -> bool {
     match branch.last() {
         Some(Stmt::Scope { body, .. }) => is_host_shortcut(body),
-        last => {
-            matches!(last, Some(Stmt::Call(call)) if matches!(&call.callee, Expr::Symbol(it) if it.starts_with("oxf_matmul")))
-        }
+        last => last.and_then(callee).is_some_and(|name| name.starts_with("oxf_matmul")),
     }
 }
 
@@ -94,15 +91,9 @@ pub fn link(module: &mut Module) {
         definition(&mut ir, &on_device(name));
     }
     if needed.contains(&SEND) || needed.contains(&ALLOCATE) {
-        define_send(&mut ir);
+        log::define_send(&mut ir);
     }
     *module = ir.module;
-}
-
-fn send(request: Request, numbers: &[Expr], [address, bytes]: [Expr; 2]) -> Stmt {
-    let numbers = (0..4).map(|position| numbers.get(position).map_or(Expr::i64(0), |it| it.clone().convert(Type::I64)));
-    let args = [Expr::i64(request as i64)].into_iter().chain(numbers).chain([address, bytes]);
-    Stmt::call(SEND, args.collect(), Returned::Nothing)
 }
 
 fn trap() -> Stmt {
@@ -124,8 +115,7 @@ impl Replacer<'_> {
 
     fn call(&mut self, mut call: Call) {
         let Expr::Symbol(name) = call.callee.clone() else { return self.out.push(Stmt::Call(Box::new(call))) };
-        let value = |arg: &Arg| if let Arg::Value(value) = arg { value.clone() } else { Expr::null() };
-        let args: Vec<Expr> = call.args.iter().map(value).collect();
+        let args = values(&call);
         let nothing = || [Expr::null(), Expr::i64(0)];
         let records = match (name.as_str(), &args[..]) {
             ("oxf_io_begin", [_, flags, file, line]) => {
@@ -214,38 +204,5 @@ fn define_allocate(ir: &mut Builder) {
             ir.extend(vec![send(Request::Error, &[bytes], message), trap()]);
         });
         address.as_var()
-    });
-}
-
-fn define_send(ir: &mut Builder) {
-    let (symbol, linkage, space) = (LOG.into(), Linkage::Merged, Space::Device);
-    ir.module.globals.push(Global { symbol, linkage, space, constant: false, size: 8, align: 8, pieces: Vec::new() });
-    let (word, address) = (Type::I64, Type::Ptr);
-    define(ir, SEND, [word, word, word, word, word, address, word], |ir, [request, a, b, c, d, source, bytes]| {
-        let mut read = |name, args| ir.call_value(name, args, Type::I32).convert(Type::I64);
-        let mut thread = Expr::i64(0);
-        for dim in (0..3).rev().map(Expr::i32) {
-            thread = thread * read("oxf_gpu_blocks", vec![dim.clone()]) + read("oxf_gpu_block", vec![dim]);
-        }
-        let thread = thread * read("oxf_gpu_threads", Vec::new()) + read("oxf_gpu_thread", Vec::new());
-
-        let log = ir.fix(Expr::symbol(LOG).deref().load(Type::Ptr));
-        let header = 8 * HEADER_WORDS as u64;
-        let size = ir.fix(Expr::size(header) + ((bytes.clone() + Expr::i64(7)) & Expr::i64(-8)));
-        let old = ir.scalar(Type::I64);
-        let update = Some(ir.get(old) + size.clone());
-        ir.emit(Stmt::Atomic(Box::new(Atomic { target: log.clone().deref(), old, update })));
-        let start = ir.get(old) + Expr::i64(8);
-        ir.when((start.clone() + size).le(Expr::size(device_log::BYTES as u64)), |ir| {
-            let record: Place = log.offset(start).deref();
-            for (position, value) in [0, 1, 3, 4, 5, 6].into_iter().zip([bytes.clone(), thread, a, b, c, d]) {
-                ir.store(record.clone().field(8 * position), value);
-            }
-            ir.when(bytes.clone().gt(Expr::i64(0)), |ir| ir.copy(record.clone().field(header), source.deref(), bytes));
-            ir.call("oxf_gpu_fence", Vec::new());
-            ir.store(record.field(16), request);
-            ir.call("oxf_gpu_fence", Vec::new());
-        });
-        None
     });
 }

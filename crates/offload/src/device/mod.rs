@@ -3,6 +3,7 @@
 //! A gang is a block of threads, a worker is a warp, and a vector lane is a thread. Each region keeps its host version,
 //! for when its condition is false or the host is the current device.
 
+pub mod calls;
 mod capture;
 pub mod data;
 mod geometry;
@@ -11,6 +12,7 @@ mod kernels;
 mod launch;
 mod levels;
 mod library;
+mod log;
 mod mapping;
 mod routines;
 pub mod separate;
@@ -18,6 +20,7 @@ mod simulate;
 mod strings;
 mod team;
 
+use oxfort_io_common::gpu::WARP;
 use oxfort_ir::acc::{Compute, ComputeKind};
 use oxfort_ir::{Block, Expr, Module, Stmt, Type};
 use oxfort_passes::analysis::Facts;
@@ -33,8 +36,6 @@ pub use self::mapping::moved;
 pub use self::routines::shared_statics;
 use crate::launch::{call_value, profiled};
 use crate::{Device, Target};
-
-const WARP: u32 = 32;
 
 /// Adds the device's side to the module, and leaves the host's regions to the host's back end.
 pub fn outline(module: &mut Module, device: Device, target: Target, diagnostics: &mut Vec<Diagnostic>) -> Image {

@@ -36,14 +36,12 @@ pub fn copy_to_device(
     let (copied, statics) = Default::default();
     let mut copier = Copier { facts, functions, globals, shared, copied, statics, diagnostics };
     let is_exported = |it: &&Function| it.routine.is_some() && it.linkage == Linkage::Public;
-    for symbol in
-        Vec::from_iter(module.functions[..first_kernel].iter().filter(is_exported).map(|it| it.symbol.clone()))
-    {
+    let exported = module.functions[..first_kernel].iter().filter(is_exported).map(|it| it.symbol.clone());
+    for symbol in Vec::from_iter(exported) {
         copier.copy(module, &symbol);
     }
-    for symbol in
-        module.resident.clone().iter().filter(|symbol| copier.globals.contains_key(*symbol)).collect::<Vec<_>>()
-    {
+    let defined = module.resident.iter().filter(|symbol| copier.globals.contains_key(*symbol)).cloned();
+    for symbol in &Vec::from_iter(defined) {
         copier.copy(module, symbol);
         image.variables.push((symbol.clone(), module.globals[copier.globals[symbol]].size));
     }
@@ -142,7 +140,8 @@ impl Copier<'_> {
             Some(Level::Vector) => Team::Warp,
             _ => Team::Thread,
         };
-        if function.routine.replace(function.routine.unwrap_or(Level::Seq)).is_none() {
+        if function.routine.is_none() {
+            function.routine = Some(Level::Seq);
             oxfort_ir::visit::each_stmt_mut(&mut function.body, &mut |stmt| {
                 if let Stmt::Loop(counted) = stmt {
                     counted.directive = None;

@@ -3,13 +3,12 @@
 
 use oxfort_ir::acc::{Compute, DataClause, MODULE_DATA};
 use oxfort_ir::visit::{Rename, Vars, Visit, VisitMut};
-use oxfort_ir::{
-    Block, Content, Expr, Function, Global, Linkage, Module, Place, Returned, Stmt, Storage, Type, Var, VarId,
-};
+use oxfort_ir::{Block, Content, Expr, Global, Module, Place, Returned, Stmt, Storage, Type, Var, VarId};
 use oxfort_passes::analysis::scalars::VarSet;
 use oxfort_passes::frame::{Ties, receive_address};
 use rustc_hash::FxHashMap;
 
+use super::calls::at_startup;
 use super::mapping::{Mapping, moved};
 use super::routines::on_device;
 use super::{data, offload};
@@ -109,5 +108,5 @@ fn register(module: &mut Module) {
     let enter_data = if has_data { Expr::symbol(MODULE_DATA) } else { Expr::null() };
     let body =
         vec![Stmt::call("oxf_acc_offer_copies", vec![table(module, rows), count, enter_data], Returned::Nothing)];
-    module.functions.push(Function::new(".register".into(), Linkage::Startup, Vec::new(), Returned::Nothing, body));
+    at_startup(module, ".register", body);
 }

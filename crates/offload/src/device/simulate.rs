@@ -3,12 +3,11 @@
 //! An address on that device is the real one less 2^47, so the host faults if it uses one. Device code adds that back
 //! before each access, which makes an address of the host's fault in turn.
 
+use oxfort_io_common::gpu::SIMULATED_DISTANCE as DISTANCE;
 use oxfort_ir::visit::VisitMut;
-use oxfort_ir::{Arg, Expr, Module, Op, Param, Place, Side, Space, Stmt, Storage, Type};
+use oxfort_ir::{Arg, Expr, Module, Op, Param, Place, Side, Space, Stmt, Storage, Type, Var, VarType};
 
 use super::mapping::moved;
-
-const DISTANCE: i64 = 1 << 47;
 
 struct Shift {
     /// Managed memory has one address on both sides. So the device's code only clears the high bits, and takes any address.
@@ -38,11 +37,7 @@ pub fn run_on_host(module: &mut Module, managed: bool) {
                     *param = Param::Reference(frame);
                 }
                 Param::Reference(var) => {
-                    let passed = module.vars.push(oxfort_ir::Var::new(
-                        "",
-                        oxfort_ir::VarType::Scalar(Type::Ptr),
-                        Storage::Automatic,
-                    ));
+                    let passed = module.vars.push(Var::new("", VarType::Scalar(Type::Ptr), Storage::Automatic));
                     function.body.insert(0, Stmt::Bind(var, shift.real(Place::Var(passed).load(Type::Ptr))));
                     *param = Param::Value(passed);
                 }

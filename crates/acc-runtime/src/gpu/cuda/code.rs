@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::driver::{self, Driver, Handle, Result, Status, answer, unless};
 use crate::device::Address;
+use crate::gpu::WARP;
 use crate::gpu::image::{Image, Kernel};
-use crate::gpu::{LOG, WARP};
 use crate::profile::fail;
 
 const LOG_BYTES: usize = 16 << 10;
@@ -85,8 +85,9 @@ impl Code {
         // An archive's member may be in both a shared library and the program. The host takes one of them too.
         texts.sort_unstable();
         texts.dedup();
-        for symbol in images.iter().flat_map(|image| image.variables()).map(|variable| variable.symbol.get()) {
-            if symbol != LOG && self.variable(symbol)?.is_some() {
+        for variable in images.iter().flat_map(|image| image.variables()) {
+            let symbol = variable.symbol.get();
+            if !variable.is_log() && self.variable(symbol)?.is_some() {
                 fail(format_args!(
                     "a library that was opened late shares {symbol:?} with earlier device code; link it instead"
                 ));

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::device::{self, Address};
 use crate::gpu::lock;
 
-const OFFSET: usize = 1 << 47;
+const OFFSET: usize = oxfort_io_common::gpu::SIMULATED_DISTANCE as usize;
 /// What the CUDA driver promises.
 const ALIGNMENT: usize = 256;
 /// A NaN as a real of either kind, far out of bounds as a subscript, and invalid as an address.

@@ -121,6 +121,6 @@ impl Backend for Simulator {
 
     /// Device code that is compiled for managed memory can reach any of the host's.
     fn allocate_managed(&self, bytes: usize) -> Option<Address> {
-        Some(oxfort_runtime::memory::oxf_allocate(bytes).expose_provenance()).filter(|&address| address != 0)
+        crate::device::allocate_on_host(bytes)
     }
 }

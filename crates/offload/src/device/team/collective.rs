@@ -6,6 +6,7 @@ use oxfort_ir::{
 use oxfort_passes::frame::Frame;
 
 use super::super::WARP;
+use super::super::calls::callee;
 use super::{Ids, Team};
 use crate::launch::{call_value, fix};
 
@@ -14,7 +15,7 @@ const BARRIERS: [&str; 2] = ["oxf_gpu_sync_block", "oxf_gpu_sync_warp"];
 const SHUFFLES: [&str; 2] = ["oxf_gpu_shuffle", "oxf_gpu_shuffle_wide"];
 
 fn calls(stmt: &Stmt, names: &[&str]) -> bool {
-    matches!(stmt, Stmt::Call(call) if matches!(&call.callee, Expr::Symbol(name) if names.contains(&name.as_str())))
+    callee(stmt).is_some_and(|name| names.contains(&name))
 }
 
 pub fn is_barrier(stmt: &Stmt) -> bool {
