@@ -13,7 +13,7 @@ Usage: oxfort-random-programs [OPTION]... COMPILER FIRST..END
 Compares the ways of building the programs with these seeds. COMPILER is Oxfort's absolute path, or its name.
 
   --peer COMMAND   also compare with this compiler; a later one is asked if the earlier ones disagree with Oxfort
-  --topic NAME     take only this topic's programs
+  --topic NAME     make each seed's program on this topic
   --batch COUNT    put so many programs in one file (default 200)
   --out FOLDER     write each program that differs there (default .)
   --no-shrink      write it whole
@@ -42,7 +42,13 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let [compiler, seeds] = &operands[..] else { return Ok(usage()) };
     let (first, end) = seeds.split_once("..").ok_or("seeds are given as FIRST..END")?;
     let seeds = first.parse()?..end.parse()?;
-    let mut programs = seeds.map(Program::new).filter(|it| topic.as_ref().is_none_or(|name| it.topic() == name));
+    if let Some(name) = topic.as_ref().filter(|name| Program::on_topic(name, 0).is_none()) {
+        return Err(format!("there is no topic `{name}`").into());
+    }
+    let mut programs = seeds.filter_map(|seed| match &topic {
+        Some(name) => Program::on_topic(name, seed),
+        None => Some(Program::new(seed)),
+    });
 
     if prints {
         print!("{}", whole_file(&Vec::from_iter(programs)));

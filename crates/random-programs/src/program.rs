@@ -14,12 +14,17 @@ pub struct Program {
 }
 
 impl Program {
+    /// The seed chooses the topic too.
     pub fn new(seed: u64) -> Program {
-        Program::with(seed, Parts::default())
+        Program::with(topics::of(seed), seed, Parts::default())
     }
 
-    fn with(seed: u64, parts: Parts) -> Program {
-        let topic = topics::of(seed);
+    /// `None` if there is no such topic.
+    pub fn on_topic(name: &str, seed: u64) -> Option<Program> {
+        Some(Program::with(topics::named(name)?, seed, Parts::default()))
+    }
+
+    fn with(topic: &'static Topic, seed: u64, parts: Parts) -> Program {
         let text = (topic.write)(&Choices::new(seed, &parts));
         Program { seed, topic, text, parts }
     }
@@ -33,7 +38,7 @@ impl Program {
         let (mut best, mut needed) = (self.clone(), Vec::new());
         while let Some(part) = best.parts.made.clone().into_inner().into_iter().find(|part| !needed.contains(part)) {
             let left_out = [&best.parts.left_out[..], &[part]].concat();
-            let smaller = Program::with(self.seed, Parts { left_out, ..Parts::default() });
+            let smaller = Program::with(self.topic, self.seed, Parts { left_out, ..Parts::default() });
             if smaller.text.len() < best.text.len() && still_fails(&smaller) {
                 best = smaller;
             } else {

@@ -9,6 +9,7 @@ mod loop_bodies;
 mod loops;
 mod objects;
 mod scalars;
+mod schedules;
 mod strings;
 
 use crate::choices::Choices;
@@ -18,11 +19,11 @@ pub struct Topic {
     /// Gives the specifications and procedures of a module.
     pub write: fn(&Choices) -> String,
     pub is_parallel: bool,
-    /// Its share of the seeds.
+    /// Its share of the seeds, where no topic is named.
     weight: usize,
 }
 
-static TOPICS: [Topic; 12] = [
+static TOPICS: [Topic; 13] = [
     Topic { name: "arrays", write: arrays::serial, is_parallel: false, weight: 5 },
     Topic { name: "array-kernels", write: arrays::kernels, is_parallel: true, weight: 1 },
     Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 3 },
@@ -35,9 +36,14 @@ static TOPICS: [Topic; 12] = [
     Topic { name: "objects", write: objects::write, is_parallel: false, weight: 1 },
     Topic { name: "finalisers", write: finalisers::write, is_parallel: false, weight: 1 },
     Topic { name: "formats", write: formats::write, is_parallel: false, weight: 1 },
+    Topic { name: "schedules", write: schedules::write, is_parallel: true, weight: 0 },
 ];
 
 pub fn of(seed: u64) -> &'static Topic {
     let shares = Vec::from_iter(TOPICS.iter().flat_map(|topic| std::iter::repeat_n(topic, topic.weight)));
     shares[seed as usize % shares.len()]
+}
+
+pub fn named(name: &str) -> Option<&'static Topic> {
+    TOPICS.iter().find(|topic| topic.name == name)
 }
