@@ -42,7 +42,7 @@ fn link_for_quick_start(out: &Path) -> Result<()> {
     // `llvm-sys` asks for these by name. The linker takes an archive from a folder that comes before the system's.
     let folder = out.join("static");
     fs::create_dir_all(&folder)?;
-    for name in ["libstdc++.a", "libz.a", "libzstd.a"] {
+    for name in ["libffi.a", "libstdc++.a", "libz.a", "libzstd.a"] {
         let found = run(Command::new("cc").arg(format!("-print-file-name={name}")))?;
         if Path::new(found.trim()).is_absolute() {
             fs::write(folder.join(name), fs::read(found.trim())?)?;

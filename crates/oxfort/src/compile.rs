@@ -6,18 +6,16 @@ use std::path::{Path, PathBuf};
 
 use oxfort_codegen::Output;
 use oxfort_ir::{Module, Stage};
-use oxfort_offload::{Device, Target};
-use oxfort_sema::constant::Class;
-use oxfort_sema::intrinsics::Kinds;
 use oxfort_sema::tree::Program;
 use oxfort_source::{Diagnostic, Diagnostics, FileId, SourceMap, Span};
-use oxfort_syntax::{SourceForm, ast};
+use oxfort_syntax::ast;
 
 use crate::dependencies::Files;
 use crate::input::{Input, Language};
+pub use crate::options::{sema as sema_options, syntax as syntax_options};
 use crate::report::{self, Failure, Outcome};
 use crate::settings::{Goal, Settings};
-use crate::{installation, link, predefined, process, workers};
+use crate::{installation, leftovers, link, options, process, workers};
 
 /// Compiles a Fortran or IR file as far as the settings' goal. A mere check has no product.
 /// `analyzed` is called as soon as the module files are there for other files to use.
@@ -38,7 +36,7 @@ pub fn parse_quietly(settings: &Settings, input: &Input) -> Option<(ast::File, V
     let mut map = SourceMap::with_provider(installation::fortran_headers());
     let file = map.load(&input.path, Span::NONE).ok()?;
     let tree =
-        oxfort_syntax::parse(&mut map, file, &syntax_options(settings, form, preprocess), &mut Diagnostics::new());
+        oxfort_syntax::parse(&mut map, file, &options::syntax(settings, form, preprocess), &mut Diagnostics::new());
     Some((tree, map.files().iter().skip(1).map(|file| file.path.clone()).collect()))
 }
 
@@ -49,37 +47,6 @@ fn load(map: &mut SourceMap, input: &Input) -> std::io::Result<FileId> {
     let mut text = Vec::new();
     std::io::stdin().read_to_end(&mut text)?;
     map.add(Path::new("<stdin>"), text.into(), Span::NONE)
-}
-
-pub fn syntax_options(settings: &Settings, form: SourceForm, preprocess: bool) -> oxfort_syntax::Options {
-    let mut options = settings.syntax.clone();
-    options.form = settings.form.unwrap_or(form);
-    options.preprocess = settings.preprocess.unwrap_or(preprocess);
-    options.openacc = settings.acc_target().is_some();
-    options.include_dirs.extend(settings.module_dir.iter().cloned().chain([installation::BUILT_IN_FOLDER.into()]));
-    if options.preprocess || settings.goal == Goal::Preprocessed {
-        options.macros.splice(..0, predefined::macros(settings));
-    }
-    options
-}
-
-pub fn sema_options(settings: &Settings) -> oxfort_sema::Options {
-    let given = &settings.sema;
-    let kinds = Kinds {
-        integer: given.promoted(Class::Integer, if settings.integer_8 { 8 } else { 4 }),
-        real: given.promoted(Class::Real, if settings.real_8 { 8 } else { 4 }),
-        double: given.promoted(Class::Real, if settings.real_8 && !settings.double_8 { 16 } else { 8 }),
-    };
-    let openacc = settings.acc_target().is_some();
-    let acc_nvidia = settings.device.is_some_and(|device| device != Device::Separate);
-    oxfort_sema::Options {
-        kinds,
-        openacc,
-        acc_lenient: settings.acc_lenient,
-        acc_nvidia,
-        acc_memory_is_chosen: settings.device.is_some() || settings.shares_memory,
-        ..given.clone()
-    }
 }
 
 struct Job<'a> {
@@ -93,7 +60,7 @@ struct Job<'a> {
 impl Job<'_> {
     fn run(&mut self, language: Language, analyzed: impl FnOnce()) -> Outcome<Option<Vec<u8>>> {
         let Language::Fortran { form, preprocess } = language else { return self.translate(self.read_ir()?) };
-        let options = syntax_options(self.settings, form, preprocess);
+        let options = options::syntax(self.settings, form, preprocess);
         if self.settings.goal == Goal::Preprocessed {
             return self.preprocess(&options).map(Some);
         }
@@ -138,10 +105,10 @@ impl Job<'_> {
         let mut modules =
             oxfort_modfile::Directories::new(first.chain(self.settings.syntax.include_dirs.clone()).collect())
                 .for_file(&tree);
-        let program = oxfort_sema::analyze(&tree, &sema_options(self.settings), &mut modules, &mut diagnostics);
+        let program = oxfort_sema::analyze(&tree, &options::sema(self.settings), &mut modules, &mut diagnostics);
         process::discard(tree);
         self.report(diagnostics)?;
-        let written = modules.write(&program, module_dir);
+        let written = leftovers::uninterrupted(|| modules.write(&program, module_dir));
         let written =
             written.map_err(|error| format!("cannot write a module file in `{}`: {error}", module_dir.display()))?;
         self.files = Files { read: modules.loaded().to_vec(), modules: written };
@@ -149,16 +116,7 @@ impl Job<'_> {
     }
 
     fn lower(&self, program: &Program) -> Outcome<Module> {
-        let options = oxfort_lower::Options {
-            recursive: self.settings.lowering.recursive || self.settings.parallel_target().is_some(),
-            stdpar: self.settings.stdpar,
-            host_device: self.settings.acc_target() == Some(Target::Host) && self.settings.device.is_none(),
-            separate_memory: self.settings.effective_device().is_some(),
-            watched: self.settings.device == Some(Device::Checking),
-            positions: self.settings.debug,
-            ..self.settings.lowering.clone()
-        };
-        oxfort_lower::lower(program, &self.map, &options).or_else(|errors| self.refuse(errors))
+        oxfort_lower::lower(program, &self.map, &options::lower(self.settings)).or_else(|errors| self.refuse(errors))
     }
 
     fn read_ir(&self) -> Outcome<Module> {
@@ -186,15 +144,7 @@ impl Job<'_> {
             verify(&module, "the scalar passes");
         }
         if wanted >= Stage::Outlined {
-            let options = oxfort_offload::Options {
-                target: settings.parallel_target().unwrap_or(Target::Host),
-                device: settings.effective_device(),
-                managed: settings.managed,
-                level: settings.level,
-                info: settings.acc_info,
-                infer_reductions: settings.acc_lenient,
-            };
-            self.report(oxfort_offload::outline(&mut module, &options))?;
+            self.report(oxfort_offload::outline(&mut module, &options::offload(settings)))?;
             verify(&module, "outlining");
         }
         let output = match settings.goal {
@@ -204,22 +154,7 @@ impl Job<'_> {
             Goal::Assembly => Output::Assembly,
             _ => Output::Object,
         };
-        let options = oxfort_codegen::Options {
-            name: self.map.file(self.file).name.clone(),
-            level: settings.level,
-            cpu: settings.cpu.clone(),
-            features: settings.features.clone(),
-            fast_math: settings.fast_math,
-            scalar_math: settings.scalar_math,
-            contract: settings.contracts(),
-            traps: settings.lowering.traps != 0,
-            large_data: settings.large_data,
-            debug: settings.debug,
-            gpu: (settings.device == Some(Device::Gpu)).then(|| oxfort_codegen::Gpu {
-                capabilities: settings.capabilities.clone(),
-                libdevice: crate::cuda::libdevice(),
-            }),
-        };
+        let options = options::codegen(settings, &self.map.file(self.file).name);
         process::start_llvm();
         Ok(Some(oxfort_codegen::compile(&module, &options, output, |parts, compile| {
             link::join(settings, workers::map(parts, compile).into_iter().collect::<Result<_, _>>()?)

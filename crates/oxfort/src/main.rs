@@ -11,6 +11,7 @@ mod jobs;
 mod leftovers;
 mod link;
 mod machine_readable;
+mod options;
 mod output;
 mod predefined;
 mod process;

@@ -41,7 +41,7 @@ pub fn macros(settings: &Settings) -> Vec<MacroOption> {
     let conditional = [
         (OPENACC, settings.acc_target().is_some()),
         ("__OPTIMIZE__", settings.level > 0),
-        ("__FAST_MATH__", settings.fast_math),
+        ("__FAST_MATH__", settings.fast_math()),
     ];
     let plain = FIXED.into_iter().chain(conditional.into_iter().filter_map(|(text, holds)| holds.then_some(text)));
     let version = format!("__VERSION__=\"{GNU_VERSION} (Oxfort {})\"", env!("CARGO_PKG_VERSION"));

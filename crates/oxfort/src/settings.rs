@@ -85,7 +85,7 @@ pub struct Settings {
     pub integer_8: bool,
     pub real_8: bool,
     pub double_8: bool,
-    /// What flags set directly. `compile` fills in the rest.
+    /// What flags set directly. `options` fills in the rest.
     pub sema: oxfort_sema::Options,
     pub lowering: oxfort_lower::Options,
 
@@ -104,7 +104,10 @@ pub struct Settings {
     pub level: u8,
     pub cpu: Option<String>,
     pub features: Vec<String>,
-    pub fast_math: bool,
+    /// The last `-O` was `-Ofast`.
+    pub is_level_fast: bool,
+    /// What `-ffast-math` or its opposite said, which wins over that.
+    pub fast_math_choice: Option<bool>,
     pub scalar_math: bool,
     /// What `-ffp-contract=` said.
     pub contraction: Option<bool>,
@@ -133,11 +136,15 @@ impl Settings {
         self.device.or((self.acc_lenient && is_open).then_some(Device::Separable))
     }
 
+    pub fn fast_math(&self) -> bool {
+        self.fast_math_choice.unwrap_or(self.is_level_fast)
+    }
+
     /// Whether multiplies and adds may be fused. Code for any processor has versions for those that could fuse them, but
     /// must round alike on all, as gfortran's does.
     pub fn contracts(&self) -> bool {
         let names_processor = self.cpu.is_some() || !self.features.is_empty() || self.device == Some(Device::Gpu);
-        self.contraction.unwrap_or(names_processor || self.fast_math)
+        self.contraction.unwrap_or(names_processor || self.fast_math())
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {

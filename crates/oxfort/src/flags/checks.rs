@@ -2,7 +2,7 @@
 
 use oxfort_lower::{Checks, Presets, RealPreset};
 
-use super::table::choose;
+use super::values::choose;
 use crate::settings::Settings;
 
 pub fn check(settings: &mut Settings, value: &str) -> Result<(), String> {

@@ -3,7 +3,7 @@
 use oxfort_codegen::CAPABILITIES;
 use oxfort_offload::{Device, Target};
 
-use super::table::choose;
+use super::values::choose;
 use crate::settings::Settings;
 
 pub fn targets(settings: &mut Settings, value: &str) -> Result<(), String> {

@@ -4,6 +4,7 @@ mod checks;
 mod gpu;
 pub mod manual;
 mod table;
+mod values;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};

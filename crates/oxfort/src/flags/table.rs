@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use oxfort_ir::Stage;
-
 use oxfort_sema::Underscores;
 use oxfort_sema::constant::Class;
-use oxfort_syntax::edition::Edition::{F95, F2003, F2008, F2018, F2023};
-use oxfort_syntax::{DebugLines, MacroOption, SourceForm};
+use oxfort_syntax::{DebugLines, SourceForm};
 
 use super::manual::Form;
+use super::values::{
+    architecture, choose, define, emit, feature, language, line_length, list_dependencies, make_target, number,
+    optimise, promote_real, standard, toolchain_query, undefine,
+};
 use super::{checks, gpu};
 use crate::dependencies::{self, Wanted};
-use crate::input::Language;
 use crate::machine_readable::Format;
 use crate::settings::{Goal, Query, Settings};
 
@@ -57,117 +57,6 @@ impl Flag {
     const fn also_c(self) -> Flag {
         Flag { for_c: true, ..self }
     }
-}
-
-pub fn choose<T: Copy>(value: &str, choices: &[(&str, T)]) -> Result<T, String> {
-    choices.iter().find(|(name, _)| *name == value).map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<String> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
-        format!("the supported values are {}", names.join(", "))
-    })
-}
-
-fn number(value: &str) -> Result<usize, String> {
-    value.parse().map_err(|_| "expected a number".to_owned())
-}
-
-fn line_length(value: &str) -> Result<Option<usize>, String> {
-    match if value == "none" { 0 } else { number(value)? } {
-        0 => Ok(None),
-        1..7 => Err("a line has at least 7 columns".to_owned()),
-        length => Ok(Some(length)),
-    }
-}
-
-fn emit(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let choices = [
-        ("ir", Goal::Ir(Stage::High)),
-        ("ir=high", Goal::Ir(Stage::High)),
-        ("ir=scalar", Goal::Ir(Stage::Scalar)),
-        ("ir=outlined", Goal::Ir(Stage::Outlined)),
-        ("llvm", Goal::Llvm),
-        ("ptx", Goal::Ptx),
-    ];
-    choose(value, &choices).map(|goal| settings.stop_at(goal))
-}
-
-fn language(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let fortran = |form, preprocess| Some(Language::Fortran { form, preprocess });
-    let choices = [
-        ("f95", fortran(SourceForm::Free, false)),
-        ("f95-cpp-input", fortran(SourceForm::Free, true)),
-        ("f77", fortran(SourceForm::Fixed, false)),
-        ("f77-cpp-input", fortran(SourceForm::Fixed, true)),
-        ("none", None),
-    ];
-    choose(value, &choices).map(|language| settings.language = language)
-}
-
-fn optimise(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.level = match value {
-        "" | "g" => 1,
-        "s" | "z" => 2,
-        "fast" => 3,
-        _ => number(value)?.min(3) as u8,
-    };
-    settings.fast_math |= value == "fast";
-    Ok(())
-}
-
-fn standard(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let editions =
-        [("f95", F95), ("f2003", F2003), ("f2008", F2008), ("f2008ts", F2018), ("f2018", F2018), ("f2023", F2023)];
-    let choices =
-        [&[("gnu", None), ("legacy", None)][..], &editions.map(|(name, edition)| (name, Some(edition)))].concat();
-    settings.syntax.edition = choose(value, &choices)?;
-    settings.sema.edition = settings.syntax.edition;
-    settings.lowering.resizes_receivers = value == "f2023";
-    settings.sema.allow_argument_mismatch |= value == "legacy";
-    Ok(())
-}
-
-fn promote_real(settings: &mut Settings, value: &str) -> Result<(), String> {
-    let choices = [("4-real-8", (4, 8)), ("4-real-10", (4, 10)), ("4-real-16", (4, 16))];
-    let choices = [choices, [("8-real-4", (8, 4)), ("8-real-10", (8, 10)), ("8-real-16", (8, 16))]].concat();
-    choose(value, &choices).map(|(from, to)| settings.sema.promotions.push((Class::Real, from, to)))
-}
-
-fn list_dependencies(settings: &mut Settings) {
-    settings.dependencies.wanted = Some(Wanted::Alone);
-    settings.stop_at(Goal::Check);
-}
-
-fn make_target(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.dependencies.targets.push(value.to_owned());
-    Ok(())
-}
-
-fn feature(settings: &mut Settings, value: &str) -> Result<(), String> {
-    const KNOWN: [&str; 18] = [
-        "sse", "sse2", "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "avx", "avx2", "fma", "f16c", "bmi", "bmi2",
-        "avx512f", "avx512cd", "avx512vl", "avx512bw", "avx512dq",
-    ];
-    let (sign, name) = value.strip_prefix("no-").map_or(('+', value), |name| ('-', name));
-    choose(name, &KNOWN.map(|name| (name, ()))).map(|()| settings.features.push(format!("{sign}{name}")))
-}
-
-fn define(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.syntax.macros.push(MacroOption::Define(value.to_owned()));
-    Ok(())
-}
-
-fn undefine(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.syntax.macros.push(MacroOption::Undefine(value.to_owned()));
-    Ok(())
-}
-
-fn architecture(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.cpu = Some(value.to_owned());
-    Ok(())
-}
-
-fn toolchain_query(settings: &mut Settings, value: &str) -> Result<(), String> {
-    settings.query = Some(Query::Toolchain(format!("-print-{value}")));
-    Ok(())
 }
 
 #[rustfmt::skip]
@@ -257,9 +146,11 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
         text(&["-mcmodel=<model>"], "`medium` or `large` lets the static data of all files exceed 2 GiB", |s, value| {
             choose(value, &[("small", false), ("medium", true), ("large", true)]).map(|is_large| s.large_data = is_large)
         }).also_c(),
-        switch(&["-ffast-math"], "let arithmetic be reordered, and assume finite values", |s| s.fast_math = true),
+        switch(&["-ffast-math"], "let arithmetic be reordered, and assume finite values",
+            |s| s.fast_math_choice = Some(true)),
         switch(&["-fveclib=none"], "use no vector versions of exp, sin and their kin, which are less accurate", |s| s.scalar_math = true),
-        switch(&["-fno-fast-math"], "undo -ffast-math", |s| s.fast_math = false),
+        switch(&["-fno-fast-math", "-fno-finite-math-only", "-fno-unsafe-math-optimizations"],
+            "undo all of -ffast-math, also under -Ofast", |s| s.fast_math_choice = Some(false)),
         text(&["-ffp-contract=<mode>"], "fuse multiplies and adds (`fast` or `on`; the default with -march=) or not (`off`)",
             |s, value| choose(value, &[("fast", true), ("on", true), ("off", false)]).map(|is_on| s.contraction = Some(is_on))),
         switch(&["-g", "-g1", "-g2", "-g3", "-ggdb", "-ggdb3", "-gdwarf", "-gdwarf-4", "-gdwarf-5"],
@@ -335,9 +226,9 @@ pub static SECTIONS: &[(&str, &[Flag])] = &[
             "-fno-lto", "-ffat-lto-objects", "-fno-fat-lto-objects", "-fuse-linker-plugin", "-fno-plt", "-fno-common",
             "-falign-<what>", "-fpeel-loops", "-fipa-pta", "-ftree-loop-vectorize", "-fvect-cost-model=<model>",
             "-fno-signed-zeros", "-fassociative-math", "-freciprocal-math", "-ffinite-math-only", "-fno-protect-parens",
-            "-fno-finite-math-only", "-fno-semantic-interposition", "-fno-aggressive-loop-optimizations",
+            "-fno-semantic-interposition", "-fno-aggressive-loop-optimizations",
             "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-fno-stack-arrays", "-fno-inline",
-            "-fno-tree-vectorize", "-fno-unroll-loops", "-funsafe-math-optimizations", "-fno-unsafe-math-optimizations",
+            "-fno-tree-vectorize", "-fno-unroll-loops", "-funsafe-math-optimizations",
             "-fmax-stack-var-size=<n>", "-fmax-array-constructor=<n>", "-fexternal-blas", "-ffunction-sections",
             "-fdata-sections", "-fno-optimize-sibling-calls", "--param <setting>",
             "-fwhole-program", "-finline-matmul-limit=<n>", "-ftree-loop-linear", "-floop-<what>", "-fgraphite",

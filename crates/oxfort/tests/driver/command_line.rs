@@ -212,3 +212,11 @@ fn an_output_may_be_an_open_descriptor() {
     let folder = Folder::with(&[USER, MODULE]);
     assert!(folder.shell("$FC -S m.f90 -o /dev/fd/3 3> m.s; cat m.s").contains("__m_MOD_answer"));
 }
+
+#[test]
+fn fast_arithmetic_can_be_taken_back() {
+    let folder = Folder::with(&[("p.F90", "end\n")]);
+    let is_fast = |flags: &str| folder.build(&format!("-E -dM {flags} p.F90")).contains("__FAST_MATH__");
+    assert!(["-Ofast", "-ffast-math -O1", "-fno-fast-math -ffast-math"].into_iter().all(is_fast));
+    assert!(!["-Ofast -O2", "-fno-fast-math -Ofast", "-Ofast -fno-finite-math-only"].into_iter().any(is_fast));
+}
