@@ -4,8 +4,6 @@ pub mod io;
 pub mod modules;
 pub mod source;
 
-use std::path::Path;
-
 use oxfort_ir::text;
 use oxfort_xref::query::Query;
 
@@ -19,7 +17,7 @@ pub fn ir_text(text: &str) {
 }
 
 pub fn xref_query(text: &str) {
-    match Query::parse(text, Path::new("/no/such/tree")) {
+    match Query::parse(text) {
         Ok(query) => query.terms.iter().for_each(|(_, pattern)| _ = pattern.matches("solver")),
         Err(mistake) => drop(mistake.pointer(text)),
     }

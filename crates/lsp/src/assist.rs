@@ -1,117 +1,31 @@
 //! Hover, signature help and completion.
-//!
-//! The statement being typed is not valid yet, so it is missing from the analysis. Its names are looked up here, among
-//! those that the analysis lists for the scope.
 
-use std::collections::BTreeMap;
-
+use lsp_types::{
+    CompletionItem, CompletionItemKind, Documentation, Hover, HoverContents, MarkupContent, MarkupKind,
+    ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation,
+};
 use oxfort_sema::intrinsics::Intrinsic;
-use oxfort_sema::tree::{DerivedId, Named, ScopeId};
+use oxfort_sema::tree::Named;
 use oxfort_source::Name;
 use oxfort_syntax::acc::DIRECTIVES;
 use oxfort_xref::fortran;
-use oxfort_xref::lex::{FORTRAN_KEYWORDS, is_word};
-use serde_json::{Value, json};
+use oxfort_xref::language::Language;
 
+use crate::typing::{last_word, open_parenthesis, statement};
 use crate::workspace::Cursor;
-use crate::{describe, navigate, protocol};
+use crate::{describe, protocol};
 
-const KEYWORD: u8 = 14;
 const SENTINEL: &str = "$acc";
 
-pub fn hover(at: &Cursor) -> Option<Value> {
+pub fn hover(at: &Cursor) -> Option<Hover> {
     let occurrence = at.document.facts.at(at.offset).last()?;
-    let text = describe::entity(&at.analysis.program, at.analysis.meanings.get(&occurrence.entity)?, true);
+    let text = describe::entity(&at.analysis.program, at.meaning(occurrence.entity)?, true);
     let value = format!("```fortran\n{text}\n```\n{}", at.document.facts.describe(occurrence));
-    Some(
-        json!({"contents": {"kind": "markdown", "value": value}, "range": protocol::range(at.document, &occurrence.range)}),
-    )
+    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    Some(Hover { contents, range: Some(protocol::range(at.document, &occurrence.range)) })
 }
 
-/// The statement up to the cursor, in lower case, with its continuation lines joined.
-fn statement(at: &Cursor) -> String {
-    let mut lines = at.document.text[..at.offset].rsplit('\n').map(str::trim_start);
-    let last = lines.next().unwrap_or_default();
-    let mut parts: Vec<_> = lines.map_while(|line| line.trim_end().strip_suffix('&')).collect();
-    parts.reverse();
-    [parts.concat().as_str(), last].concat().replace('&', " ").to_ascii_lowercase()
-}
-
-/// Where the parenthesis is that is still open at the end of `text`, and how many commas it holds.
-fn open_parenthesis(text: &str) -> Option<(usize, usize)> {
-    let (mut open, mut quote) = (Vec::new(), None);
-    for (at, character) in text.char_indices() {
-        match (quote, character) {
-            (Some(opening), _) => quote = quote.filter(|_| character != opening),
-            (_, '\'' | '"') => quote = Some(character),
-            (_, '(' | '[') => open.push((at, 0)),
-            (_, ')' | ']') => drop(open.pop()),
-            (_, ',') => open.last_mut().into_iter().for_each(|(_, commas)| *commas += 1),
-            _ => {}
-        }
-    }
-    open.pop()
-}
-
-/// The text before its last word, and that word.
-fn last_word(text: &str) -> (&str, &str) {
-    let (before, word) = text.split_at(text.trim_end_matches(is_word).len());
-    (before.trim_end(), word)
-}
-
-impl Cursor<'_> {
-    fn scope(&self) -> Option<ScopeId> {
-        let (program, parsed) = (&self.analysis.program, &self.analysis.parsed);
-        let starts_before = |span| parsed.place(span).is_some_and(|it| it.start <= self.offset);
-        let ends_before = |span: oxfort_source::Span| parsed.place(span).is_some_and(|it| it.end < self.offset);
-        let body = program.bodies.iter().rfind(|body| starts_before(body.span) && !ends_before(body.end_span));
-        let region = self.document.facts.region_at(self.offset).map(|it| &self.document.facts.entities[it.entity].name);
-        let module = || {
-            program
-                .modules
-                .iter()
-                .find(|module| region.is_some_and(|name| module.name.rsplit('@').next() == Some(name)))
-        };
-        body.map(|body| body.scope).or_else(|| Some(module()?.scope))
-    }
-
-    /// The names that can be used here. Those of a BLOCK count for the whole of its procedure.
-    fn visible(&self) -> BTreeMap<&Name, Named> {
-        let program = &self.analysis.program;
-        let mut scopes: Vec<_> = self.scope().into_iter().flat_map(|scope| program.enclosing(scope)).collect();
-        scopes.reverse();
-        let of_scope = |scope| program.visible.iter().rev().filter(move |(owner, ..)| program.unit_of(*owner) == scope);
-        scopes.into_iter().flat_map(of_scope).map(|(_, name, symbol)| (name, Named::Symbol(*symbol))).collect()
-    }
-
-    /// What the designator at the end of `text` names.
-    fn designated(&self, text: &str) -> Option<Named> {
-        let mut text = text.trim_end();
-        while let Some(inner) = text.strip_suffix(')') {
-            text = inner[..open_parenthesis(inner)?.0].trim_end();
-        }
-        let (before, name) = last_word(text);
-        match before.strip_suffix('%') {
-            Some(object) => Some(Named::Member(self.derived_type(object)?, name.into())),
-            None => self.visible().remove(&Name::from(name)).or_else(|| self.associate_name(name)),
-        }
-    }
-
-    /// The nearest such name before the cursor, since constructs have no list of names.
-    fn associate_name(&self, name: &str) -> Option<Named> {
-        let facts = &self.document.facts;
-        let mut before = facts.occurrences.iter().rev().skip_while(|it| it.range.end >= self.offset);
-        before
-            .find_map(|it| self.analysis.meanings.get(&it.entity).filter(|_| facts.entities[it.entity].name == name))
-            .cloned()
-    }
-
-    fn derived_type(&self, designator: &str) -> Option<DerivedId> {
-        describe::object(&self.analysis.program, &self.designated(designator)?)?.1.ty.derived()
-    }
-}
-
-pub fn signatures(at: &Cursor) -> Option<Value> {
+pub fn signatures(at: &Cursor) -> Option<SignatureHelp> {
     let text = statement(at);
     let (parenthesis, commas) = open_parenthesis(&text)?;
     let callee = text[..parenthesis].trim_end();
@@ -121,28 +35,44 @@ pub fn signatures(at: &Cursor) -> Option<Value> {
     };
     let keyword = text[parenthesis + 1..].rsplit(',').next()?.split_once('=').map(|(keyword, _)| keyword.trim());
     let signature = |signature: &describe::Signature| {
-        let mut start = signature.heading.len() + 1;
+        let mut start = signature.heading.len() + "(".len();
         let parameter = |(name, declaration): &(String, String)| {
+            let label = ParameterLabel::LabelOffsets([start, start + name.len()].map(|offset| offset as u32));
             start += name.len() + ", ".len();
-            json!({"label": [start - name.len() - ", ".len(), start - ", ".len()], "documentation": declaration})
+            ParameterInformation { label, documentation: Some(Documentation::String(declaration.clone())) }
         };
         let active = signature.dummies.iter().position(|(name, _)| Some(name.as_str()) == keyword).unwrap_or(commas);
-        json!({"label": signature.label(), "parameters": signature.dummies.iter().map(parameter).collect::<Vec<_>>(), "activeParameter": active})
+        let parameters = Some(signature.dummies.iter().map(parameter).collect());
+        SignatureInformation {
+            label: signature.label(),
+            documentation: None,
+            parameters,
+            active_parameter: Some(active as u32),
+        }
     };
     let active = found.iter().position(|signature| signature.dummies.len() > commas).unwrap_or(0);
     let signatures: Vec<_> = found.iter().map(signature).collect();
-    Some(
-        json!({"activeParameter": signatures.get(active)?["activeParameter"], "signatures": signatures, "activeSignature": active}),
-    )
+    Some(SignatureHelp {
+        active_parameter: signatures.get(active)?.active_parameter,
+        signatures,
+        active_signature: Some(active as u32),
+    })
 }
 
-pub fn completions(at: &Cursor) -> Vec<Value> {
+pub fn completions(at: &Cursor) -> Vec<CompletionItem> {
     let (program, text) = (&at.analysis.program, statement(at));
     let (before, _) = last_word(&text);
-    let keyword = |word: &str| json!({"label": word, "kind": KEYWORD});
+    let keyword = |word: &str| CompletionItem {
+        label: word.into(),
+        kind: Some(CompletionItemKind::KEYWORD),
+        ..Default::default()
+    };
     let item = |(name, named): (&Name, Named)| {
-        let kind = navigate::codes(fortran::kind(program, &named)).1;
-        json!({"label": name.as_str(), "kind": kind, "detail": describe::entity(program, &named, false)})
+        let kind = Some(protocol::kinds(fortran::kind(program, &named)).1);
+        CompletionItem {
+            kind,
+            ..CompletionItem::new_simple(name.to_string(), describe::entity(program, &named, false))
+        }
     };
     if let Some(object) = before.strip_suffix('%') {
         let Some(id) = at.derived_type(object) else { return Vec::new() };
@@ -165,7 +95,7 @@ pub fn completions(at: &Cursor) -> Vec<Value> {
         return directive_words(directive).into_iter().map(keyword).collect();
     }
     let names = at.visible().into_iter().filter(|(name, _)| !name.contains('(')).map(item);
-    names.chain(FORTRAN_KEYWORDS.split_whitespace().filter(|_| directive.is_none()).map(keyword)).collect()
+    names.chain(Language::FreeForm.keywords().iter().copied().filter(|_| directive.is_none()).map(keyword)).collect()
 }
 
 /// What can follow these words of an OpenACC directive: the rest of a directive's name, and its clauses.

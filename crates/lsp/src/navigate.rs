@@ -1,145 +1,91 @@
-//! Definitions, references, renaming and lists of symbols, all from the cross-reference's facts.
+//! Definitions, references and lists of symbols, all from the cross-reference's facts.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
-
+use lsp_types::{DocumentSymbol, Location, OneOf, WorkspaceSymbol};
+use oxfort_xref::document::Document;
 use oxfort_xref::facts::{Entity, Kind, Occurrence, Role};
-use oxfort_xref::index::Document;
-use oxfort_xref::lex::is_word;
 use oxfort_xref::query::Query;
-use serde_json::{Value, json};
+use oxfort_xref::words::is_word;
+use serde_json::json;
 
 use crate::protocol;
 use crate::workspace::{Cursor, Workspace};
 
 const MOST_FILES_SEARCHED: usize = 100;
-const LONGEST_NAME: usize = 63;
 
-impl Cursor<'_> {
-    /// The entities that the name at the cursor stands for, the most specific first.
-    fn entities(&self) -> impl Iterator<Item = &Entity> {
-        let facts = &self.document.facts;
-        facts.at(self.offset).iter().rev().map(|it| &facts.entities[it.entity]).filter(|entity| !entity.key.is_empty())
-    }
-
-    /// Of those, the one whose own name is written there.
-    fn spelled(&self) -> Option<&Entity> {
-        let word = &self.document.text[self.document.facts.at(self.offset).last()?.range.clone()];
-        self.entities().find(|entity| entity.name.eq_ignore_ascii_case(word))
-    }
-
-    fn users(&self, entity: &Entity) -> Vec<Rc<Document>> {
-        if entity.is_shared() { self.workspace.users(&entity.key) } else { vec![self.document.clone()] }
-    }
-}
-
-fn location(workspace: &Workspace, document: &Document, occurrence: &Occurrence) -> Value {
-    json!({"uri": workspace.uri(&document.path), "range": protocol::range(document, &occurrence.range)})
-}
-
-fn definition_of(at: &Cursor, entity: &Entity) -> Option<Value> {
-    let within = |document: &Document| Some(location(at.workspace, document, document.definition(&entity.key)?));
+pub fn definition_of(at: &Cursor, entity: &Entity) -> Option<Location> {
+    let Cursor { workspace, document, .. } = *at;
+    let within = |document: &Document| workspace.location(document, &document.definition(&entity.key)?.range);
     // A variable in COMMON is defined in each procedure that has it.
-    let before = at.document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range.start <= at.offset);
-    let nearest = before.last().map(|definition| location(at.workspace, at.document, definition));
-    let included = || {
-        let (document, range) = at.workspace.index.included_definition(entity)?;
-        Some(json!({"uri": at.workspace.uri(&document.path), "range": protocol::range(&document, &range)}))
-    };
-    nearest.or_else(included).or_else(|| within(at.document)).or_else(|| {
-        let home = at.workspace.index.definer(&entity.key, &at.document.path).filter(|_| entity.is_shared())?;
-        within(&*at.workspace.document(&home.path)?)
+    let before = document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range.start <= at.offset);
+    let nearest = before.last().and_then(|definition| workspace.location(document, &definition.range));
+    let included =
+        || workspace.index.included_definition(entity).and_then(|(it, range)| workspace.location(&it, &range));
+    nearest.or_else(included).or_else(|| within(document)).or_else(|| {
+        let home = workspace.index.definer(&entity.key, &document.path).filter(|_| entity.is_shared())?;
+        within(&*workspace.document(&home.path)?)
     })
 }
 
-pub fn definition(at: &Cursor) -> Option<Value> {
+pub fn definition(at: &Cursor) -> Option<Location> {
     at.entities().find_map(|entity| definition_of(at, entity))
 }
 
-pub fn references(at: &Cursor, with_definition: bool) -> Option<Vec<Value>> {
+pub fn references(at: &Cursor, with_definition: bool) -> Option<Vec<Location>> {
     let (entity, mut locations) = (at.spelled().or(at.entities().next())?, Vec::new());
     for user in at.users(entity) {
         let found = user.facts.of(&entity.key).filter(|it| with_definition || it.role != Role::Defined);
-        locations.extend(found.map(|occurrence| location(at.workspace, &user, occurrence)));
+        locations.extend(found.filter_map(|occurrence| at.workspace.location(&user, &occurrence.range)));
     }
     locations.dedup();
     Some(locations)
 }
 
-/// Changes each place that has the entity's own name, and so leaves the names that USE gives it.
-pub fn rename(at: Option<Cursor>, name: &str) -> Result<Value, String> {
-    let is_name = name.starts_with(|it: char| it.is_ascii_alphabetic()) && name.is_ascii() && name.chars().all(is_word);
-    if !is_name || name.len() > LONGEST_NAME {
-        return Err(format!("`{name}` is not a Fortran name"));
+/// What a file defines, but for its procedures' own variables, each with the entity that contains it.
+fn definitions(document: &Document) -> impl Iterator<Item = (&Occurrence, &Entity, Option<&Entity>)> {
+    let facts = &document.facts;
+    let is_listed =
+        |it: &&Occurrence| it.role == Role::Defined && !matches!(facts.entity(it).kind, Kind::Argument | Kind::Local);
+    facts.occurrences.iter().filter(is_listed).map(|it| {
+        let around = facts.regions_at(it.range.start).find(|region| region.entity != it.entity);
+        (it, facts.entity(it), around.map(|region| &facts.entities[region.entity]))
+    })
+}
+
+/// As a tree: a module holds its procedures.
+pub fn document_symbols(document: &Document) -> Vec<DocumentSymbol> {
+    let mut all: Vec<DocumentSymbol> = Vec::new();
+    for (definition, entity, _) in definitions(document) {
+        let region = document.facts.region_at(definition.range.start).filter(|it| it.entity == definition.entity);
+        let [whole, name] = [region.map_or(&definition.range, |it| &it.range), &definition.range]
+            .map(|it| protocol::range(document, it));
+        // The library's type cannot be written out without naming a deprecated field.
+        let symbol = json!({"name": entity.name, "kind": protocol::kinds(entity.kind).0, "range": whole, "selectionRange": name});
+        let mut siblings = &mut all;
+        while let Some(last) = siblings.len().checked_sub(1).filter(|&last| whole.start < siblings[last].range.end) {
+            siblings = siblings[last].children.get_or_insert_default();
+        }
+        siblings.extend(serde_json::from_value(symbol).ok());
     }
-    let at = at.ok_or("this file could not be analysed")?;
-    let entity = at.spelled().ok_or("rename an entity where it has its own name")?;
-    definition_of(&at, entity).ok_or_else(|| format!("`{}` is not defined in this workspace", entity.name))?;
-    // One word may name two entities, as `procedure :: area` does a binding and a procedure. Both must then change.
-    let (mut pending, mut seen, mut edits) =
-        (vec![entity.clone()], BTreeSet::new(), BTreeMap::<_, BTreeMap<_, _>>::new());
-    while let Some(entity) = pending.pop() {
-        for user in if seen.insert(entity.key.clone()) { at.users(&entity) } else { Vec::new() } {
-            let facts = &user.facts;
-            if facts.entities.iter().any(|it| it.key == entity.key && it.included.is_some()) {
-                return Err(format!("`{}` is defined in a file that `{}` includes", entity.name, user.path));
-            }
-            for place in
-                facts.of(&entity.key).filter(|it| user.text[it.range.clone()].eq_ignore_ascii_case(&entity.name))
-            {
-                let edit = json!({"range": protocol::range(&user, &place.range), "newText": name});
-                edits.entry(at.workspace.uri(&user.path)).or_default().insert(place.range.start, edit);
-                let others = facts.at(place.range.start).iter().map(|other| &facts.entities[other.entity]);
-                let is_reachable = |other: &&Entity| other.is_shared() || user.path == at.document.path;
-                pending.extend(others.filter(|other| other.name == entity.name).filter(is_reachable).cloned());
-            }
+    all
+}
+
+/// The symbols whose names hold `part`.
+pub fn workspace_symbols(workspace: &Workspace, part: &str) -> Option<Vec<WorkspaceSymbol>> {
+    let (part, mut symbols) = (part.replace(|it| !is_word(it), "").to_lowercase(), Vec::new());
+    let paths = workspace.index.find(&Query::parse(&format!("defs:/.*{part}.*/")).ok()?).ok()?;
+    for document in paths.iter().take(MOST_FILES_SEARCHED).filter_map(|path| workspace.document(path)) {
+        for (definition, entity, container) in
+            definitions(&document).filter(|it| it.1.name.to_lowercase().contains(&part))
+        {
+            symbols.push(WorkspaceSymbol {
+                name: entity.name.to_string(),
+                kind: protocol::kinds(entity.kind).0,
+                container_name: container.map(|it| it.name.to_string()),
+                location: OneOf::Left(workspace.location(&document, &definition.range)?),
+                tags: None,
+                data: None,
+            });
         }
     }
-    let changes: BTreeMap<_, Vec<_>> =
-        edits.into_iter().map(|(uri, edits)| (uri, edits.into_values().collect())).collect();
-    Ok(json!({"changes": changes}))
-}
-
-/// The protocol's numbers for a kind, as a symbol and as a completion.
-pub fn codes(kind: Kind) -> (u8, u8) {
-    match kind {
-        Kind::Module | Kind::Program => (2, 9),
-        Kind::Subroutine | Kind::Function | Kind::Procedure | Kind::Intrinsic | Kind::Macro => (12, 3),
-        Kind::Generic => (11, 8),
-        Kind::Type => (23, 22),
-        Kind::Component => (8, 5),
-        Kind::Binding => (6, 2),
-        Kind::Constant => (14, 21),
-        Kind::Argument | Kind::Local | Kind::Variable | Kind::Unknown => (13, 6),
-    }
-}
-
-fn symbols(workspace: &Workspace, document: &Document, is_wanted: impl Fn(&Entity) -> bool) -> Vec<Value> {
-    let facts = &document.facts;
-    let symbol = |definition: &Occurrence| {
-        let entity =
-            Some(&facts.entities[definition.entity]).filter(|it| !matches!(it.kind, Kind::Argument | Kind::Local))?;
-        let around = facts
-            .regions
-            .iter()
-            .rfind(|it| it.entity != definition.entity && it.range.contains(&definition.range.start));
-        let (container, place) =
-            (around.map(|it| &facts.entities[it.entity].name), location(workspace, document, definition));
-        is_wanted(entity).then(|| json!({"name": entity.name, "kind": codes(entity.kind).0, "location": place, "containerName": container}))
-    };
-    facts.occurrences.iter().filter(|it| it.role == Role::Defined).filter_map(symbol).collect()
-}
-
-pub fn document_symbols(at: &Cursor) -> Vec<Value> {
-    symbols(at.workspace, at.document, |_| true)
-}
-
-pub fn workspace_symbols(workspace: &Workspace, part: Option<&str>) -> Option<Vec<Value>> {
-    let (index, part) = (&workspace.index, part?.chars().filter(|&it| is_word(it)).collect::<String>().to_lowercase());
-    let query = Query::parse(&format!("defs:/.*{part}.*/"), &index.project.root).ok()?;
-    let documents =
-        index.find(&*query.search).ok()?.into_iter().take(MOST_FILES_SEARCHED).filter_map(|it| workspace.document(&it));
-    Some(
-        documents.flat_map(|it| symbols(workspace, &it, |entity| entity.name.to_lowercase().contains(&part))).collect(),
-    )
+    Some(symbols)
 }

@@ -46,6 +46,9 @@ pub fn analyze(
     let arena = Arena::new();
     let mut cx = Cx::new(options, modules, &arena);
     constant::with_range_check(!options.ignores_ranges, || file.units.iter().for_each(|it| unit::analyze(&mut cx, it)));
+    if options.names_only {
+        return cx.program;
+    }
     call::check_externals(&mut cx);
     let Cx { mut program, diagnostics: mut found, .. } = cx;
     acc::check(&mut program, options, &mut found);

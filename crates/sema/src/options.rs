@@ -37,6 +37,8 @@ pub struct Options {
     pub references: bool,
     /// Fills [`Program::visible`](crate::tree::Program::visible).
     pub visible: bool,
+    /// Gives no diagnostics, and so leaves out the checks that walk the finished tree.
+    pub names_only: bool,
 }
 
 /// What ends the linker's name of an external procedure or a COMMON block.

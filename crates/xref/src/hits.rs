@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::facts::{Occurrence, Role};
-use crate::index::Document;
-use crate::lex;
-use crate::query::{Field, Pattern, Query};
+use crate::document::Document;
+use crate::facts::Occurrence;
+use crate::query::{Field, Pattern, Query, is_spelled, phrase_matches};
+use crate::words::words;
 
 pub struct Hit<'a> {
     /// Counted from 1.
@@ -32,9 +32,10 @@ pub fn of_query<'a>(document: &'a Document, query: &Query) -> Vec<Hit<'a>> {
         // As in OpenGrok, `defs` picks the files, and then shows every use.
         let field = if *field == Field::Defs { Field::Refs } else { *field };
         let is_named: Vec<_> = facts.entities.iter().map(|entity| pattern.matches(&entity.name)).collect();
+        let is_renamed = |it: &Occurrence| !document.spelling(it).eq_ignore_ascii_case(&facts.entity(it).name);
         let is_hit = |it: &&Occurrence| {
             field.takes(it)
-                && (is_named[it.entity] || pattern.matches(&text[it.range.clone()]))
+                && (is_named[it.entity] || (is_renamed(it) && pattern.matches(document.spelling(it))))
                 && is_kept(document, query, it)
         };
         marks.extend(facts.occurrences.iter().filter(is_hit).map(|it| (Some(it), it.range.clone())));
@@ -44,7 +45,7 @@ pub fn of_query<'a>(document: &'a Document, query: &Query) -> Vec<Hit<'a>> {
 
 /// `device` narrows `writes` and `calls` of the same name: `writes:u device:u` means where `u` is written on the device.
 fn is_kept(document: &Document, query: &Query, occurrence: &Occurrence) -> bool {
-    let name = &document.facts.entities[occurrence.entity].name;
+    let name = &document.facts.entity(occurrence).name;
     let asks = |wanted: Field| query.terms.iter().any(|(field, pattern)| *field == wanted && pattern.matches(name));
     let uses: Vec<_> = [Field::Writes, Field::Calls].into_iter().filter(|&field| asks(field)).collect();
     uses.is_empty()
@@ -57,39 +58,25 @@ pub fn of_occurrences<'a>(document: &'a Document, occurrences: impl Iterator<Ite
 }
 
 fn matching_words(text: &str, pattern: &Pattern) -> Vec<Range<usize>> {
-    let Pattern::Phrase(wanted, 0) = pattern else {
-        return lex::words(text).filter(|range| pattern.matches(&text[range.clone()])).collect();
+    let Pattern::Phrase(phrase, slop) = pattern else {
+        return words(text).filter(|range| pattern.matches(&text[range.clone()])).collect();
     };
-    let words: Vec<_> = lex::words(text).collect();
-    let is_phrase =
-        |row: &&[Range<usize>]| row.iter().zip(wanted).all(|(range, word)| text[range.clone()].to_lowercase() == *word);
-    words.windows(wanted.len()).filter(is_phrase).flatten().cloned().collect()
+    let words: Vec<_> = words(text).collect();
+    let found = phrase_matches(&words, (phrase, *slop), |range, wanted| is_spelled(&text[range.clone()], wanted));
+    found.flatten().map(|at| words[at].clone()).collect()
 }
 
 fn lines<'a>(document: &'a Document, mut marks: Vec<(Option<&'a Occurrence>, Range<usize>)>) -> Vec<Hit<'a>> {
     marks.sort_by_key(|(_, range)| range.start);
-    let weight = |occurrence: Option<&Occurrence>| {
-        occurrence.map(|it| {
-            [Role::Named, Role::Read, Role::Called, Role::Written, Role::Defined]
-                .iter()
-                .position(|role| *role == it.role)
-        })
-    };
     let mut hits = BTreeMap::new();
     for (occurrence, mark) in marks {
-        let index = document.lines.index(mark.start);
-        let hit = hits.entry(index).or_insert_with(|| {
-            let entity = document.facts.region_at(mark.start).map(|region| &document.facts.entities[region.entity]);
+        let line = document.line_at(mark.start);
+        let hit = hits.entry(line).or_insert_with(|| {
+            let entity = document.facts.around(mark.start);
             let within = entity.map(|it| format!("{}{}", it.name, if it.kind.is_procedure() { "()" } else { "" }));
-            Hit {
-                line: index + 1,
-                range: document.lines.range(&document.text, index),
-                marks: Vec::new(),
-                within,
-                occurrence,
-            }
+            Hit { line, range: document.line(line), marks: Vec::new(), within, occurrence }
         });
-        if weight(occurrence) > weight(hit.occurrence) {
+        if occurrence.map(|it| it.role) > hit.occurrence.map(|it| it.role) {
             hit.occurrence = occurrence;
         }
         if hit.marks.last().is_none_or(|last| last.end <= mark.start) && mark.end <= hit.range.end {

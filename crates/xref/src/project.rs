@@ -14,8 +14,8 @@ pub trait Compiler: Send + Sync {
     fn stack_bytes(&self) -> usize;
     /// The files that can be included, yet are not on the disk.
     fn headers(&self) -> Overlay;
-    /// How each OpenACC construct of a file runs, by line.
-    fn remarks(&self, path: &Path, flags: &[String]) -> Vec<(usize, String)>;
+    /// How each OpenACC construct runs, by line, in `viewed`: the file at `path`, or one that it includes.
+    fn remarks(&self, path: &Path, flags: &[String], viewed: &Path) -> Vec<(usize, String)>;
 }
 
 pub struct Project {
@@ -23,9 +23,16 @@ pub struct Project {
     pub compiler: Box<dyn Compiler>,
 }
 
+impl Project {
+    /// The path from the root, if the file is below it.
+    pub fn path_of(&self, file: &Path) -> Option<String> {
+        Some(file.canonicalize().ok()?.strip_prefix(&self.root).ok()?.to_str()?.into())
+    }
+}
+
 /// The flags that the tree's build files give.
 #[derive(Default)]
-pub struct Flags {
+pub(crate) struct Flags {
     by_file: FxHashMap<PathBuf, Vec<String>>,
     common: Vec<String>,
 }
@@ -53,7 +60,7 @@ impl Flags {
     }
 }
 
-pub fn include(folder: &Path) -> String {
+pub(crate) fn include(folder: &Path) -> String {
     format!("-I{}", folder.display())
 }
 

@@ -4,7 +4,10 @@ use oxfort_sema::tree::{
     BlockKind, Component, DerivedId, Named, ProcedureKind, Program, ScopeId, ScopeKind, Storage, SymbolId, SymbolKind,
     Variable,
 };
+use oxfort_source::Name;
+use smol_str::format_smolstr;
 
+use crate::builder::global_key;
 use crate::facts::Kind;
 
 /// The component of this name that a type has or inherits, with the type that declares it.
@@ -56,9 +59,15 @@ fn scope_key(program: &Program, scope: ScopeId) -> String {
     names.join("/")
 }
 
-pub(super) fn identity(program: &Program, named: &Named) -> (String, String) {
+/// Whether it is a variable of one procedure, which no other symbol of the program stands for.
+pub(super) fn is_local(program: &Program, id: SymbolId, kind: Kind) -> bool {
+    kind == Kind::Local || (kind == Kind::Argument && program.module_of(program[id].scope).is_none())
+}
+
+/// The name and the key of any other entity.
+pub(super) fn identity(program: &Program, named: &Named) -> (Name, Name) {
     let id = match named {
-        Named::Module(name) => return (name.to_string(), format!("/{name}")),
+        Named::Module(name) => return (name.clone(), format_smolstr!("/{name}")),
         Named::Member(id, name) => {
             // A binding and those that override it are one entity.
             let has_binding = |&id: &DerivedId| {
@@ -67,32 +76,34 @@ pub(super) fn identity(program: &Program, named: &Named) -> (String, String) {
             };
             let owner = component(program, *id, name).map(|(owner, _)| owner);
             let owner = &program[owner.or(program.lineage(*id).filter(has_binding).last()).unwrap_or(*id)];
-            return (name.to_string(), format!("{}/{}%{name}", scope_key(program, owner.scope), owner.name));
+            return (name.clone(), format_smolstr!("{}/{}%{name}", scope_key(program, owner.scope), owner.name));
         }
         Named::Symbol(id) => *id,
     };
     let is_function =
         |&procedure: &SymbolId| program[procedure].interface().is_some_and(|it| program[it].result == Some(id));
-    let function = is_own_result(program, id).then(|| program.symbols.keys().find(is_function)).flatten();
+    // A function's symbol is made close to its result's.
+    let (all, at) = (program.symbols.len() as u32, id.as_u32());
+    let nearby = (1..all).flat_map(|distance| [at.wrapping_sub(distance), at + distance]).filter(|&it| it < all);
+    let function = is_own_result(program, id).then(|| nearby.map(SymbolId::from_u32).find(is_function)).flatten();
     let symbol = &program[function.unwrap_or(id)];
-    let name = symbol.name.to_string();
+    let name = symbol.name.clone();
     let key = match &symbol.kind {
-        SymbolKind::Procedure(it) if it.kind != ProcedureKind::Internal => format!("link:{}", it.link_name),
-        SymbolKind::Intrinsic(_) => format!("intrinsic:{name}"),
+        SymbolKind::Procedure(it) if it.kind != ProcedureKind::Internal => global_key(&it.link_name),
+        SymbolKind::Intrinsic(_) => format_smolstr!("intrinsic:{name}"),
         // Each scope that extends a generic has a symbol of its own for it.
         SymbolKind::Generic(generic) => {
             let home = generic.specifics.first().map_or(symbol.scope, |&first| program[first].scope);
             let home = if program[symbol.scope].kind == ScopeKind::Module { symbol.scope } else { home };
-            format!("{}/{name}*", scope_key(program, home))
+            format_smolstr!("{}/{name}*", scope_key(program, home))
         }
         // Every procedure that declares it means the same variable.
         SymbolKind::Variable(Variable { storage: Storage::Block { block, offset }, .. })
             if let BlockKind::Common { link_name, .. } = &program[*block].kind =>
         {
-            format!("common:{link_name}+{offset}/{name}")
+            format_smolstr!("common:{link_name}+{offset}/{name}")
         }
-        _ if kind(program, named) == Kind::Local => format!("#{}/{name}", symbol.scope.as_u32()),
-        _ => format!("{}/{name}", scope_key(program, symbol.scope)),
+        _ => format_smolstr!("{}/{name}", scope_key(program, symbol.scope)),
     };
     (name, key)
 }

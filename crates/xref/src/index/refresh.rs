@@ -1,62 +1,91 @@
 //! Brings the index up to date with the tree, on all cores.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use tantivy::{IndexWriter, Term};
+use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
+use tantivy::IndexWriter;
 
+use super::reading::{Reader, Reading, Stage, context};
 use super::schema::{self, Field};
-use super::{Index, Record, Stamp, State, digest, lock};
-use crate::facts::{Builder, Facts, read_text};
-use crate::lex::Language;
+use super::state::{Host, Record, Stamp, State};
+use super::{Index, lock};
+use crate::Result;
+use crate::effects::{Effects, Summary};
 use crate::project::Flags;
-use crate::{Result, c, fortran};
 
-/// Of a bigger file, only the path is indexed.
-const LARGEST_TEXT: u64 = 16 << 20;
 const WRITER_BYTES: usize = 256 << 20;
+/// The files in the index's folder. Only a refresh that finds a change needs the second.
+const MANIFEST: &str = "manifest";
+const SUMMARIES: &str = "summaries";
+
+type Files = BTreeMap<String, Record>;
 
 impl Index {
-    /// Reads again the files that have changed, and those that use modules that have.
+    /// Reads again the files that have changed, and those that depend on them.
     pub fn refresh(&self) -> Result {
-        let _lock = lock(&self.folder)?;
-        let manifest = self.folder.join("manifest");
-        let stored = std::fs::read(&manifest).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        let old: BTreeMap<String, Record> = stored.unwrap_or_default();
-        let found = walk(&self.project.root);
-        let flags = Flags::read(&self.project.root, found.keys().map(String::as_str));
+        let (_lock, root) = (lock(&self.folder)?, &self.project.root);
+        let (old, effects): (Files, Effects) = self.load(MANIFEST).unwrap_or_default();
+        let found = walk(root);
+        let flags = Flags::read(root, found.keys().map(String::as_str));
         let is_current = |path: &String, stamp: &Stamp| {
-            old.get(path).is_some_and(|it| it.stamp == *stamp && it.context == self.context(&flags, path, it))
+            old.get(path).is_some_and(|it| it.stamp == *stamp && it.context == context(&flags, &root.join(path), it))
         };
-        let stale: Vec<_> = found.iter().filter(|(path, stamp)| !is_current(path, stamp)).collect();
-        let state = if stale.is_empty() && old.len() == found.len() {
-            State::new(old, flags)
-        } else {
-            let mut writer = self.search.writer(WRITER_BYTES)?;
-            let progress = ProgressBar::new(stale.len() as u64);
-            let update = Update { index: self, writer: &writer, progress: &progress };
-            let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
-            let state = pool.install(|| update.run(old, &found, &stale, flags))?;
-            writer.commit()?;
-            writer.wait_merging_threads()?;
-            progress.finish_and_clear();
-            std::fs::write(manifest, postcard::to_stdvec(&state.files)?)?;
-            state
+        let stale = Vec::from_iter(found.iter().filter(|(path, stamp)| !is_current(path, stamp)));
+        let state = match stale.is_empty() && old.len() == found.len() {
+            true => State::new(old, flags, effects),
+            false => self.update(old, &found, stale.into_iter().map(|(path, _)| path.as_str()).collect(), flags)?,
         };
         self.reader.reload()?;
         *self.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(state);
         Ok(())
     }
 
-    fn context(&self, flags: &Flags, path: &str, record: &Record) -> u64 {
-        let is_fortran = matches!(Language::of(Path::new(path)), Language::Fortran(_));
-        let included: Vec<_> = record.included.iter().map(|file| Stamp::of(file)).collect();
-        digest(is_fortran.then(|| (flags.of(&self.project.root.join(path)), included)))
+    fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        postcard::from_bytes(&std::fs::read(self.folder.join(name)).ok()?).ok()
+    }
+
+    fn update(&self, old: Files, found: &BTreeMap<String, Stamp>, stale: Vec<&str>, flags: Flags) -> Result<State> {
+        let summaries = self.load(SUMMARIES);
+        let stale = if summaries.is_some() { stale } else { found.keys().map(String::as_str).collect() };
+        let mut update = Update {
+            index: self,
+            found,
+            writer: self.search.writer(WRITER_BYTES)?,
+            progress: ProgressBar::new(stale.len() as u64),
+            summaries: summaries.unwrap_or_default(),
+            analysed: FxHashSet::default(),
+            changed_modules: FxHashSet::default(),
+        };
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
+        pool.install(|| {
+            let mut state = update.changed_files(old, &stale, flags)?;
+            update.users_of_modules(&state, &stale)?;
+            update.fragments(&mut state)?;
+            let Update { mut writer, summaries, progress, .. } = update;
+            let (committed, saved) = rayon::join(
+                || writer.commit().and_then(|_| writer.wait_merging_threads()),
+                || self.follow_calls(&mut state, &summaries),
+            );
+            progress.finish_and_clear();
+            committed?;
+            saved?;
+            std::fs::write(self.folder.join(MANIFEST), postcard::to_stdvec(&(&state.files, &state.effects))?)?;
+            Ok(state)
+        })
+    }
+
+    fn follow_calls(&self, state: &mut State, summaries: &BTreeMap<String, Summary>) -> Result {
+        state.effects = Effects::of_tree(summaries.values());
+        for (path, record) in &mut state.files {
+            record.written = summaries.get(path).map_or(Vec::new(), |summary| state.effects.written(summary));
+        }
+        Ok(std::fs::write(self.folder.join(SUMMARIES), postcard::to_stdvec(summaries)?)?)
     }
 }
 
@@ -67,103 +96,95 @@ fn walk(root: &Path) -> BTreeMap<String, Stamp> {
     files.filter_map(|it| Some((it.path().strip_prefix(root).ok()?.to_str()?.into(), Stamp::of(it.path())))).collect()
 }
 
+/// Its steps stand in their order.
 struct Update<'a> {
     index: &'a Index,
-    writer: &'a IndexWriter,
-    progress: &'a ProgressBar,
+    found: &'a BTreeMap<String, Stamp>,
+    writer: IndexWriter,
+    progress: ProgressBar,
+    summaries: BTreeMap<String, Summary>,
+    /// The files that have been analysed so far, and the modules whose users must be.
+    analysed: FxHashSet<String>,
+    changed_modules: FxHashSet<String>,
 }
 
 impl Update<'_> {
-    fn run(
-        &self,
-        mut files: BTreeMap<String, Record>,
-        found: &BTreeMap<String, Stamp>,
-        stale: &[(&String, &Stamp)],
-        flags: Flags,
-    ) -> Result<State> {
-        // The modules whose users must be read again.
-        let mut changed = FxHashSet::<String>::default();
-        for (path, record) in files.extract_if(.., |path, _| !found.contains_key(path)) {
-            self.writer.delete_term(Term::from_field_text(Field::Id.handle(), &path));
-            changed.extend(record.provides);
+    /// Forgets the files that are gone, and reads the stale ones as far as they need no others.
+    fn changed_files(&mut self, mut files: Files, stale: &[&str], flags: Flags) -> Result<State> {
+        for (path, record) in files.extract_if(.., |path, _| !self.found.contains_key(path)) {
+            self.writer.delete_term(Field::Id.term(&path));
+            self.summaries.remove(&path);
+            self.changed_modules.extend(record.provides);
         }
-        let early = State { flags, ..State::default() };
-        let read = stale.par_iter().map(|&(path, &stamp)| Ok((path, self.file(&early, path, stamp, false)?)));
-        let mut waiting = FxHashSet::default();
-        for (path, (record, has_changed)) in read.collect::<Result<Vec<_>>>()? {
-            waiting.extend((!record.uses.is_empty()).then_some(path.as_str()));
-            changed.extend(record.provides.iter().filter(|_| has_changed).cloned());
+        let early = State::new(Files::new(), flags, Effects::default());
+        for (path, record) in self.read(&early, stale.iter().map(|&path| (path, Stage::Alone)).collect())? {
             let former = files.insert(path.clone(), record).into_iter().flat_map(|former| former.provides);
-            changed.extend(former.filter(|name| !files[path].provides.contains(name)));
+            self.changed_modules.extend(former.filter(|name| !files[&path].provides.contains(name)));
         }
-        let state = State::new(files, early.flags);
-        for wave in waves(&state) {
-            let is_due =
-                |path: &&str| waiting.contains(path) || state.files[*path].uses.iter().any(|it| changed.contains(it));
-            let due: Vec<_> = wave.into_iter().filter(is_due).collect();
-            let read = due.par_iter().map(|&path| self.file(&state, path, state.files[path].stamp, true));
-            let read = read.collect::<Result<Vec<_>>>()?;
-            changed.extend(read.into_iter().filter(|(_, has_changed)| *has_changed).flat_map(|(it, _)| it.provides));
-        }
-        Ok(state)
+        Ok(State::new(files, early.flags, early.effects))
     }
 
-    /// Indexes a file, and tells whether its module files changed. One that uses modules waits until they `are_ready`.
-    fn file(&self, state: &State, path: &str, stamp: Stamp, are_ready: bool) -> Result<(Record, bool)> {
-        let (index, mut record) = (self.index, Record { stamp, ..Record::default() });
-        let (file, language) = (index.project.root.join(path), Language::of(Path::new(path)));
-        let text = (stamp.size <= LARGEST_TEXT).then(|| read_text(&file)).flatten().unwrap_or_default();
-        let folder = index.module_folder(path);
-        let before = module_stamps(&folder);
-        let analyze = || {
-            let parsed = fortran::parse(&*index.project.compiler, &file, state.flags.of(&file), &text)?;
-            (record.provides, record.uses) = parsed.modules();
-            record.included = parsed.included().map(Path::to_owned).collect();
-            let module_path =
-                (are_ready || record.uses.is_empty()).then(|| index.module_path(state, path, &record.uses))?;
-            let analysis = parsed.analyze(&text, module_path, false);
-            (!record.provides.is_empty()).then(|| analysis.write_modules(&folder));
-            Some(analysis.facts)
+    fn users_of_modules(&mut self, state: &State, stale: &[&str]) -> Result {
+        let stale = FxHashSet::from_iter(stale);
+        for wave in state.waves() {
+            let uses_changed = |path: &str| state.files[path].uses.iter().any(|it| self.changed_modules.contains(it));
+            let due = wave.into_iter().filter(|path| stale.contains(path) || uses_changed(path));
+            self.read(state, due.map(|path| (path, Stage::WithModules)).collect())?;
+        }
+        Ok(())
+    }
+
+    /// Reads each included file as part of the first file that includes it.
+    fn fragments(&mut self, state: &mut State) -> Result {
+        let mut by_spelling = BTreeMap::new();
+        for (path, record) in &state.files {
+            record.included.iter().for_each(|file| by_spelling.entry(file).or_insert_with(Vec::new).push(path));
+        }
+        let in_tree = by_spelling.iter().filter_map(|(file, it)| Some((self.index.project.path_of(file)?, *file, it)));
+        let in_tree = Vec::from_iter(in_tree);
+        let included = FxHashSet::from_iter(in_tree.iter().map(|(path, ..)| path));
+        let mut hosts = BTreeMap::new();
+        for (path, file, includers) in &in_tree {
+            // What an included file includes, its own host does too.
+            let host = includers.iter().find(|includer| !included.contains(*includer));
+            hosts.extend(host.map(|host| (path.clone(), Host { path: host.to_string(), includes_as: file.into() })));
+        }
+        let due = state.files.iter().filter_map(|(path, record)| match hosts.get(path) {
+            None => record.host.is_some().then_some((path.as_str(), Stage::WithModules)),
+            Some(host) => {
+                let is_touched = self.analysed.contains(path) || self.analysed.contains(&host.path);
+                (is_touched || record.host.as_ref() != Some(host)).then_some((path.as_str(), Stage::Within(host)))
+            }
+        });
+        self.read(state, due.collect())?;
+        state.files.iter_mut().for_each(|(path, record)| record.host = hosts.remove(path));
+        Ok(())
+    }
+
+    /// Reads files into the index, the biggest first so that all threads end together.
+    fn read(&mut self, state: &State, mut files: Vec<(&str, Stage)>) -> Result<Vec<(String, Record)>> {
+        files.sort_by_cached_key(|(path, _)| Reverse(self.found[*path].size));
+        let reader = Reader { index: self.index, state };
+        let read = |(path, stage): (&str, Stage)| {
+            let Reading { record, text, facts, summary, changed_modules } = reader.read(path, self.found[path], stage);
+            if let Some(facts) = &facts {
+                self.writer.delete_term(Field::Id.term(path));
+                self.writer.add_document(schema::document(path, &text, facts)?)?;
+                self.progress.inc(1);
+            }
+            Ok((path.to_owned(), record, facts.map(|_| summary), changed_modules))
         };
-        let facts = match language {
-            Language::Plain => Some(Facts::default()),
-            // A fault of the compiler's on one file must not cost the index of the others.
-            Language::Fortran(_) => catch_unwind(AssertUnwindSafe(analyze)).ok().flatten(),
-            _ => Some(c::facts(&file, &text, language)),
-        };
-        record.context = index.context(&state.flags, path, &record);
-        if are_ready || record.uses.is_empty() {
-            let facts = facts.unwrap_or_else(|| Builder::default().finish(&text, language, |_, _, _| None));
-            self.writer.delete_term(Term::from_field_text(Field::Id.handle(), path));
-            self.writer.add_document(schema::document(path, &text, &facts)?)?;
-            self.progress.inc(1);
+        let mut records = Vec::new();
+        for (path, record, summary, changed_modules) in
+            files.into_iter().par_bridge().map(read).collect::<Result<Vec<_>>>()?
+        {
+            self.changed_modules.extend(record.provides.iter().filter(|_| changed_modules).cloned());
+            if let Some(summary) = summary {
+                self.summaries.insert(path.clone(), summary);
+                self.analysed.insert(path.clone());
+            }
+            records.push((path, record));
         }
-        Ok((record, module_stamps(&folder) != before))
+        Ok(records)
     }
-}
-
-/// A module file that would not change is left as it is.
-fn module_stamps(folder: &Path) -> Vec<Stamp> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| Stamp::of(&entry.path())).collect()
-}
-
-/// The files that use modules, in groups that need only earlier groups. A circle is broken where it is met.
-fn waves(state: &State) -> Vec<Vec<&str>> {
-    fn level<'a>(state: &'a State, path: &'a str, levels: &mut FxHashMap<&'a str, usize>) -> usize {
-        if let Some(&level) = levels.get(path) {
-            return level;
-        }
-        levels.insert(path, 0);
-        let needed = state.providers(path, &state.files[path].uses).map(|other| level(state, other, levels) + 1);
-        let level = needed.max().unwrap_or(0);
-        levels.insert(path, level);
-        level
-    }
-    let (mut levels, mut waves) = (FxHashMap::default(), Vec::new());
-    for (path, _) in state.files.iter().filter(|(_, record)| !record.uses.is_empty()) {
-        let level = level(state, path, &mut levels);
-        waves.resize(waves.len().max(level + 1), Vec::new());
-        waves[level].push(path.as_str());
-    }
-    waves
 }

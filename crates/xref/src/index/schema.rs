@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use tantivy::TantivyDocument;
+use rustc_hash::FxHashMap;
 use tantivy::directory::MmapDirectory;
+use tantivy::query::TermQuery;
 use tantivy::schema::{FAST, IndexRecordOption, STORED, STRING, Schema, TextFieldIndexing, TextOptions};
-use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
+use tantivy::store::Compressor;
+use tantivy::{IndexSettings, TantivyDocument, Term};
 
-use crate::Result;
+use super::wording::Wording;
 use crate::facts::{Facts, Occurrence, Role};
-use crate::lex::{self, Language};
+use crate::words::{append, words};
+use crate::{Result, digest};
 
 /// The name of the column that leads from a document to its path.
 pub const DIGEST: &str = "digest";
-const TOKENIZER: &str = "words";
 
 /// In the order of the schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,22 +34,32 @@ pub enum Field {
     Key,
     DefinedKey,
     Digest,
+    /// Of its words.
+    Order,
     Facts,
 }
 
 impl Field {
     const OF_NAMES: [Field; 5] = [Field::Defs, Field::Refs, Field::Writes, Field::Calls, Field::Device];
 
-    pub fn handle(self) -> tantivy::schema::Field {
+    pub(crate) fn handle(self) -> tantivy::schema::Field {
         tantivy::schema::Field::from_field_id(self as u32)
     }
 
-    pub fn holds_names(self) -> bool {
+    pub(crate) fn term(self, text: &str) -> Term {
+        Term::from_field_text(self.handle(), text)
+    }
+
+    pub(crate) fn exactly(self, text: &str) -> TermQuery {
+        TermQuery::new(self.term(text), IndexRecordOption::WithFreqs)
+    }
+
+    pub(crate) fn holds_names(self) -> bool {
         Field::OF_NAMES.contains(&self)
     }
 
     /// Whether an occurrence puts its name into this field.
-    pub fn takes(self, occurrence: &Occurrence) -> bool {
+    pub(crate) fn takes(self, occurrence: &Occurrence) -> bool {
         match self {
             Field::Defs => occurrence.role == Role::Defined,
             Field::Writes => occurrence.role == Role::Written,
@@ -59,96 +71,78 @@ impl Field {
 }
 
 pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
+    let list = |record| {
+        let indexing = TextFieldIndexing::default().set_tokenizer("whitespace").set_index_option(record);
+        TextOptions::default().set_indexing_options(indexing)
+    };
     let mut schema = Schema::builder();
-    let words = TextFieldIndexing::default()
-        .set_tokenizer(TOKENIZER)
-        .set_index_option(IndexRecordOption::WithFreqsAndPositions);
-    for name in ["full", "path"] {
-        schema.add_text_field(name, TextOptions::default().set_indexing_options(words.clone()));
+    schema.add_text_field("full", list(IndexRecordOption::WithFreqs).set_stored());
+    schema.add_text_field("path", list(IndexRecordOption::WithFreqsAndPositions));
+    for name in ["defs", "refs", "writes", "calls", "device"] {
+        schema.add_text_field(name, list(IndexRecordOption::Basic));
     }
-    for name in ["defs", "refs", "writes", "calls", "device", "type", "id", "folder", "key", "defined_key"] {
+    for name in ["type", "id", "folder", "key", "defined_key"] {
         schema.add_text_field(name, STRING);
     }
     schema.add_u64_field(DIGEST, FAST);
+    schema.add_text_field("order", STORED);
     schema.add_bytes_field("facts", STORED);
-    let index = tantivy::Index::open_or_create(MmapDirectory::open(folder)?, schema.build())?;
-    index.tokenizers().register(TOKENIZER, Words(Token::default()));
-    Ok(index)
+    // What is stored is terse already, and a phrase may need that of every file.
+    let settings = IndexSettings {
+        docstore_compression: Compressor::None,
+        docstore_compress_dedicated_thread: false,
+        ..Default::default()
+    };
+    Ok(tantivy::Index::builder()
+        .schema(schema.build())
+        .settings(settings)
+        .open_or_create(MmapDirectory::open(folder)?)?)
 }
 
 pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyDocument> {
-    let stored = postcard::to_stdvec(facts)?;
-    let mut document = TantivyDocument::with_capacity(text.len() + 2 * stored.len());
+    let stored = postcard::to_extend(facts, Vec::with_capacity(16 * facts.occurrences.len()))?;
+    let Wording { list, order } = Wording::of(text);
+    let mut document = TantivyDocument::with_capacity(2 * list.len() + order.len() + stored.len() * 3 / 2);
     let mut add = |field: Field, text: &str| document.add_text(field.handle(), text);
-    add(Field::Full, text);
-    add(Field::Path, path);
+    add(Field::Full, &list);
+    add(Field::Order, &order);
+    let mut list = String::new();
+    words(path).for_each(|range| append(&mut list, &path[range]));
+    add(Field::Path, &list);
     add(Field::Id, path);
-    add(Field::Type, Language::of(Path::new(path)).name());
+    add(Field::Type, facts.language.name());
     path.match_indices('/').for_each(|(end, _)| add(Field::Folder, &path[..end]));
-    // For each entity, the fields that have its name already.
-    let mut listed = vec![[false; Field::OF_NAMES.len()]; facts.entities.len()];
-    for occurrence in &facts.occurrences {
-        let (entity, spelling) = (&facts.entities[occurrence.entity], &text[occurrence.range.clone()]);
-        // A name that USE gave goes by its own spelling too.
-        let is_renamed = !spelling.eq_ignore_ascii_case(&entity.name);
-        let fields = Field::OF_NAMES.into_iter().zip(&mut listed[occurrence.entity]);
-        for (field, is_listed) in fields.filter(|(field, _)| field.takes(occurrence)) {
-            is_renamed.then(|| add(field, &spelling.to_lowercase()));
-            if std::mem::replace(is_listed, true) {
-                continue;
-            }
-            add(field, &entity.name.to_lowercase());
-            match field {
-                Field::Refs if entity.is_shared() => add(Field::Key, &entity.key),
-                Field::Defs if entity.is_shared() => add(Field::DefinedKey, &entity.key),
-                _ => {}
-            }
-        }
-    }
-    document.add_u64(Field::Digest.handle(), super::digest(path));
+    names(text, facts, add);
+    document.add_u64(Field::Digest.handle(), digest(path));
     document.add_bytes(Field::Facts.handle(), &stored);
     Ok(document)
 }
 
-/// Gives the [`lex::words`] of a text, in lower case.
-#[derive(Clone)]
-struct Words(Token);
-
-struct Stream<'a> {
-    text: &'a str,
-    token: &'a mut Token,
-}
-
-impl Tokenizer for Words {
-    type TokenStream<'a> = Stream<'a>;
-
-    fn token_stream<'a>(&'a mut self, text: &'a str) -> Stream<'a> {
-        self.0.reset();
-        Stream { text, token: &mut self.0 }
-    }
-}
-
-impl TokenStream for Stream<'_> {
-    fn advance(&mut self) -> bool {
-        let (from, token) = (self.token.offset_to, &mut *self.token);
-        let Some(range) = lex::words(&self.text[from..]).next() else { return false };
-        (token.offset_from, token.offset_to) = (from + range.start, from + range.end);
-        token.position = token.position.wrapping_add(1);
-        let word = &self.text[token.offset_from..token.offset_to];
-        word.clone_into(&mut token.text);
-        if word.is_ascii() {
-            token.text.make_ascii_lowercase()
-        } else {
-            token.text = word.to_lowercase()
+/// Gives the text of each field that holds names or keys.
+fn names(text: &str, facts: &Facts, mut add: impl FnMut(Field, &str)) {
+    // A bit for each field of names, by entity and by spelling.
+    let (mut of_entities, mut of_names) = (vec![0_u8; facts.entities.len()], FxHashMap::<&str, u8>::default());
+    for occurrence in &facts.occurrences {
+        let fields = Field::OF_NAMES.iter().rev().fold(0, |bits, field| bits << 1 | u8::from(field.takes(occurrence)));
+        of_entities[occurrence.entity] |= fields;
+        // A name that USE gave goes by its own spelling too.
+        let spelling = text.get(occurrence.range.clone()).unwrap_or_default();
+        if !spelling.eq_ignore_ascii_case(&facts.entity(occurrence).name) {
+            *of_names.entry(spelling).or_default() |= fields;
         }
-        true
     }
-
-    fn token(&self) -> &Token {
-        self.token
+    of_names.reserve(facts.entities.len());
+    for (entity, fields) in facts.entities.iter().zip(of_entities) {
+        *of_names.entry(&entity.name).or_default() |= fields;
+        // The first two fields are those of definitions and of references.
+        for (bit, field) in [Field::DefinedKey, Field::Key].into_iter().enumerate() {
+            (fields >> bit & 1 == 1 && entity.is_shared()).then(|| add(field, &entity.key));
+        }
     }
-
-    fn token_mut(&mut self) -> &mut Token {
-        self.token
+    let mut list = String::with_capacity(8 * of_names.len());
+    for (bit, field) in Field::OF_NAMES.into_iter().enumerate() {
+        of_names.iter().filter(|(_, fields)| *fields >> bit & 1 == 1).for_each(|(name, _)| append(&mut list, name));
+        add(field, &list);
+        list.clear();
     }
 }

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 
 use super::layout::{self, hit_lines, line_link, link};
 use super::{Reply, Request, search};
+use crate::document::Document;
 use crate::facts::{Entity, Kind, Role};
 use crate::hits;
-use crate::index::Document;
 
 const FILES_PER_PAGE: usize = 100;
 
@@ -62,18 +62,17 @@ pub fn symbol(request: &Request) -> Option<Reply> {
         Some(here)
     };
     let definition = home.as_ref().and_then(|home| Some((home, home.definition(key)?)));
-    let included =
-        index.included_definition(&entity).map(|(file, range)| (file.lines.index(range.start) + 1, file.path));
-    let place = included.or_else(|| definition.map(|(home, it)| (home.line_of(it), home.path.clone())));
+    let included = index.included_definition(&entity).map(|(file, range)| (file.line_at(range.start), file.path));
+    let place = included.or_else(|| definition.map(|(home, it)| (home.line_at(it.range.start), home.path.clone())));
     if let Some((line, path)) = place.as_ref().filter(|_| request.get("go").is_some()) {
         return Some(Reply::Redirect(line_link(path, *line)));
     }
-    let kind = definition.map_or(entity.kind, |(home, it)| home.facts.entities[it.entity].kind);
+    let kind = definition.map_or(entity.kind, |(home, it)| home.facts.entity(it).kind);
     let paths = if entity.is_shared() { index.users(key).ok()? } else { vec![request.path.into()] };
     let start = request.number("start").unwrap_or(0).min(paths.len());
     let users: Vec<_> = paths[start..].iter().take(FILES_PER_PAGE).filter_map(|path| index.document(path)).collect();
     let content = html! {
-        h1 { code { (entity.name) } @if kind != Kind::Unknown { " " small { (kind.name()) } } }
+        h1 { code { (entity.name.as_str()) } @if kind != Kind::Unknown { " " small { (kind.name()) } } }
         @if let Some((line, path)) = &place {
             p { "Defined at " a href=(line_link(path, *line)) { (path) ":" (line) } }
         } @else {
@@ -97,25 +96,21 @@ pub fn symbol(request: &Request) -> Option<Reply> {
 /// A name, and the URL of its page.
 type Link = (String, String);
 
-fn link_to(document: &Document, entity: usize) -> Link {
-    let entity = &document.facts.entities[entity];
-    (entity.name.clone(), symbol_link(&document.path, entity))
+fn link_to(document: &Document, entity: &Entity) -> Link {
+    (entity.name.to_string(), symbol_link(&document.path, entity))
 }
 
 fn callers<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
     let calls = document.facts.of(key).filter(|it| it.role == Role::Called);
-    calls.filter_map(|call| Some(link_to(document, document.facts.region_at(call.range.start)?.entity)))
+    calls.filter_map(|call| Some(link_to(document, document.facts.around(call.range.start)?)))
 }
 
 fn callees<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
     let facts = &document.facts;
-    let calls = facts
-        .occurrences
-        .iter()
-        .filter(|it| it.role == Role::Called && facts.entities[it.entity].kind != Kind::Intrinsic);
-    let own = calls
-        .filter(move |call| facts.region_at(call.range.start).is_some_and(|it| facts.entities[it.entity].key == key));
-    own.map(|call| link_to(document, call.entity))
+    let calls =
+        facts.occurrences.iter().filter(|it| it.role == Role::Called && facts.entity(it).kind != Kind::Intrinsic);
+    let own = calls.filter(move |call| facts.around(call.range.start).is_some_and(|it| it.key == key));
+    own.map(|call| link_to(document, facts.entity(call)))
 }
 
 fn names(heading: &str, links: impl Iterator<Item = Link>) -> Markup {

@@ -42,11 +42,11 @@ pub fn results(request: &Request, jumps: bool) -> Reply {
     if text.is_empty() {
         return Reply::Page(200, layout::page(request, "Search", form(request)));
     }
-    let query = match Query::parse(&text, &index.project.root) {
+    let query = match Query::parse(&text) {
         Ok(query) => request.get("dir").into_iter().fold(query, Query::within),
         Err(mistake) => return refusal(request, &text, &mistake),
     };
-    let mut paths = match index.find(&*query.search) {
+    let mut paths = match index.find(&query) {
         Ok(paths) => paths,
         Err(error) => return refusal(request, &text, &Mistake { offset: 0, message: error.to_string() }),
     };
@@ -90,7 +90,7 @@ pub fn results(request: &Request, jumps: bool) -> Reply {
 
 pub fn matching_lines(request: &Request) -> Option<Reply> {
     let (document, text) = (request.index.document(request.path)?, query_text(request));
-    Some(match Query::parse(&text, &request.index.project.root) {
+    Some(match Query::parse(&text) {
         Err(mistake) => refusal(request, &text, &mistake),
         Ok(query) => {
             let lines = hit_lines(&document, &hits::of_query(&document, &query));

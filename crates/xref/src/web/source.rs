@@ -10,10 +10,12 @@ use rustc_hash::FxHashMap;
 use super::browse::symbol_link;
 use super::layout::{self, link};
 use super::{Reply, Request};
-use crate::facts::{self, Builder, Kind, Occurrence, Role};
+use crate::builder::Builder;
+use crate::document::{Document, decode};
+use crate::facts::{Kind, Occurrence, Role};
 use crate::git::{self, Revision};
-use crate::index::Document;
-use crate::lex::{self, Class, Language};
+use crate::language::Language;
+use crate::lex::{self, Class};
 
 /// The revision that `r` names, if there is an `r`. It fails for a bad one, and for a file that is not in the tree.
 fn revision<'a>(request: &'a Request) -> Option<Option<Revision<'a>>> {
@@ -35,12 +37,11 @@ pub fn bytes(request: &Request, is_download: bool) -> Option<Reply> {
 
 pub fn page(request: &Request) -> Option<Reply> {
     let (Request { index, path, .. }, revision) = (request, revision(request)?);
-    let language = Language::of(Path::new(path));
     let document = match revision {
         None => index.document(path),
         // Only the present text has been analysed, so an older one links its names by their spelling.
-        Some(_) => facts::decode(&contents(request)?).map(|text| {
-            let facts = Builder::default().finish(&text, language, |_, _, _| None);
+        Some(_) => decode(contents(request)?).map(|text| {
+            let facts = Builder::unanalysed(&text, Language::of(Path::new(path)));
             Document::new(path.to_string(), text, facts)
         }),
     };
@@ -48,7 +49,7 @@ pub fn page(request: &Request) -> Option<Reply> {
         (layout::views(request))
         @if let Some(revision) = revision { p.count { "As of " code { (revision.short()) } } }
         @if let Some(document) = &document {
-            div.source { (outline(document)) (listing(request, document, language, revision)) }
+            div.source { (outline(document)) (listing(request, document, revision)) }
         } @else {
             p { "This file is not text." }
         }
@@ -60,33 +61,30 @@ pub fn page(request: &Request) -> Option<Reply> {
 fn outline(document: &Document) -> Markup {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for definition in document.facts.occurrences.iter().filter(|it| it.role == Role::Defined) {
-        let entity = &document.facts.entities[definition.entity];
+        let entity = document.facts.entity(definition);
         let is_listed = entity.is_shared() || entity.kind.is_procedure() || entity.kind == Kind::Program;
         if is_listed && !matches!(entity.kind, Kind::Argument | Kind::Component) {
-            groups
-                .entry((entity.kind as u8, entity.kind.name()))
-                .or_default()
-                .push((&entity.name, document.line_of(definition)));
+            groups.entry(entity.kind).or_default().push((&entity.name, document.line_at(definition.range.start)));
         }
     }
     html! {
         @if !groups.is_empty() {
             details.outline open {
                 summary { "Symbols" }
-                @for ((_, kind), names) in &groups {
-                    h2 { (kind) }
-                    @for (name, line) in names { a href={ "#" (line) } { (name) } " " }
+                @for (kind, names) in &groups {
+                    h2 { (kind.name()) }
+                    @for (name, line) in names { a href={ "#" (line) } { (name.as_str()) } " " }
                 }
             }
         }
     }
 }
 
-fn listing(request: &Request, document: &Document, language: Language, revision: Option<Revision>) -> Markup {
+fn listing(request: &Request, document: &Document, revision: Option<Revision>) -> Markup {
     let (index, text, path) = (request.index, &document.text, request.path);
+    let language = document.facts.language;
     let blame = request.get("a").map_or(Vec::new(), |_| git::annotate(&index.project.root, path, revision));
-    let has_regions =
-        revision.is_none() && matches!(language, Language::Fortran(_)) && text.to_ascii_lowercase().contains("$acc");
+    let has_regions = revision.is_none() && language.is_fortran() && text.to_ascii_lowercase().contains("$acc");
     let mut remarks = FxHashMap::<_, Vec<_>>::default();
     for (line, remark) in if has_regions { index.remarks(path) } else { Vec::new() } {
         remarks.entry(line).or_default().push(remark);
@@ -94,8 +92,8 @@ fn listing(request: &Request, document: &Document, language: Language, revision:
     let definitions = document.facts.occurrences.iter().rev().filter(|it| it.role == Role::Defined);
     let painter = Painter {
         document,
-        tokens: lex::tokens(text, language).collect(),
-        defined_at: definitions.map(|it| (it.entity, document.line_of(it))).collect(),
+        tokens: lex::tokens(text, language).map(|token| (token.range.clone(), token.class(text, language))).collect(),
+        defined_at: definitions.map(|it| (it.entity, document.line_at(it.range.start))).collect(),
     };
     html! {
         div.code {
@@ -108,7 +106,7 @@ fn listing(request: &Request, document: &Document, language: Language, revision:
                         }
                     }
                     a.number href={ "#" (number) } { (number) }
-                    code { (painter.line(document.lines.range(text, number - 1))) }
+                    code { (painter.line(document.line(number))) }
                 }
                 @for remark in remarks.get(&number).into_iter().flatten() { div.remark { (remark) } }
             }
@@ -144,7 +142,7 @@ impl Painter<'_> {
     /// A use leads to the definition, and a definition to the symbol's page.
     fn name(&self, occurrence: &Occurrence) -> Markup {
         let Document { path, text, facts, .. } = self.document;
-        let (entity, is_definition) = (&facts.entities[occurrence.entity], occurrence.role == Role::Defined);
+        let (entity, is_definition) = (facts.entity(occurrence), occurrence.role == Role::Defined);
         let target = match self.defined_at.get(&occurrence.entity) {
             _ if entity.key.is_empty() => link("search", "", &[("refs", &entity.name)]),
             _ if is_definition => symbol_link(path, entity),

@@ -1,19 +1,17 @@
-//! Queries, in OpenGrok's syntax. The search library parses them and finds the files.
+//! Queries, in OpenGrok's syntax, which the search library parses.
 
-use std::ops::{Bound, RangeBounds};
-use std::path::Path;
+mod pattern;
+
+use std::ops::Bound;
 
 use regex::Regex;
-use tantivy::Term;
-use tantivy::query::{
-    AllQuery, BooleanQuery, BoostQuery, FuzzyTermQuery, Occur, PhraseQuery, Query as Search, RangeQuery, RegexQuery,
-    TermSetQuery,
-};
+use tantivy::query::{AllQuery, FuzzyTermQuery, Occur, PhraseQuery, Query as Search, RangeQuery, RegexQuery};
 use tantivy::query_grammar::{self, Delimiter, UserInputAst, UserInputBound, UserInputLeaf};
 
-use crate::index::exactly;
+pub use self::pattern::Pattern;
+pub(crate) use self::pattern::{is_spelled, phrase_matches};
 pub use crate::index::schema::Field;
-use crate::{git, lex};
+use crate::words::words;
 
 pub const FIELDS: [&str; 9] = ["full", "defs", "refs", "writes", "calls", "device", "path", "hist", "type"];
 const MOST_EDITS: u8 = 2;
@@ -32,62 +30,53 @@ impl Mistake {
     }
 }
 
-/// What a word must be like, in lower case.
-pub enum Pattern {
-    Exact(String),
-    /// Words in a row, with up to this many others between them.
+/// What a file must be like.
+pub(crate) enum Condition {
+    /// One that the search library can judge alone.
+    Indexed(Box<dyn Search>),
+    Clauses(Vec<(Occur, Condition)>),
+    Boost(Box<Condition>, f32),
+    /// In the full text, with up to this many other words between them.
     Phrase(Vec<String>, u32),
-    /// As it was written, and anchored at both ends.
-    Regex(String, Regex),
-    Near(String, u8),
-    Between(Bound<String>, Bound<String>),
+    /// It passes such a name to a procedure that writes it.
+    WritesByCall(Pattern),
+    /// A commit changed it whose message matches this extended regular expression.
+    History(String),
 }
 
-impl Pattern {
-    /// For a phrase, whether it is one of the words.
-    pub fn matches(&self, word: &str) -> bool {
-        if let Pattern::Exact(wanted) = self {
-            return if word.is_ascii() { word.eq_ignore_ascii_case(wanted) } else { word.to_lowercase() == *wanted };
-        }
-        let word = word.to_lowercase();
-        match self {
-            Pattern::Exact(wanted) => word == *wanted,
-            Pattern::Phrase(words, _) => words.contains(&word),
-            Pattern::Regex(_, regex) => regex.is_match(&word),
-            Pattern::Near(wanted, edits) => strsim::osa_distance(wanted, &word) <= usize::from(*edits),
-            Pattern::Between(lower, upper) => RangeBounds::<String>::contains(&(lower.as_ref(), upper.as_ref()), &word),
-        }
+impl Condition {
+    fn indexed(search: impl Search) -> Condition {
+        Condition::Indexed(Box::new(search))
     }
 }
 
 pub struct Query {
-    pub search: Box<dyn Search>,
+    pub(crate) condition: Condition,
     /// The terms that are wanted, which pick the lines.
     pub terms: Vec<(Field, Pattern)>,
 }
 
 impl Query {
     /// Terms without a field are searched in the full text, and all must match unless OR joins them.
-    pub fn parse(text: &str, root: &Path) -> Result<Query, Mistake> {
+    pub fn parse(text: &str) -> Result<Query, Mistake> {
         let (tree, errors) = query_grammar::parse_query_lenient(text);
         if let Some(error) = errors.into_iter().next() {
             return Err(Mistake { offset: error.pos, message: error.message });
         }
-        let mut builder = Builder { text, root, terms: Vec::new() };
-        let search = builder.node(query_grammar::parse_query(text).unwrap_or(tree), true)?;
-        Ok(Query { search, terms: builder.terms })
+        let mut builder = Builder { text, terms: Vec::new() };
+        let condition = builder.node(query_grammar::parse_query(text).unwrap_or(tree), true)?;
+        Ok(Query { condition, terms: builder.terms })
     }
 
     /// Keeps to the files below a folder.
     pub fn within(self, folder: &str) -> Query {
-        let both: [Box<dyn Search>; 2] = [self.search, Box::new(exactly(Field::Folder, folder))];
-        Query { search: Box::new(BooleanQuery::intersection(both.into())), ..self }
+        let both = [self.condition, Condition::indexed(Field::Folder.exactly(folder))];
+        Query { condition: Condition::Clauses(both.map(|it| (Occur::Must, it)).into()), ..self }
     }
 }
 
 struct Builder<'a> {
     text: &'a str,
-    root: &'a Path,
     terms: Vec<(Field, Pattern)>,
 }
 
@@ -96,9 +85,9 @@ impl Builder<'_> {
         Mistake { offset: self.text.find(part).unwrap_or(0), message: message.into() }
     }
 
-    fn node(&mut self, node: UserInputAst, is_wanted: bool) -> Result<Box<dyn Search>, Mistake> {
+    fn node(&mut self, node: UserInputAst, is_wanted: bool) -> Result<Condition, Mistake> {
         match node {
-            UserInputAst::Boost(node, by) => Ok(Box::new(BoostQuery::new(self.node(*node, is_wanted)?, by.0 as f32))),
+            UserInputAst::Boost(node, by) => Ok(Condition::Boost(self.node(*node, is_wanted)?.into(), by.0 as f32)),
             UserInputAst::Clause(clauses) if clauses.is_empty() => {
                 Err(self.mistake("", "there is nothing to search for"))
             }
@@ -109,22 +98,22 @@ impl Builder<'_> {
                     parts.push((occur, self.node(node, is_wanted != (occur == Occur::MustNot))?));
                 }
                 if parts.iter().all(|(occur, _)| *occur == Occur::MustNot) {
-                    parts.push((Occur::Must, Box::new(AllQuery)));
+                    parts.push((Occur::Must, Condition::indexed(AllQuery)));
                 }
-                Ok(Box::new(BooleanQuery::new(parts)))
+                Ok(Condition::Clauses(parts))
             }
             UserInputAst::Leaf(leaf) => self.leaf(*leaf, is_wanted),
         }
     }
 
-    fn leaf(&mut self, leaf: UserInputLeaf, is_wanted: bool) -> Result<Box<dyn Search>, Mistake> {
+    fn leaf(&mut self, leaf: UserInputLeaf, is_wanted: bool) -> Result<Condition, Mistake> {
         let bound = |bound| match bound {
             UserInputBound::Inclusive(word) => Bound::Included(word.to_lowercase()),
             UserInputBound::Exclusive(word) => Bound::Excluded(word.to_lowercase()),
             UserInputBound::Unbounded => Bound::Unbounded,
         };
         let (name, pattern) = match leaf {
-            UserInputLeaf::All => return Ok(Box::new(AllQuery)),
+            UserInputLeaf::All => return Ok(Condition::indexed(AllQuery)),
             UserInputLeaf::Exists { field } => (Some(field), self.regex(".*")?),
             UserInputLeaf::Regex { field, pattern } => (field, self.regex(&pattern)?),
             UserInputLeaf::Range { field, lower, upper } => (field, Pattern::Between(bound(lower), bound(upper))),
@@ -155,9 +144,13 @@ impl Builder<'_> {
                 return Err(self.mistake(&format!("{other}:"), message));
             }
         };
-        let search = self.search(field, &pattern)?;
+        let mut condition = self.search(field, &pattern)?;
+        if field == Field::Writes {
+            let either = [condition, Condition::WritesByCall(pattern.clone())];
+            condition = Condition::Clauses(either.map(|it| (Occur::Should, it)).into());
+        }
         self.terms.extend((is_wanted && (field == Field::Full || field.holds_names())).then_some((field, pattern)));
-        Ok(search)
+        Ok(condition)
     }
 
     fn regex(&self, source: &str) -> Result<Pattern, Mistake> {
@@ -179,7 +172,7 @@ impl Builder<'_> {
             let text = if is_path { text.into() } else { text.to_lowercase() };
             return self.regex(&regex::escape(&text).replace("\\*", ".*").replace("\\?", "."));
         }
-        let mut words: Vec<_> = lex::words(text).map(|range| text[range].to_lowercase()).collect();
+        let mut words: Vec<_> = words(text).map(|range| text[range].to_lowercase()).collect();
         match words.len() {
             0 => Err(self.mistake(text, "only letters, digits and underscores are indexed")),
             1 => Ok(Pattern::Exact(words.remove(0))),
@@ -187,36 +180,38 @@ impl Builder<'_> {
         }
     }
 
-    fn search(&self, field: Field, pattern: &Pattern) -> Result<Box<dyn Search>, Mistake> {
-        let term = |word: &String| Term::from_field_text(field.handle(), word);
+    fn search(&self, field: Field, pattern: &Pattern) -> Result<Condition, Mistake> {
+        let term = |word: &String| field.term(word);
         Ok(match pattern {
-            Pattern::Exact(word) => Box::new(exactly(field, word)),
-            Pattern::Phrase(words, slop) if matches!(field, Field::Full | Field::Path) => {
-                Box::new(PhraseQuery::new_with_offset_and_slop(words.iter().map(term).enumerate().collect(), *slop))
-            }
+            Pattern::Exact(word) => Condition::indexed(field.exactly(word)),
+            Pattern::Phrase(words, slop) if field == Field::Full => Condition::Phrase(words.clone(), *slop),
+            Pattern::Phrase(words, slop) if field == Field::Path => Condition::indexed(
+                PhraseQuery::new_with_offset_and_slop(words.iter().map(term).enumerate().collect(), *slop),
+            ),
             Pattern::Phrase(words, _) => {
                 return Err(self.mistake(&words[0], "this field holds single names, not phrases"));
             }
             Pattern::Regex(source, _) => {
                 let search = RegexQuery::from_pattern(&format!("(?i){source}"), field.handle());
-                Box::new(search.map_err(|_| self.mistake(source, "this pattern has anchors, or is too complex"))?)
+                Condition::indexed(
+                    search.map_err(|_| self.mistake(source, "this pattern has anchors, or is too complex"))?,
+                )
             }
-            Pattern::Near(word, edits) => Box::new(FuzzyTermQuery::new(term(word), *edits, true)),
+            Pattern::Near(word, edits) => Condition::indexed(FuzzyTermQuery::new(term(word), *edits, true)),
             Pattern::Between(lower, upper) => {
-                Box::new(RangeQuery::new(lower.as_ref().map(term), upper.as_ref().map(term)))
+                Condition::indexed(RangeQuery::new(lower.as_ref().map(term), upper.as_ref().map(term)))
             }
         })
     }
 
     /// Git has the commit messages already, so they are not indexed.
-    fn history(&self, pattern: &Pattern) -> Result<Box<dyn Search>, Mistake> {
+    fn history(&self, pattern: &Pattern) -> Result<Condition, Mistake> {
         let words = match pattern {
             Pattern::Exact(word) => word.clone(),
             Pattern::Phrase(words, _) => words.join("[^[:alnum:]_]+"),
             Pattern::Regex(source, _) => source.clone(),
             _ => return Err(self.mistake("hist:", "`hist` takes words, phrases, wildcards and regular expressions")),
         };
-        let paths = git::files_with_message(self.root, &format!("(^|[^[:alnum:]_])({words})($|[^[:alnum:]_])"));
-        Ok(Box::new(TermSetQuery::new(paths.iter().map(|path| Term::from_field_text(Field::Id.handle(), path)))))
+        Ok(Condition::History(format!("(^|[^[:alnum:]_])({words})($|[^[:alnum:]_])")))
     }
 }

@@ -1,0 +1,71 @@
+//! Renaming, which is refused where it could change what the program means.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use lsp_types::{TextEdit, WorkspaceEdit};
+use oxfort_xref::document::Document;
+use oxfort_xref::facts::{Entity, Kind, Occurrence};
+use oxfort_xref::words::is_word;
+
+use crate::workspace::Cursor;
+use crate::{navigate, protocol};
+
+const LONGEST_NAME: usize = 63;
+
+/// Changes each place that has the entity's own name, and so leaves the names that USE gives it.
+pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
+    let is_name = name.starts_with(|it: char| it.is_ascii_alphabetic()) && name.is_ascii() && name.chars().all(is_word);
+    if !is_name || name.len() > LONGEST_NAME {
+        return Err(format!("`{name}` is not a Fortran name"));
+    }
+    let at = at.ok_or("this file could not be analysed")?;
+    if at.analysis.view.is_fragment() {
+        return Err("a name in an included file may mean something else in each file that includes it".into());
+    }
+    let entity = at.spelled().ok_or("rename an entity where it has its own name")?;
+    navigate::definition_of(&at, entity)
+        .ok_or_else(|| format!("`{}` is not defined in this workspace", entity.name))?;
+    // One word may name two entities, as `procedure :: area` does a binding and a procedure. Both must then change.
+    let (mut pending, mut seen, mut edits) = (vec![entity.clone()], BTreeSet::new(), BTreeMap::new());
+    while let Some(entity) = pending.pop() {
+        for user in if seen.insert(entity.key.clone()) { at.users(&entity) } else { Vec::new() } {
+            let facts = &user.facts;
+            let is_own = |it: &&Occurrence| user.spelling(it).eq_ignore_ascii_case(&entity.name);
+            let places = Vec::from_iter(facts.of(&entity.key).filter(is_own));
+            check(&user, &entity, &places, name)?;
+            for place in places {
+                let edit = TextEdit::new(protocol::range(&user, &place.range), name.into());
+                edits.entry(user.path.clone()).or_insert_with(BTreeMap::new).insert(place.range.start, edit);
+                let others = facts.at(place.range.start).iter().map(|other| facts.entity(other));
+                let is_reachable = |other: &&Entity| other.is_shared() || user.path == at.document.path;
+                pending.extend(others.filter(|other| other.name == entity.name).filter(is_reachable).cloned());
+            }
+        }
+    }
+    let changes =
+        edits.into_iter().filter_map(|(path, it)| Some((at.workspace.uri(&path)?, it.into_values().collect())));
+    Ok(WorkspaceEdit::new(changes.collect()))
+}
+
+/// Whether an entity can take `name` at these places of a file.
+fn check(user: &Document, entity: &Entity, places: &[&Occurrence], name: &str) -> Result<(), String> {
+    let facts = &user.facts;
+    if facts.entities.iter().any(|it| it.key == entity.key && it.included.is_some()) {
+        return Err(format!("`{}` is defined in an included file, which others may include too", entity.name));
+    }
+    let unit = |it: &Occurrence| facts.region_at(it.range.start).map(|region| region.range.start);
+    let units = BTreeSet::from_iter(places.iter().map(|place| unit(place)));
+    // The members of a type have names of their own.
+    let owner = |it: &Entity| {
+        matches!(it.kind, Kind::Component | Kind::Binding).then(|| it.key.split('%').next().map(String::from))
+    };
+    let clashes = |it: &&Occurrence| {
+        let other = facts.entity(it);
+        let is_other = user.spelling(it).eq_ignore_ascii_case(name) && !other.key.is_empty() && other.key != entity.key;
+        is_other && owner(other) == owner(entity) && units.contains(&unit(it))
+    };
+    match facts.occurrences.iter().find(clashes) {
+        Some(it) => Err(format!("`{name}` already has a meaning at {}:{}", user.path, user.line_at(it.range.start))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,95 @@
+//! Gathers the facts of one file.
+
+use std::ops::Range;
+
+use oxfort_source::Name;
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Entity, Facts, Kind, Occurrence, Role};
+use crate::language::Language;
+use crate::lex::{self, Class};
+
+pub struct Builder {
+    pub facts: Facts,
+    /// By their keys, or by their names if they have none. A key is never a plain name.
+    entities: FxHashMap<Name, usize>,
+}
+
+/// The key of what goes by a name in C: a macro, a type, or what the linker sees, from Fortran too.
+pub fn global_key(name: &str) -> Name {
+    Name::from_iter(["link:", name])
+}
+
+impl Builder {
+    pub fn new(language: Language) -> Builder {
+        Builder { facts: Facts { language, ..Facts::default() }, entities: FxHashMap::default() }
+    }
+
+    /// The facts of a text that is not analysed: its names, by their spelling.
+    pub fn unanalysed(text: &str, language: Language) -> Facts {
+        Builder::new(language).finish(text, |_, _| None)
+    }
+
+    pub fn entity(&mut self, name: &str, key: Name, kind: Kind) -> usize {
+        let entities = &mut self.facts.entities;
+        let identity = if key.is_empty() { name.into() } else { key.clone() };
+        let position = *self.entities.entry(identity).or_insert_with(|| {
+            entities.push(Entity { name: name.into(), key, kind, included: None });
+            entities.len() - 1
+        });
+        self.refine(position, kind);
+        position
+    }
+
+    /// A new entity, which only this file can name.
+    pub fn local(&mut self, name: &str, kind: Kind) -> usize {
+        let position = self.facts.entities.len();
+        let key = Name::from_iter(["#", itoa::Buffer::new().format(position)]);
+        self.facts.entities.push(Entity { name: name.into(), key, kind, included: None });
+        position
+    }
+
+    /// Takes the kind of an entity if that says more than was known.
+    pub fn refine(&mut self, entity: usize, kind: Kind) {
+        let known = &mut self.facts.entities[entity].kind;
+        if matches!(known, Kind::Unknown | Kind::Procedure) && kind != Kind::Unknown {
+            *known = kind;
+        }
+    }
+
+    pub fn add(&mut self, range: Range<usize>, entity: usize, role: Role) {
+        self.facts.occurrences.push(Occurrence { range, entity, role, on_device: false });
+    }
+
+    /// Adds the names that analysis did not reach, such as those in macros and in the branches of `#if` not taken.
+    /// `guess` may know the entity of the name at a place. The occurrences must be in order.
+    pub fn finish(mut self, text: &str, guess: impl Fn(&Facts, Range<usize>) -> Option<usize>) -> Facts {
+        self.facts.regions.sort_by_key(|region| region.range.start);
+        let (language, mut missed, mut macros) = (self.facts.language, Vec::new(), FxHashMap::default());
+        let (mut known, mut known_end, mut follows_define) = (self.facts.occurrences.iter().peekable(), 0, false);
+        for token in lex::tokens(text, language) {
+            let is_directive = token.rough_class == Class::Directive && text[token.range.clone()].ends_with("define");
+            let defines = std::mem::replace(&mut follows_define, is_directive);
+            if token.rough_class != Class::Name {
+                continue;
+            }
+            while let Some(occurrence) = known.next_if(|it| it.range.start <= token.range.start) {
+                known_end = known_end.max(occurrence.range.end);
+            }
+            if known_end <= token.range.start && (defines || token.class(text, language) == Class::Name) {
+                missed.push((guess(&self.facts, token.range.clone()), token.range, defines));
+            }
+        }
+        for (guessed, range, defines) in missed {
+            let name = &text[range.clone()];
+            if defines {
+                macros.insert(name, self.entity(name, global_key(name), Kind::Macro));
+            }
+            let entity = macros.get(name).copied().or(guessed);
+            let entity = entity.unwrap_or_else(|| self.entity(name, Name::default(), Kind::Unknown));
+            self.add(range, entity, if defines { Role::Defined } else { Role::Named });
+        }
+        self.facts.occurrences.sort_by_key(|it| it.range.start);
+        self.facts
+    }
+}

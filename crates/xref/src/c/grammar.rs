@@ -1,0 +1,107 @@
+//! Parses C or C++, and tells what the tree says of each name.
+
+use std::sync::LazyLock;
+
+use tree_sitter::{Node, Parser, TreeCursor};
+
+use crate::facts::{Kind, Role};
+
+/// A node above the current one, with its kind and the field that it has in its own parent.
+#[derive(Clone, Copy)]
+pub struct Ancestor<'t> {
+    pub node: Node<'t>,
+    pub kind: &'static str,
+    field: &'static str,
+}
+
+/// A grammar, with the names of its kinds and fields by number, which tree-sitter is slow to give.
+pub struct Grammar {
+    language: tree_sitter::Language,
+    kinds: Vec<String>,
+    fields: Vec<String>,
+}
+
+pub static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into()));
+pub static CXX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into()));
+
+impl Grammar {
+    fn new(language: tree_sitter::Language) -> Grammar {
+        let kinds = (0..language.node_kind_count() as u16).map(|id| language.node_kind_for_id(id).unwrap_or("").into());
+        let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id).unwrap_or("").into());
+        Grammar { kinds: kinds.collect(), fields: fields.collect(), language }
+    }
+
+    /// Gives each name in the code to `visit`, in order, at the end of the path that leads to it.
+    pub fn each_name(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
+        let mut parser = Parser::new();
+        let Some(tree) = parser.set_language(&self.language).ok().and_then(|()| parser.parse(code, None)) else {
+            return;
+        };
+        let (mut cursor, mut path) = (tree.walk(), Vec::new());
+        loop {
+            let current = *path.push_mut(self.at(&cursor));
+            if current.kind.ends_with("identifier") && current.node.child_count() == 0 {
+                visit(&path);
+            } else if current.node.child_count() > 0 && cursor.goto_first_child() {
+                continue;
+            }
+            while path.pop().is_some() && !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn at<'t>(&'static self, cursor: &TreeCursor<'t>) -> Ancestor<'t> {
+        let node = cursor.node();
+        let field = if node.is_named() { cursor.field_id().map_or(0, u16::from) } else { 0 };
+        let kind = self.kinds.get(usize::from(node.kind_id())).map_or("", String::as_str);
+        Ancestor { node, kind, field: &self.fields[usize::from(field)] }
+    }
+}
+
+/// What the name at the end of `path` is declared as, if it is, and the node that declares it.
+pub fn declaration<'t>(path: &[Ancestor<'t>]) -> Option<(Kind, Role, Ancestor<'t>)> {
+    let mut is_function = false;
+    for pair in path.windows(2).rev() {
+        let (parent, child) = (pair[0], pair[1]);
+        let is_name = matches!(child.field, "name" | "declarator") || parent.kind == "reference_declarator";
+        is_function |= parent.kind == "function_declarator" && child.kind != "parenthesized_declarator";
+        let has_body = || parent.node.child_by_field_name("body").is_some();
+        let (kind, is_definition) = match parent.kind {
+            "parenthesized_declarator" => continue,
+            _ if !is_name => return None,
+            "qualified_identifier" => continue,
+            kind if kind.ends_with("declarator") => continue,
+            "function_definition" => (Kind::Function, true),
+            "preproc_def" | "preproc_function_def" => (Kind::Macro, true),
+            "declaration" | "field_declaration" if is_function => (Kind::Function, false),
+            "declaration" | "for_range_loop" => (Kind::Variable, true),
+            "field_declaration" => (Kind::Component, true),
+            "parameter_declaration" | "optional_parameter_declaration" => (Kind::Argument, true),
+            "type_definition" | "alias_declaration" => (Kind::Type, true),
+            "struct_specifier" | "union_specifier" | "enum_specifier" | "class_specifier" => (Kind::Type, has_body()),
+            "enumerator" => (Kind::Constant, true),
+            "namespace_definition" => (Kind::Module, true),
+            _ => return None,
+        };
+        return Some((kind, if is_definition { Role::Defined } else { Role::Named }, parent));
+    }
+    None
+}
+
+/// What is done with the name at the end of `path`, which is not declared there.
+pub fn usage(path: &[Ancestor]) -> Role {
+    let mut is_last_part = true;
+    for pair in path.windows(2).rev() {
+        match (pair[0].kind, pair[1].field) {
+            ("call_expression", "function") if is_last_part => return Role::Called,
+            ("assignment_expression", "left") | ("update_expression", _) => return Role::Written,
+            ("field_expression", "field") | ("qualified_identifier" | "template_function", "name") => {}
+            ("field_expression" | "subscript_expression", "argument") => is_last_part = false,
+            _ => break,
+        }
+    }
+    if path.last().is_some_and(|it| it.kind == "type_identifier") { Role::Named } else { Role::Read }
+}

@@ -1,0 +1,102 @@
+//! The facts of C, C++ and CUDA, from tree-sitter. Names are resolved by their spelling alone.
+
+mod condense;
+mod grammar;
+
+use std::ops::Range;
+
+use oxfort_source::Name;
+use rustc_hash::FxHashMap;
+
+use self::condense::{Condensed, Placed, condense};
+use self::grammar::{Ancestor, C, CXX, declaration, usage};
+use crate::builder::{Builder, global_key};
+use crate::facts::{Facts, Kind, Region, Role};
+use crate::language::Language;
+
+/// What shows that a `.h` file is C++.
+const SIGNS_OF_CXX: [&str; 4] = ["::", "class ", "namespace ", "template"];
+
+pub fn facts(text: &str, language: Language, is_header: bool) -> Facts {
+    let Condensed { code, names } = condense(text, language);
+    let has = |sign: &&str| memchr::memmem::find(&code, sign.as_bytes()).is_some();
+    let grammar = if language != Language::C || (is_header && SIGNS_OF_CXX.iter().any(has)) { &*CXX } else { &*C };
+    let (locals, globals) = Default::default();
+    let mut reader = Reader { text, builder: Builder::new(language), locals, globals, function: 0..0 };
+    reader.builder.facts.occurrences.reserve(names.len());
+    let mut rest = names.iter().peekable();
+    grammar.each_name(&code, |path| {
+        let found = path[path.len() - 1].node.byte_range();
+        while let Some(name) = rest.next_if(|name| name.start < found.end) {
+            if name.start == found.start { reader.parsed(name, path) } else { reader.unparsed(name) }
+        }
+    });
+    rest.for_each(|name| reader.unparsed(name));
+    let mut facts = reader.builder.facts;
+    // The regions were found in the code.
+    let in_text = |at: usize| names.partition_point(|name| name.start < at);
+    for Region { range, .. } in &mut facts.regions {
+        *range = names[in_text(range.start)].range.start..names[in_text(range.end) - 1].range.end;
+    }
+    facts.regions.sort_by_key(|region| region.range.start);
+    facts
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    builder: Builder,
+    /// Those of the function that was last entered, and its extent in the code.
+    locals: FxHashMap<&'a str, usize>,
+    function: Range<usize>,
+    globals: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Reader<'a> {
+    fn global(&mut self, name: &'a str, kind: Kind) -> usize {
+        let entity = *self.globals.entry(name).or_insert_with(|| self.builder.entity(name, global_key(name), kind));
+        self.builder.refine(entity, kind);
+        entity
+    }
+
+    /// The entity of a name that is used at a place in the code.
+    fn used(&mut self, name: &'a str, start: usize) -> usize {
+        let local = self.locals.get(name).filter(|_| self.function.contains(&start));
+        local.copied().unwrap_or_else(|| self.global(name, Kind::Unknown))
+    }
+
+    /// A word that is no name in the tree: a keyword, an argument that was left out, or part of a macro's text.
+    fn unparsed(&mut self, placed: &Placed) {
+        let name = &self.text[placed.range.clone()];
+        if !self.builder.facts.language.keywords().contains(name) {
+            let entity = self.used(name, placed.start);
+            self.builder.add(placed.range.clone(), entity, if placed.is_left_out { Role::Read } else { Role::Named });
+        }
+    }
+
+    fn parsed(&mut self, placed: &Placed, path: &[Ancestor]) {
+        let (name, is_inside) = (&self.text[placed.range.clone()], self.function.contains(&placed.start));
+        let (kind, role, owner) = match declaration(path) {
+            Some((Kind::Variable, role, owner)) if is_inside => (Kind::Local, role, Some(owner)),
+            Some((kind, role, owner)) => (kind, role, Some(owner)),
+            None => (Kind::Unknown, usage(path), None),
+        };
+        let entity = match kind {
+            _ if path[path.len() - 1].kind == "field_identifier" => {
+                self.builder.entity(name, Name::from_iter(["member:", name]), kind)
+            }
+            Kind::Local | Kind::Argument => {
+                let local = self.builder.local(name, kind);
+                self.locals.extend(is_inside.then_some((name, local)));
+                local
+            }
+            Kind::Unknown => self.used(name, placed.start),
+            _ => self.global(name, kind),
+        };
+        if let Some(function) = owner.filter(|owner| owner.kind == "function_definition") {
+            self.function = function.node.byte_range();
+            self.locals.clear();
+            self.builder.facts.regions.push(Region { range: self.function.clone(), entity });
+        }
+        self.builder.add(placed.range.clone(), entity, role);
+    }
+}

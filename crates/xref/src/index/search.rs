@@ -1,0 +1,79 @@
+//! Finds the files that match a query.
+
+use tantivy::collector::{DocSetCollector, TopDocs};
+use tantivy::query::{BooleanQuery, BoostQuery, Occur, Query as Search, TermSetQuery};
+use tantivy::schema::Value;
+use tantivy::{DocAddress, Searcher, TantivyDocument};
+
+use super::Index;
+use super::schema::{DIGEST, Field};
+use super::state::State;
+use super::wording::Wording;
+use crate::facts::Facts;
+use crate::query::{Condition, Query};
+use crate::{Result, git};
+
+impl Index {
+    /// The paths of the files that match, the best first.
+    pub fn find(&self, query: &Query) -> Result<Vec<String>> {
+        self.ranked(&*self.search_for(&query.condition)?)
+    }
+
+    pub(super) fn ranked(&self, search: &dyn Search) -> Result<Vec<String>> {
+        let (searcher, state) = (self.reader.searcher(), self.state());
+        let everything = TopDocs::with_limit(searcher.num_docs() as usize + 1).order_by_score();
+        let (found, path) = (searcher.search(search, &everything)?, paths(&searcher, &state)?);
+        let mut found: Vec<_> = found.into_iter().filter_map(|(score, at)| Some((score, path(at)?))).collect();
+        found.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+        Ok(found.into_iter().map(|(_, path)| path.into()).collect())
+    }
+
+    fn search_for(&self, condition: &Condition) -> Result<Box<dyn Search>> {
+        Ok(match condition {
+            Condition::Indexed(search) => search.box_clone(),
+            Condition::Boost(inner, by) => Box::new(BoostQuery::new(self.search_for(inner)?, *by)),
+            Condition::Clauses(clauses) => {
+                let clause = |(occur, inner): &(Occur, Condition)| Ok((*occur, self.search_for(inner)?));
+                Box::new(BooleanQuery::new(clauses.iter().map(clause).collect::<Result<_>>()?))
+            }
+            Condition::Phrase(words, slop) => self.phrase(words, *slop)?,
+            Condition::WritesByCall(pattern) => {
+                let state = self.state();
+                let writers = state.files.iter().filter(|(_, it)| it.written.iter().any(|name| pattern.matches(name)));
+                one_of(writers.map(|(path, _)| path))
+            }
+            Condition::History(regex) => one_of(git::files_with_message(&self.project.root, regex)),
+        })
+    }
+
+    /// Of the files that have all the words, those that have them in a row.
+    fn phrase(&self, words: &[String], slop: u32) -> Result<Box<dyn Search>> {
+        let each = words.iter().map(|word| Box::new(Field::Full.exactly(word)) as Box<dyn Search>);
+        let (all, searcher, state) = (BooleanQuery::intersection(each.collect()), self.reader.searcher(), self.state());
+        let (path, mut found) = (paths(&searcher, &state)?, Vec::new());
+        for address in searcher.search(&all, &DocSetCollector)? {
+            if searcher.doc::<Wording>(address)?.has_phrase(words, slop) {
+                found.extend(path(address));
+            }
+        }
+        Ok(Box::new(BooleanQuery::intersection(vec![Box::new(all), one_of(found)])))
+    }
+
+    pub(super) fn stored_facts(&self, path: &str) -> Option<Facts> {
+        let searcher = self.reader.searcher();
+        let address = searcher.search(&Field::Id.exactly(path), &DocSetCollector).ok()?.into_iter().next()?;
+        let document: TantivyDocument = searcher.doc(address).ok()?;
+        postcard::from_bytes(document.get_first(Field::Facts.handle())?.as_bytes()?).ok()
+    }
+}
+
+fn one_of(paths: impl IntoIterator<Item = impl AsRef<str>>) -> Box<dyn Search> {
+    Box::new(TermSetQuery::new(paths.into_iter().map(|path| Field::Id.term(path.as_ref()))))
+}
+
+/// What leads from the library's documents to their paths.
+fn paths<'a>(searcher: &Searcher, state: &'a State) -> Result<impl Fn(DocAddress) -> Option<&'a str> + use<'a>> {
+    let columns = searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64(DIGEST));
+    let columns = columns.collect::<tantivy::Result<Vec<_>>>()?;
+    Ok(move |at: DocAddress| state.path_with_digest(columns[at.segment_ord as usize].first(at.doc_id)?))
+}

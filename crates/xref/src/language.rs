@@ -1,0 +1,76 @@
+//! The languages that are told apart.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use oxfort_syntax::SourceForm;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Language {
+    FreeForm,
+    FixedForm,
+    C,
+    Cxx,
+    Cuda,
+    #[default]
+    Plain,
+}
+
+const FORTRAN_KEYWORDS: &str = "abstract allocatable allocate associate asynchronous backspace bind block call case \
+    character class close common complex concurrent contains contiguous continue critical cycle data deallocate default \
+    deferred dimension do double elemental else elseif elsewhere end enddo endfile endif entry enum enumerator \
+    equivalence error exit extends external final flush forall format function generic go goto if implicit import \
+    impure in include inout inquire integer intent interface intrinsic is logical module namelist non_intrinsic \
+    non_overridable none nopass nullify only open operator optional out parameter pass pointer precision print private \
+    procedure program protected public pure read real recursive result return rewind save select sequence stop submodule \
+    subroutine target then to type use value volatile where while write";
+const C_KEYWORDS: &str = "auto bool break case catch char class const constexpr continue default delete do double else \
+    enum extern false float for goto if inline int long namespace new nullptr operator private protected public \
+    register return short signed sizeof static struct switch template this throw true try typedef typename union \
+    unsigned using virtual void volatile while";
+
+impl From<SourceForm> for Language {
+    fn from(form: SourceForm) -> Language {
+        match form {
+            SourceForm::Free => Language::FreeForm,
+            SourceForm::Fixed => Language::FixedForm,
+        }
+    }
+}
+
+impl Language {
+    /// By the file's extension.
+    pub fn of(path: &Path) -> Language {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        match extension.as_str() {
+            "c" | "h" => Language::C,
+            "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" => Language::Cxx,
+            "cu" | "cuh" => Language::Cuda,
+            other => SourceForm::of_extension(other).map_or(Language::Plain, Language::from),
+        }
+    }
+
+    /// What `type:` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Language::FreeForm | Language::FixedForm => "fortran",
+            Language::C => "c",
+            Language::Cxx => "cxx",
+            Language::Cuda => "cuda",
+            Language::Plain => "plain",
+        }
+    }
+
+    pub fn is_fortran(self) -> bool {
+        matches!(self, Language::FreeForm | Language::FixedForm)
+    }
+
+    /// In lower case.
+    pub fn keywords(self) -> &'static FxHashSet<&'static str> {
+        static KEYWORDS: LazyLock<[FxHashSet<&str>; 2]> =
+            LazyLock::new(|| [C_KEYWORDS, FORTRAN_KEYWORDS].map(|list| list.split_whitespace().collect()));
+        &KEYWORDS[usize::from(self.is_fortran())]
+    }
+}
