@@ -55,6 +55,7 @@ local function session()
   expect("a signature", { help.signatures[1].label, help.activeParameter }, { "subroutine smooth(u, weight)", 1 })
 
   type_line("  i = 1")
+  expect("a name in use", ask("rename", 7, "i", { newName = "G" }).message, "`G` already has a meaning at app/main.f90:4")
   expect("a bad name", ask("rename", 7, "i", { newName = "1st" }).message, "`1st` is not a Fortran name")
   vim.lsp.util.apply_workspace_edit(ask("rename", 2, "=> smo", { newName = "damp" }), "utf-16")
   vim.cmd("wall")

@@ -1,4 +1,4 @@
-//! Which arguments a call writes, where no INTENT says so.
+//! What a call does to its arguments.
 //!
 //! Each file tells what its procedures do with their dummies. Following those through the tree's calls gives each dummy
 //! a role: written if some path writes it, passed if it reaches a procedure that the tree lacks, and else read.
@@ -20,60 +20,83 @@ impl Dummy {
     }
 }
 
+/// Of several, the last in this order counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Effect {
+    Read,
+    Unknown,
+    Written,
+    WrittenOnDevice,
+}
+
+impl Effect {
+    pub fn role(self) -> Role {
+        match self {
+            Effect::Read => Role::Read,
+            Effect::Unknown => Role::Passed,
+            Effect::Written | Effect::WrittenOnDevice => Role::Written,
+        }
+    }
+}
+
 /// What one file adds.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Summary {
-    /// Its procedures' dummies, with the roles that their own statements give them.
-    pub dummies: Vec<(Dummy, Role)>,
+    /// Its procedures' dummies, with the effects of their own declarations and statements.
+    pub dummies: Vec<(Dummy, Effect)>,
     /// Each of those that is passed on, after the dummy that it is passed to.
     pub forwarded: Vec<(Dummy, Dummy)>,
     /// The names that are passed to dummies, by entity.
     pub arguments: Vec<(Name, Vec<Dummy>)>,
 }
 
-/// The roles of all dummies, in the dummies' order.
+/// The effects on all dummies, in the dummies' order.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Effects(Vec<(Dummy, Role)>);
+pub struct Effects(Vec<(Dummy, Effect)>);
 
 impl Effects {
     /// Of a procedure that the tree defines twice, both definitions count.
     pub fn of_tree<'a>(summaries: impl Iterator<Item = &'a Summary> + Clone) -> Effects {
-        let mut roles = FxHashMap::default();
-        for &(dummy, role) in summaries.clone().flat_map(|it| &it.dummies) {
-            roles.entry(dummy).and_modify(|known: &mut Role| *known = role.max(*known)).or_insert(role);
+        let mut effects = FxHashMap::default();
+        for &(dummy, effect) in summaries.clone().flat_map(|it| &it.dummies) {
+            effects.entry(dummy).and_modify(|known: &mut Effect| *known = effect.max(*known)).or_insert(effect);
         }
         let mut sources = FxHashMap::<_, Vec<_>>::default();
         summaries.flat_map(|it| &it.forwarded).for_each(|&(to, from)| sources.entry(to).or_default().push(from));
         let mut pending: Vec<_> = sources.keys().copied().collect();
         while let Some(dummy) = pending.pop() {
-            let role = roles.get(&dummy).copied().unwrap_or(Role::Passed);
+            let effect = effects.get(&dummy).copied().unwrap_or(Effect::Unknown);
             for source in sources.get(&dummy).into_iter().flatten() {
-                if let Some(known) = roles.get_mut(source).filter(|known| **known < role) {
-                    *known = role;
+                if let Some(known) = effects.get_mut(source).filter(|known| **known < effect) {
+                    *known = effect;
                     pending.push(*source);
                 }
             }
         }
-        let mut roles = Vec::from_iter(roles);
-        roles.sort_unstable();
-        Effects(roles)
+        let mut effects = Vec::from_iter(effects);
+        effects.sort_unstable();
+        Effects(effects)
     }
 
-    fn role(&self, dummy: Dummy) -> Role {
-        self.0.binary_search_by_key(&dummy, |it| it.0).map_or(Role::Passed, |position| self.0[position].1)
+    fn on(&self, dummy: Dummy) -> Effect {
+        self.0.binary_search_by_key(&dummy, |it| it.0).map_or(Effect::Unknown, |position| self.0[position].1)
     }
 
     /// Gives a file's arguments their roles.
     pub fn apply(&self, facts: &mut Facts) {
         for &(position, dummy) in &facts.passed {
-            let role = &mut facts.occurrences[position].role;
-            *role = self.role(dummy).max(*role);
+            let (occurrence, effect) = (&mut facts.occurrences[position], self.on(dummy));
+            occurrence.role = effect.role().max(occurrence.role);
+            occurrence.on_device |= effect == Effect::WrittenOnDevice;
         }
     }
 
     /// The names that a file writes by passing them.
-    pub fn written(&self, summary: &Summary) -> Vec<Name> {
-        let is_written = |dummies: &[Dummy]| dummies.iter().any(|&dummy| self.role(dummy) == Role::Written);
-        summary.arguments.iter().filter(|(_, dummies)| is_written(dummies)).map(|(name, _)| name.clone()).collect()
+    pub fn written(&self, summary: &Summary) -> Vec<(Name, Effect)> {
+        let written = |(name, dummies): &(Name, Vec<Dummy>)| {
+            let effect = dummies.iter().map(|&dummy| self.on(dummy)).max()?;
+            (effect >= Effect::Written).then(|| (name.clone(), effect))
+        };
+        summary.arguments.iter().filter_map(written).collect()
     }
 }

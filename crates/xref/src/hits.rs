@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::document::Document;
 use crate::facts::Occurrence;
-use crate::query::{Field, Pattern, Query, is_spelled, phrase_matches};
+use crate::query::{Field, Pattern, Query, is_spelled, phrase_at};
 use crate::words::words;
 
 pub struct Hit<'a> {
@@ -62,8 +62,11 @@ fn matching_words(text: &str, pattern: &Pattern) -> Vec<Range<usize>> {
         return words(text).filter(|range| pattern.matches(&text[range.clone()])).collect();
     };
     let words: Vec<_> = words(text).collect();
-    let found = phrase_matches(&words, (phrase, *slop), |range, wanted| is_spelled(&text[range.clone()], wanted));
-    found.flatten().map(|at| words[at].clone()).collect()
+    let is = |range: &&Range<usize>, wanted: &String| is_spelled(&text[(*range).clone()], wanted);
+    let at = |start: usize| {
+        phrase_at(words[start..].iter(), phrase, *slop, is).into_iter().flatten().map(move |at| start + at)
+    };
+    (0..words.len()).flat_map(at).map(|at| words[at].clone()).collect()
 }
 
 fn lines<'a>(document: &'a Document, mut marks: Vec<(Option<&'a Occurrence>, Range<usize>)>) -> Vec<Hit<'a>> {

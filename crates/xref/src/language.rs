@@ -26,10 +26,11 @@ const FORTRAN_KEYWORDS: &str = "abstract allocatable allocate associate asynchro
     non_overridable none nopass nullify only open operator optional out parameter pass pointer precision print private \
     procedure program protected public pure read real recursive result return rewind save select sequence stop submodule \
     subroutine target then to type use value volatile where while write";
-const C_KEYWORDS: &str = "auto bool break case catch char class const constexpr continue default delete do double else \
-    enum extern false float for goto if inline int long namespace new nullptr operator private protected public \
-    register return short signed sizeof static struct switch template this throw true try typedef typename union \
-    unsigned using virtual void volatile while";
+const C_KEYWORDS: &str = "auto bool break case char const continue default do double else enum extern false float for \
+    goto if inline int long register restrict return short signed sizeof static struct switch true typedef union \
+    unsigned void volatile while";
+const FURTHER_CXX_KEYWORDS: &str = "catch class constexpr delete namespace new nullptr operator private protected public \
+    template this throw try typename using virtual";
 
 impl From<SourceForm> for Language {
     fn from(form: SourceForm) -> Language {
@@ -53,13 +54,16 @@ impl Language {
     }
 
     /// What `type:` takes.
+    pub const NAMES: [&str; 5] = ["fortran", "c", "cxx", "cuda", "plain"];
+
     pub fn name(self) -> &'static str {
+        let [fortran, c, cxx, cuda, plain] = Language::NAMES;
         match self {
-            Language::FreeForm | Language::FixedForm => "fortran",
-            Language::C => "c",
-            Language::Cxx => "cxx",
-            Language::Cuda => "cuda",
-            Language::Plain => "plain",
+            Language::FreeForm | Language::FixedForm => fortran,
+            Language::C => c,
+            Language::Cxx => cxx,
+            Language::Cuda => cuda,
+            Language::Plain => plain,
         }
     }
 
@@ -69,8 +73,14 @@ impl Language {
 
     /// In lower case.
     pub fn keywords(self) -> &'static FxHashSet<&'static str> {
-        static KEYWORDS: LazyLock<[FxHashSet<&str>; 2]> =
-            LazyLock::new(|| [C_KEYWORDS, FORTRAN_KEYWORDS].map(|list| list.split_whitespace().collect()));
-        &KEYWORDS[usize::from(self.is_fortran())]
+        type Keywords = LazyLock<FxHashSet<&'static str>>;
+        static FORTRAN: Keywords = LazyLock::new(|| FORTRAN_KEYWORDS.split(' ').collect());
+        static C: Keywords = LazyLock::new(|| C_KEYWORDS.split(' ').collect());
+        static CXX: Keywords = LazyLock::new(|| C_KEYWORDS.split(' ').chain(FURTHER_CXX_KEYWORDS.split(' ')).collect());
+        match self {
+            Language::FreeForm | Language::FixedForm => &FORTRAN,
+            Language::C | Language::Plain => &C,
+            Language::Cxx | Language::Cuda => &CXX,
+        }
     }
 }

@@ -17,17 +17,37 @@ const IS_ASCII_WORD: [bool; 256] = {
     table
 };
 
+/// How many bytes are looked at together.
+const BLOCK: usize = u64::BITS as usize;
+
+/// A bit for each byte of the block at `start`, which is set if that is in a word.
+fn in_words(text: &str, start: usize) -> u64 {
+    let block = &text.as_bytes()[start..text.len().min(start + BLOCK)];
+    if block.is_ascii() {
+        return block.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(IS_ASCII_WORD[usize::from(byte)]));
+    }
+    let is_in_word = |at: usize| text[text.floor_char_boundary(at)..].starts_with(is_word);
+    (start..start + block.len()).rfold(0, |bits, at| bits << 1 | u64::from(is_in_word(at)))
+}
+
+/// It goes by bits, since a loop over each word's bytes costs a mispredicted branch at both of its ends.
 #[inline]
 pub(crate) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let mut start = end + bytes[end..].iter().position(|&it| IS_ASCII_WORD[usize::from(it)] | !it.is_ascii())?;
-        if !bytes[start].is_ascii() {
-            start += text[start..].find(is_word)?;
+    let (mut next_block, mut bits, mut edges) = (0, 0, 0_u64);
+    let mut edge = move || {
+        while edges == 0 {
+            if next_block > text.len() {
+                return None;
+            }
+            let carried = bits >> (BLOCK - 1);
+            bits = in_words(text, next_block);
+            (edges, next_block) = (bits ^ (bits << 1 | carried), next_block + BLOCK);
         }
-        end = word_end(text, start);
-        Some(start..end)
-    })
+        let at = next_block - BLOCK + edges.trailing_zeros() as usize;
+        edges &= edges - 1;
+        Some(at)
+    };
+    std::iter::from_fn(move || Some(edge()?..edge()?))
 }
 
 /// Where the word ends that goes on at `start`.

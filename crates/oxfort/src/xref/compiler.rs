@@ -12,8 +12,9 @@ use oxfort_xref::project::Compiler;
 use serde_json::Value;
 
 use crate::input::Language;
+use crate::leftovers::Scratch;
 use crate::settings::Settings;
-use crate::{compile, flags, installation, output, workers};
+use crate::{compile, flags, installation, workers};
 
 /// The flags that bear on how a file is read.
 const MEANINGFUL: [&str; 11] = [
@@ -75,10 +76,14 @@ impl Compiler for Driver {
 
     fn remarks(&self, path: &Path, given: &[String], viewed: &Path) -> Vec<(usize, String)> {
         let diagnostics = || {
-            let (scratch, compiler) = (output::scratch_folder().ok()?, std::env::current_exe().ok()?);
+            let (scratch, compiler) = (Scratch::new().ok()?, std::env::current_exe().ok()?);
             let wanted = ["-acc=gpu-sim", "-Minfo", "-w", "--emit=ir=outlined", "-fdiagnostics-format=json"];
-            let answer =
-                Command::new(compiler).current_dir(&scratch).args(meaningful(given)).args(wanted).arg(path).output();
+            let answer = Command::new(compiler)
+                .current_dir(scratch.path())
+                .args(meaningful(given))
+                .args(wanted)
+                .arg(path)
+                .output();
             serde_json::from_slice::<Vec<Value>>(&answer.ok()?.stderr).ok()
         };
         let remark = |entry: Value| {

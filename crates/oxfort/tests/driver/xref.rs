@@ -26,6 +26,7 @@ fn hits_say_how_a_name_is_used() {
          src/grids.f90:37:      u(i) = weight*u(i)    in smooth()  argument, written on the device\n0\n"
     );
     assert_eq!(places(&tree, "writes:u device:u"), ["grids.f90:37"]);
+    assert_eq!(places(&tree, "writes:cells device:cells"), ["main.f90:8"]);
     assert_eq!(places(&tree, "writes:cells"), ["main.f90:6", "main.f90:8"]);
     assert_eq!(places(&tree, "calls:smooth"), ["main.f90:8"]);
     assert_eq!(places(&tree, "calls:norm_of_grid"), ["main.f90:9"]);
@@ -49,12 +50,100 @@ fn a_macro_may_wrap_the_name_of_a_c_function() {
     assert_eq!(places(&tree, "defs:API"), ["a.c:1", "a.c:2", "a.c:3"]);
 }
 
+/// The line and the description of each hit.
+fn uses(tree: &Folder, query: &str) -> Vec<String> {
+    let text = ask(tree, &format!("'{query}'"));
+    let notes = text.lines().filter_map(|line| Some(line.rsplit_once("  ")?.1));
+    places(tree, query).iter().zip(notes).map(|(place, note)| format!("{place} {note}")).collect()
+}
+
+#[test]
+fn c_tells_parameters_from_arguments() {
+    let source = r#"int n; /* n */
+int scale(int, const real *, size n);
+int scale(int m, const real * x, /* of x */
+          size n) {
+  for (int i = 0, j, k; i < m; i++) show("/*", m * n, &j); // n
+  return show(m,
+              n);
+}
+int after() { return show(1, n); }
+"#;
+    let header = "namespace grid {\nauto text = R\"(a \" /*)\";\nclass Cell {};\n}\n";
+    let tree = Folder::with(&[
+        ("a.c", source),
+        ("b.h", header),
+        ("c.cu", "__global__ void step(int a, int *b) { b[a] = 0; }\n"),
+    ]);
+    let defined = ["a.c:1 variable, defined", "a.c:2 argument, defined", "a.c:4 argument, defined"];
+    let read = ["a.c:5 argument, read", "a.c:7 argument, read", "a.c:9 variable, read"];
+    assert_eq!(uses(&tree, "refs:n"), [defined, read].concat());
+    assert!(ask(&tree, "refs:n").contains("n);    in scale()"));
+    assert_eq!(uses(&tree, "defs:j"), ["a.c:5 local, defined"]);
+    assert!(places(&tree, "defs:real").is_empty());
+    assert_eq!(uses(&tree, "defs:cell type:cxx"), ["b.h:3 type, defined"]);
+    assert_eq!(places(&tree, "writes:b type:cuda"), ["c.cu:1"]);
+}
+
+#[test]
+fn words_are_found_in_any_script_and_at_any_place() {
+    let long = "A_word_that_is_longer_than_sixteen_bytes";
+    let text = format!("{}Größe—{long}\n{long}_too größe\nlast", " ".repeat(61));
+    let tree = Folder::with(&[("notes.txt", &text), ("full.txt", &format!("{} edge", "x".repeat(59)))]);
+    assert_eq!(places(&tree, "GRÖßE"), ["notes.txt:1", "notes.txt:2"]);
+    assert_eq!(places(&tree, &format!("\"größe {}\"", long.to_uppercase())), ["notes.txt:1"]);
+    assert_eq!(places(&tree, "\"größe last\""), ["notes.txt:2", "notes.txt:3"]);
+    assert_eq!(places(&tree, "edge"), ["full.txt:1"]);
+}
+
+#[test]
+fn writes_are_followed_through_calls() {
+    let main = "real a(9), b(9), c(9), d(9)
+call outer(a, b, c)
+associate (part => d(2:3))
+part = 0
+end associate
+end
+";
+    let outer = "subroutine outer(x, y, z)\nreal x(9), y(9), z(9)\ncall inner(y, x)\ncall absent(z)\nend\n";
+    let inner =
+        "subroutine inner(p, q)\nreal p(9), q(9)\n!$acc kernels\nq = p\n!$acc end kernels\ncall outer(q, p, q)\nend\n";
+    let tree = Folder::with(&[("main.f90", main), ("outer.f90", outer), ("inner.f90", inner)]);
+    assert_eq!(uses(&tree, "writes:a device:a"), ["main.f90:2 local, written on the device"]);
+    assert_eq!(uses(&tree, "refs:b")[1], "main.f90:2 local, read");
+    assert_eq!(uses(&tree, "refs:c")[1], "main.f90:2 local, passed");
+    assert_eq!(places(&tree, "writes:d"), ["main.f90:3"]);
+    assert_eq!(ask(&tree, "'writes:b OR writes:c'"), "1\n");
+    // The callers follow, though they have not changed.
+    tree.write("inner.f90", "subroutine inner(p, q)\nreal p(9), q(9)\np = q\nend\n");
+    assert_eq!(uses(&tree, "writes:a OR writes:b"), ["main.f90:2 local, written"]);
+    assert_eq!(ask(&tree, "'writes:a OR device:b'"), "1\n");
+}
+
+#[test]
+fn an_included_file_is_read_as_part_of_its_host() {
+    let host = "subroutine a\n#include \"size.h\"\n#include \"state.h\"\n#include \"step.inc\"\nend\n";
+    let (state, step) = ("integer, parameter :: limit = SIZE\ncommon /state/ heat(limit)\n", "heat = 0\n");
+    let tree = Folder::with(&[("a.F90", host), ("size.h", "#define SIZE 9\n"), ("state.h", state), ("step.inc", step)]);
+    assert_eq!(uses(&tree, "defs:limit"), ["state.h:1 constant, defined", "state.h:2 constant, read"]);
+    assert_eq!(places(&tree, "defs:heat type:fortran"), ["state.h:2"]);
+    assert_eq!(uses(&tree, "defs:SIZE"), ["size.h:1 macro, defined"]);
+    assert_eq!(places(&tree, "writes:heat"), ["step.inc:1"]);
+    tree.write("a.F90", "#define UNUSED\nsubroutine a\nend\n");
+    assert_eq!(ask(&tree, "writes:heat"), "1\n");
+    assert_eq!(uses(&tree, "defs:unused"), ["a.F90:1 macro, defined"]);
+}
+
 #[test]
 fn queries_have_opengroks_syntax() {
     let tree = tree();
     for (query, wanted) in [
         ("\"final answer\"", &["main.f90:9"][..]),
         ("\"the answer\"~1", &["main.f90:9"]),
+        ("\"the answer\"", &[]),
+        ("\"answer final\"", &[]),
+        ("answer -\"final answer\"", &[]),
+        ("\"END function grid_total\"", &["grids.f90:28"]),
         ("ans*r", &["main.f90:9"]),
         ("/stdi[aeo]/", &["report.c:1"]),
         ("anwser~1", &["main.f90:9"]),
@@ -69,6 +158,7 @@ fn queries_have_opengroks_syntax() {
     }
     assert_eq!(ask(&tree, "absent"), "1\n");
     assert!(ask(&tree, "'u def:u'").ends_with("u def:u\n  ^\n2\n"));
+    assert!(ask(&tree, "type:cobol").contains("the types are fortran, c,"));
     assert!(ask(&tree, "'(u'").ends_with("^\n2\n"));
 }
 

@@ -10,6 +10,9 @@ use crate::tree::{
 use crate::{Cx, Error, Result, check};
 
 pub fn check_externals(cx: &mut Cx) {
+    if cx.externals.is_empty() && cx.program.interfaces.values().all(|interface| interface.is_explicit) {
+        return;
+    }
     let mut calls = Calls { cx, first: FxHashMap::default(), compared: FxHashSet::default(), found: Vec::new() };
     cx.program.bodies.iter().for_each(|body| calls.stmts(&body.stmts));
     let found = calls.found;

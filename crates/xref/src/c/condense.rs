@@ -5,10 +5,14 @@ use std::ops::Range;
 use crate::language::Language;
 use crate::lex::{self, Class};
 
+/// The words that make no type by themselves.
+const QUALIFIERS: [&str; 7] = ["class", "const", "enum", "struct", "typename", "union", "volatile"];
+
 /// A text without comments and spare blanks, and with two more changes.
 ///
 /// - `MACRO(name)(` is `name(`, since libraries decorate their functions' names so.
-/// - A later argument that is just a name, its address or a number is left out, since no grammar is needed to read it.
+/// - Where an item after the first in parentheses is only words, `*` and `&`, it is left out. The tree still tells
+///   whether the list is one of parameters or of arguments, which is all that is needed to read it.
 pub struct Condensed {
     pub code: Vec<u8>,
     /// With the keywords, in order.
@@ -20,50 +24,61 @@ pub struct Placed {
     pub range: Range<usize>,
     /// Where it starts in the code, or would.
     pub start: usize,
-    pub is_left_out: bool,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Kept,
+    LeftOut,
+    /// It was the last word of its item, after one that could be a type.
+    LeftOutAfterType,
 }
 
 pub fn condense(text: &str, language: Language) -> Condensed {
-    let mut condenser =
-        Condenser { text, language, code: Vec::with_capacity(text.len()), names: Vec::new(), open: Vec::new() };
-    let mut done = 0;
+    let (code, names) = (Vec::with_capacity(text.len()), Vec::new());
+    let mut condenser = Condenser { text, code, names, done: 0, open: Vec::new(), has_type: false };
     for token in lex::tokens(text, language) {
-        condenser.punctuation(done..token.range.start);
-        done = match token.rough_class {
-            Class::Comment => condenser.comment(token.range),
-            Class::Name | Class::Number => condenser.word(token.range.clone(), token.rough_class),
-            _ => condenser.copy(token.range),
-        };
+        condenser.punctuation(token.range.start);
+        match token.rough_class {
+            class if token.range.start < condenser.done => condenser.left_out(token.range, class),
+            Class::Comment => condenser.replace(token.range.end, b" "),
+            Class::Name => condenser.name(token.range),
+            _ => condenser.replace(token.range.end, text[token.range].as_bytes()),
+        }
     }
-    condenser.punctuation(done..text.len());
+    condenser.punctuation(text.len());
     Condensed { code: condenser.code, names: condenser.names }
 }
 
 struct Condenser<'a> {
     text: &'a str,
-    language: Language,
     code: Vec<u8>,
     names: Vec<Placed>,
-    /// For each bracket that is open, whether it may hold arguments.
+    /// The text before this place has been copied or left out.
+    done: usize,
+    /// For each bracket that is open, whether it may hold parameters or arguments.
     open: Vec<bool>,
+    /// Of the item that is being left out.
+    has_type: bool,
 }
 
-/// Each method that takes a token gives the place where the text goes on.
 impl Condenser<'_> {
-    fn copy(&mut self, range: Range<usize>) -> usize {
-        self.code.extend_from_slice(&self.text.as_bytes()[range.clone()]);
-        range.end
+    fn replace(&mut self, end: usize, with: &[u8]) {
+        self.code.extend_from_slice(with);
+        self.done = end;
     }
 
-    fn comment(&mut self, range: Range<usize>) -> usize {
-        self.code.push(b' ');
-        range.end
-    }
-
-    fn punctuation(&mut self, range: Range<usize>) {
-        for &byte in self.text.as_bytes().get(range).unwrap_or_default() {
+    fn punctuation(&mut self, end: usize) {
+        while self.done < end {
+            let byte = self.text.as_bytes()[self.done];
+            self.done += 1;
             match byte {
                 b' ' | b'\t' if matches!(self.code.last(), None | Some(b' ' | b'\n' | b'(' | b',')) => continue,
+                b',' if let Some(length) = self.plain_item() => {
+                    (self.done, self.has_type) = (self.done + length, false);
+                    continue;
+                }
                 b'(' => self.open.push(!self.code.trim_ascii_end().ends_with(b"for")),
                 b'{' | b'[' => self.open.push(false),
                 b')' | b'}' | b']' => drop(self.open.pop()),
@@ -73,39 +88,37 @@ impl Condenser<'_> {
         }
     }
 
-    fn word(&mut self, range: Range<usize>, class: Class) -> usize {
-        let after = &self.text.as_bytes()[range.end..];
-        let ends_argument = matches!(after.trim_ascii_start().first(), Some(b',' | b')'));
-        let is_keyword = || self.language.keywords().contains(&self.text[range.clone()]);
-        let comma = if ends_argument { self.comma().filter(|_| !is_keyword()) } else { None };
-        let wrapper = if class == Class::Name && after.starts_with(b")(") { self.wrapper() } else { None };
-        if let Some(start) = comma.or(wrapper) {
-            self.code.truncate(start);
-        }
-        self.code.extend(wrapper.map(|_| b' '));
+    /// The length of the item that comes next, if it can be left out.
+    fn plain_item(&self) -> Option<usize> {
+        let rest = self.open.last()?.then_some(&self.text.as_bytes()[self.done..])?;
+        let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'*' | b'&' | b'\t'..=b'\r' | b' ');
+        let length = rest.iter().position(|byte| !is_plain(byte))?;
+        matches!(rest[length], b',' | b')').then(|| rest[..length].trim_ascii_end().len())
+    }
+
+    fn left_out(&mut self, range: Range<usize>, class: Class) {
         if class == Class::Name {
-            self.names.push(Placed { range: range.clone(), start: self.code.len(), is_left_out: comma.is_some() });
-        }
-        match (comma, wrapper) {
-            (Some(_), _) => range.end,
-            (_, Some(_)) => {
-                self.open.pop();
-                self.copy(range) + ")".len()
-            }
-            _ => self.copy(range),
+            let fate = if self.has_type && range.end == self.done { Fate::LeftOutAfterType } else { Fate::LeftOut };
+            self.has_type = self.has_type || !QUALIFIERS.contains(&&self.text[range.clone()]);
+            self.names.push(Placed { range, start: self.code.len(), fate });
         }
     }
 
-    /// Where the comma is that the code ends with, in a list of arguments.
-    fn comma(&self) -> Option<usize> {
-        let before = self.code.strip_suffix(b"&").unwrap_or(&self.code).trim_ascii_end().strip_suffix(b",")?;
-        (self.open.last() == Some(&true) && !self.code[before.len()..].contains(&b'\n')).then_some(before.len())
+    fn name(&mut self, range: Range<usize>) {
+        let wrapper = if self.text.as_bytes()[range.end..].starts_with(b")(") { self.wrapper() } else { None };
+        if let Some(start) = wrapper {
+            self.code.truncate(start);
+            self.code.push(b' ');
+            self.open.pop();
+        }
+        self.names.push(Placed { range: range.clone(), start: self.code.len(), fate: Fate::Kept });
+        self.replace(range.end + usize::from(wrapper.is_some()), self.text[range].as_bytes());
     }
 
     /// Where the `MACRO(` starts that the code ends with.
     fn wrapper(&self) -> Option<usize> {
         let (before, last) = (self.code.strip_suffix(b"(")?, self.names.last()?);
-        let (outer, name) = (before.get(..last.start)?, before.get(last.start..)?);
+        let (outer, name) = before.split_at_checked(last.start)?;
         let is_macro = name == self.text[last.range.clone()].as_bytes() && !name.iter().any(u8::is_ascii_lowercase);
         (is_macro && !outer.trim_ascii_end().ends_with(b"define")).then_some(last.start)
     }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use tree_sitter::{Node, Parser, TreeCursor};
 
 use crate::facts::{Kind, Role};
+use crate::language::Language;
 
 /// A node above the current one, with its kind and the field that it has in its own parent.
 #[derive(Clone, Copy)]
@@ -21,8 +22,13 @@ pub struct Grammar {
     fields: Vec<String>,
 }
 
-pub static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into()));
-pub static CXX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into()));
+pub const PARAMETERS: &str = "parameter_list";
+
+pub fn of(language: Language) -> &'static Grammar {
+    static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into()));
+    static CXX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into()));
+    if language == Language::C { &C } else { &CXX }
+}
 
 impl Grammar {
     fn new(language: tree_sitter::Language) -> Grammar {
@@ -31,8 +37,8 @@ impl Grammar {
         Grammar { kinds: kinds.collect(), fields: fields.collect(), language }
     }
 
-    /// Gives each name in the code to `visit`, in order, at the end of the path that leads to it.
-    pub fn each_name(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
+    /// Gives each name and each list of parameters in the code to `visit`, in order, at the end of the path that leads to it.
+    pub fn walk(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
         let mut parser = Parser::new();
         let Some(tree) = parser.set_language(&self.language).ok().and_then(|()| parser.parse(code, None)) else {
             return;
@@ -40,9 +46,11 @@ impl Grammar {
         let (mut cursor, mut path) = (tree.walk(), Vec::new());
         loop {
             let current = *path.push_mut(self.at(&cursor));
-            if current.kind.ends_with("identifier") && current.node.child_count() == 0 {
+            let is_leaf = current.node.child_count() == 0;
+            if (is_leaf && current.kind.ends_with("identifier")) || current.kind == PARAMETERS {
                 visit(&path);
-            } else if current.node.child_count() > 0 && cursor.goto_first_child() {
+            }
+            if !is_leaf && cursor.goto_first_child() {
                 continue;
             }
             while path.pop().is_some() && !cursor.goto_next_sibling() {

@@ -8,8 +8,8 @@ use std::ops::Range;
 use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 
-use self::condense::{Condensed, Placed, condense};
-use self::grammar::{Ancestor, C, CXX, declaration, usage};
+use self::condense::{Condensed, Fate, Placed, condense};
+use self::grammar::{Ancestor, PARAMETERS, declaration, usage};
 use crate::builder::{Builder, global_key};
 use crate::facts::{Facts, Kind, Region, Role};
 use crate::language::Language;
@@ -20,15 +20,22 @@ const SIGNS_OF_CXX: [&str; 4] = ["::", "class ", "namespace ", "template"];
 pub fn facts(text: &str, language: Language, is_header: bool) -> Facts {
     let Condensed { code, names } = condense(text, language);
     let has = |sign: &&str| memchr::memmem::find(&code, sign.as_bytes()).is_some();
-    let grammar = if language != Language::C || (is_header && SIGNS_OF_CXX.iter().any(has)) { &*CXX } else { &*C };
+    let language =
+        if language == Language::C && is_header && SIGNS_OF_CXX.iter().any(has) { Language::Cxx } else { language };
     let (locals, globals) = Default::default();
-    let mut reader = Reader { text, builder: Builder::new(language), locals, globals, function: 0..0 };
+    let mut reader =
+        Reader { text, builder: Builder::new(language), locals, globals, function: 0..0, parameters_end: 0 };
     reader.builder.facts.occurrences.reserve(names.len());
     let mut rest = names.iter().peekable();
-    grammar.each_name(&code, |path| {
-        let found = path[path.len() - 1].node.byte_range();
-        while let Some(name) = rest.next_if(|name| name.start < found.end) {
-            if name.start == found.start { reader.parsed(name, path) } else { reader.unparsed(name) }
+    grammar::of(language).walk(&code, |path| {
+        let Ancestor { node, kind, .. } = path[path.len() - 1];
+        while let Some(name) = rest.next_if(|name| name.start < node.start_byte()) {
+            reader.unparsed(name);
+        }
+        if kind == PARAMETERS {
+            reader.parameters_end = node.end_byte().max(reader.parameters_end);
+        } else if let Some(name) = rest.next_if(|name| name.start == node.start_byte() && name.fate == Fate::Kept) {
+            reader.parsed(name, path);
         }
     });
     rest.for_each(|name| reader.unparsed(name));
@@ -49,6 +56,8 @@ struct Reader<'a> {
     locals: FxHashMap<&'a str, usize>,
     function: Range<usize>,
     globals: FxHashMap<&'a str, usize>,
+    /// Where the last list of parameters ends in the code.
+    parameters_end: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -64,13 +73,22 @@ impl<'a> Reader<'a> {
         local.copied().unwrap_or_else(|| self.global(name, Kind::Unknown))
     }
 
-    /// A word that is no name in the tree: a keyword, an argument that was left out, or part of a macro's text.
+    fn local(&mut self, name: &'a str, start: usize, kind: Kind) -> usize {
+        let local = self.builder.local(name, kind);
+        self.locals.extend(self.function.contains(&start).then_some((name, local)));
+        local
+    }
+
+    /// A word that is no name in the tree: a keyword, one that was left out, or part of a macro's text.
     fn unparsed(&mut self, placed: &Placed) {
-        let name = &self.text[placed.range.clone()];
-        if !self.builder.facts.language.keywords().contains(name) {
-            let entity = self.used(name, placed.start);
-            self.builder.add(placed.range.clone(), entity, if placed.is_left_out { Role::Read } else { Role::Named });
-        }
+        let (name, is_parameter) = (&self.text[placed.range.clone()], placed.start < self.parameters_end);
+        let (entity, role) = match placed.fate {
+            _ if self.builder.facts.language.keywords().contains(name) => return,
+            Fate::LeftOutAfterType if is_parameter => (self.local(name, placed.start, Kind::Argument), Role::Defined),
+            Fate::LeftOut | Fate::LeftOutAfterType if !is_parameter => (self.used(name, placed.start), Role::Read),
+            _ => (self.used(name, placed.start), Role::Named),
+        };
+        self.builder.add(placed.range.clone(), entity, role);
     }
 
     fn parsed(&mut self, placed: &Placed, path: &[Ancestor]) {
@@ -84,11 +102,7 @@ impl<'a> Reader<'a> {
             _ if path[path.len() - 1].kind == "field_identifier" => {
                 self.builder.entity(name, Name::from_iter(["member:", name]), kind)
             }
-            Kind::Local | Kind::Argument => {
-                let local = self.builder.local(name, kind);
-                self.locals.extend(is_inside.then_some((name, local)));
-                local
-            }
+            Kind::Local | Kind::Argument => self.local(name, placed.start, kind),
             Kind::Unknown => self.used(name, placed.start),
             _ => self.global(name, kind),
         };

@@ -118,8 +118,8 @@ impl Analysis {
     /// `text` is that of the file in view.
     pub fn findings(&self, text: &str) -> Findings {
         let (mut facts, entities) = names::read(self, text);
-        let summary = writes::mark(self, &entities, &mut facts);
         device::mark(self, &mut facts);
+        let summary = writes::mark(self, &entities, &mut facts);
         Findings { meanings: entities.meanings, facts, summary }
     }
 

@@ -136,6 +136,8 @@ impl Reader<'_> {
     }
 
     fn references(&mut self, text: &str) {
+        let program = self.program;
+        let is_result = |named: &Named| matches!(named, Named::Symbol(id) if entity::is_own_result(program, *id));
         for reference in &self.program.references {
             let Some(range) = self.view.place(reference.span) else {
                 if reference.mention == Mention::Declared && kind(self.program, &reference.named) == Kind::Binding {
@@ -148,7 +150,7 @@ impl Reader<'_> {
                 (Mention::Declared, Kind::Binding) => Role::Defined,
                 (Mention::Declared, _) => Role::Named,
                 (Mention::Called, _) | (_, Kind::Intrinsic) => Role::Called,
-                (Mention::Used, kind) if kind.is_data() => Role::Read,
+                (Mention::Used, kind) if kind.is_data() || is_result(&reference.named) => Role::Read,
                 (Mention::Used, _) => Role::Named,
             };
             // A defined operation has no name to point at.

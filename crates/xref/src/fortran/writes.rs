@@ -3,27 +3,28 @@
 use oxfort_sema::tree::io::{IoItem, IoStmt, Operand, Statement};
 use oxfort_sema::tree::{
     Attrs, Call, Callee, DoControl, Expr, ExprKind, Intent, IntrinsicCall, Named, Object, Part, ProcedureKind, Program,
-    Status, Stmt, StmtKind, SymbolId, Visitor,
+    Status, Stmt, StmtKind, Storage, SymbolId, Visitor,
 };
 use oxfort_source::Span;
 
 use super::names::Entities;
 use super::{Analysis, View};
 use crate::digest;
-use crate::effects::{Dummy, Summary};
-use crate::facts::{Facts, Role};
+use crate::effects::{Dummy, Effect, Summary};
+use crate::facts::{Facts, Occurrence};
 
 /// What a statement does to a variable, beyond reading it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Effect {
-    Has(Role),
+enum Action {
+    Has(Effect),
     PassedTo(Dummy),
 }
 
-const WRITTEN: Effect = Effect::Has(Role::Written);
+const WRITTEN: Action = Action::Has(Effect::Written);
 
+/// The occurrences must already say whether they are on the device.
 pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, facts: &mut Facts) -> Summary {
-    let mut writes = Writes { view, program, entities, facts, effects: vec![Vec::new(); program.symbols.len()] };
+    let mut writes = Writes { view, program, entities, facts, actions: vec![Vec::new(); program.symbols.len()] };
     program.bodies.iter().for_each(|body| writes.stmts(&body.stmts));
     let mut summary = Summary::default();
     for &procedure in program.bodies.iter().flat_map(|body| body.procedure.iter().chain(&body.entries)) {
@@ -39,11 +40,11 @@ pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, fact
 }
 
 /// What a dummy's declaration says that a call does with its argument.
-fn declared_role(dummy: &Object) -> Option<Role> {
+fn declared_effect(dummy: &Object) -> Option<Effect> {
     match dummy.intent {
-        Some(Intent::Out | Intent::InOut) => Some(Role::Written),
-        Some(Intent::In) => Some(Role::Read),
-        None => (dummy.has(Attrs::VALUE) || dummy.ty.is_procedure()).then_some(Role::Read),
+        Some(Intent::Out | Intent::InOut) => Some(Effect::Written),
+        Some(Intent::In) => Some(Effect::Read),
+        None => (dummy.has(Attrs::VALUE) || dummy.ty.is_procedure()).then_some(Effect::Read),
     }
 }
 
@@ -53,7 +54,7 @@ struct Writes<'a> {
     entities: &'a Entities,
     facts: &'a mut Facts,
     /// Of each symbol, in all files of the compilation.
-    effects: Vec<Vec<Effect>>,
+    actions: Vec<Vec<Action>>,
 }
 
 impl Writes<'_> {
@@ -66,11 +67,11 @@ impl Writes<'_> {
         })
     }
 
-    fn effects_on(&self, symbol: SymbolId) -> Vec<Effect> {
-        let mut effects = self.effects[symbol.as_u32() as usize].clone();
-        effects.sort_unstable();
-        effects.dedup();
-        effects
+    fn actions_on(&self, symbol: SymbolId) -> Vec<Action> {
+        let mut actions = self.actions[symbol.as_u32() as usize].clone();
+        actions.sort_unstable();
+        actions.dedup();
+        actions
     }
 
     fn summarize(&self, procedure: SymbolId, summary: &mut Summary) {
@@ -78,49 +79,53 @@ impl Writes<'_> {
         for (position, &symbol) in self.program[interface].dummies.iter().enumerate() {
             let Some(symbol) = symbol else { continue };
             let (dummy, declared) =
-                (Dummy::new(digest, position), self.program[symbol].object().and_then(declared_role));
-            let mut role = declared.unwrap_or(Role::Read);
-            for effect in if declared.is_none() { self.effects_on(symbol) } else { Vec::new() } {
-                match effect {
-                    Effect::Has(other) => role = role.max(other),
-                    Effect::PassedTo(other) if role != Role::Written => summary.forwarded.push((other, dummy)),
-                    Effect::PassedTo(_) => {}
+                (Dummy::new(digest, position), self.program[symbol].object().and_then(declared_effect));
+            let mut effect = declared.unwrap_or(Effect::Read);
+            for action in if declared == Some(Effect::Read) { Vec::new() } else { self.actions_on(symbol) } {
+                match action {
+                    Action::Has(other) => effect = effect.max(other),
+                    Action::PassedTo(other) => summary.forwarded.push((other, dummy)),
                 }
             }
-            summary.dummies.push((dummy, role));
+            summary.dummies.push((dummy, effect));
         }
     }
 
-    /// Marks the first occurrence within `span`.
-    fn named(&mut self, named: Named, span: Span, effect: Effect) {
-        let Some((entity, range)) = self.entities.get(&named).zip(self.view.place(span)) else { return };
-        let Some(at) = self.facts.within(range).find(|&at| self.facts.occurrences[at].entity == entity) else { return };
-        match effect {
-            Effect::Has(role) => self.facts.occurrences[at].role = self.facts.occurrences[at].role.max(role),
-            Effect::PassedTo(dummy) => self.facts.passed.push((at, dummy)),
+    /// Marks the first occurrence within `span`, and gives it.
+    fn named(&mut self, named: Named, span: Span, action: Action) -> Option<&Occurrence> {
+        let (entity, range) = self.entities.get(&named).zip(self.view.place(span))?;
+        let at = self.facts.within(range).find(|&at| self.facts.occurrences[at].entity == entity)?;
+        let occurrence = &mut self.facts.occurrences[at];
+        match action {
+            Action::Has(effect) => {
+                occurrence.role = occurrence.role.max(effect.role());
+                occurrence.on_device |= effect == Effect::WrittenOnDevice;
+            }
+            Action::PassedTo(dummy) => self.facts.passed.push((at, dummy)),
         }
+        Some(occurrence)
     }
 
-    fn symbol(&mut self, symbol: SymbolId, span: Span, effect: Effect) {
-        let effects = &mut self.effects[symbol.as_u32() as usize];
-        // Once a variable is written, nothing says more.
-        if effects.last() != Some(&WRITTEN) {
-            effects.push(effect);
+    fn symbol(&mut self, symbol: SymbolId, span: Span, action: Action) {
+        let on_device = self.named(Named::Symbol(symbol), span, action).is_some_and(|it| it.on_device);
+        // Only what is done to these reaches another variable.
+        if self.program[symbol].variable().is_some_and(|it| matches!(it.storage, Storage::Dummy | Storage::Associate)) {
+            let action = if on_device && action == WRITTEN { Action::Has(Effect::WrittenOnDevice) } else { action };
+            self.actions[symbol.as_u32() as usize].push(action);
         }
-        self.named(Named::Symbol(symbol), span, effect);
     }
 
     /// Marks the base and the components of an expression, if it is a variable.
-    fn variable(&mut self, variable: &Expr, effect: Effect) {
+    fn variable(&mut self, variable: &Expr, action: Action) {
         let Some((designator, symbol)) = variable.as_designator().zip(variable.base_symbol()) else { return };
         let Some(base) = self.program[symbol].variable() else { return };
-        self.symbol(symbol, variable.span, effect);
+        self.symbol(symbol, variable.span, action);
         let mut holder = base.object.ty.derived();
         for part in &designator.parts {
             let &Part::Component(reference) = part else { continue };
             let component = &self.program[reference];
             if let Some(id) = holder {
-                self.named(Named::Member(id, component.name.clone()), variable.span, effect);
+                self.named(Named::Member(id, component.name.clone()), variable.span, action);
             }
             // A parent component is a step that the source need not name.
             if reference.index > 0 || self.program[reference.owner].parent.is_none() {
@@ -138,12 +143,14 @@ impl Writes<'_> {
         let dummies = &self.program[call.interface].dummies;
         for (position, arg) in call.args.iter().enumerate() {
             let dummy = dummies.get(position).and_then(|&dummy| self.program[dummy?].object());
-            let effect = match (dummy.and_then(declared_role), callee) {
-                (Some(Role::Read), _) => continue,
-                (None, Some(callee)) => Effect::PassedTo(Dummy::new(callee, position)),
-                (role, _) => Effect::Has(role.unwrap_or(Role::Passed)),
-            };
-            arg.expr().inspect(|variable| self.variable(variable, effect));
+            let declared = dummy.and_then(declared_effect);
+            let Some(variable) = arg.expr().filter(|_| declared != Some(Effect::Read)) else { continue };
+            if let Some(effect) = declared.or(callee.is_none().then_some(Effect::Unknown)) {
+                self.variable(variable, Action::Has(effect));
+            }
+            if let Some(callee) = callee {
+                self.variable(variable, Action::PassedTo(Dummy::new(callee, position)));
+            }
         }
     }
 
@@ -179,7 +186,7 @@ impl Writes<'_> {
 
     /// What was done to an associate name was done to its selector.
     fn associated(&mut self, name: SymbolId, selector: &Expr) {
-        self.effects_on(name).into_iter().for_each(|effect| self.variable(selector, effect));
+        self.actions_on(name).into_iter().for_each(|action| self.variable(selector, action));
     }
 }
 

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use tantivy::IndexWriter;
+use tantivy::indexer::UserOperation;
 
 use super::reading::{Reader, Reading, Stage, context};
 use super::schema::{self, Field};
@@ -20,6 +21,13 @@ use crate::effects::{Effects, Summary};
 use crate::project::Flags;
 
 const WRITER_BYTES: usize = 256 << 20;
+/// One thread of the search library keeps up with this many that analyse.
+const READERS_PER_WRITER: usize = 6;
+const MOST_WRITERS: usize = 8;
+/// Files go to the library in batches, so that it and the analysis do not keep taking each other's caches. Yet there
+/// are enough batches for all cores.
+const BATCH_BYTES: u64 = 1 << 20;
+const BATCHES: u64 = 128;
 /// The files in the index's folder. Only a refresh that finds a change needs the second.
 const MANIFEST: &str = "manifest";
 const SUMMARIES: &str = "summaries";
@@ -53,16 +61,17 @@ impl Index {
     fn update(&self, old: Files, found: &BTreeMap<String, Stamp>, stale: Vec<&str>, flags: Flags) -> Result<State> {
         let summaries = self.load(SUMMARIES);
         let stale = if summaries.is_some() { stale } else { found.keys().map(String::as_str).collect() };
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
+        let writers = pool.current_num_threads().div_ceil(READERS_PER_WRITER).min(MOST_WRITERS);
         let mut update = Update {
             index: self,
             found,
-            writer: self.search.writer(WRITER_BYTES)?,
+            writer: self.search.writer_with_num_threads(writers, WRITER_BYTES)?,
             progress: ProgressBar::new(stale.len() as u64),
             summaries: summaries.unwrap_or_default(),
             analysed: FxHashSet::default(),
             changed_modules: FxHashSet::default(),
         };
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
         pool.install(|| {
             let mut state = update.changed_files(old, &stale, flags)?;
             update.users_of_modules(&state, &stale)?;
@@ -163,21 +172,31 @@ impl Update<'_> {
 
     /// Reads files into the index, the biggest first so that all threads end together.
     fn read(&mut self, state: &State, mut files: Vec<(&str, Stage)>) -> Result<Vec<(String, Record)>> {
-        files.sort_by_cached_key(|(path, _)| Reverse(self.found[*path].size));
+        let size = |(path, _): &(&str, Stage)| self.found[*path].size;
+        files.sort_by_cached_key(|file| Reverse(size(file)));
         let reader = Reader { index: self.index, state };
-        let read = |(path, stage): (&str, Stage)| {
-            let Reading { record, text, facts, summary, changed_modules } = reader.read(path, self.found[path], stage);
-            if let Some(facts) = &facts {
-                self.writer.delete_term(Field::Id.term(path));
-                self.writer.add_document(schema::document(path, &text, facts)?)?;
-                self.progress.inc(1);
+        let read = |batch: &[(&str, Stage)]| {
+            let (mut operations, mut outcomes) = (Vec::new(), Vec::new());
+            for &(path, stage) in batch {
+                let Reading { record, text, facts, summary, changed_modules } =
+                    reader.read(path, self.found[path], stage);
+                if let Some(facts) = &facts {
+                    operations.push(UserOperation::Delete(Field::Id.term(path)));
+                    operations.push(UserOperation::Add(schema::document(path, &text, facts)?));
+                    self.progress.inc(1);
+                }
+                outcomes.push((path.to_owned(), record, facts.map(|_| summary), changed_modules));
             }
-            Ok((path.to_owned(), record, facts.map(|_| summary), changed_modules))
+            self.writer.run(operations)?;
+            Ok(outcomes)
         };
-        let mut records = Vec::new();
-        for (path, record, summary, changed_modules) in
-            files.into_iter().par_bridge().map(read).collect::<Result<Vec<_>>>()?
-        {
+        let (most_bytes, mut bytes) = ((files.iter().map(size).sum::<u64>() / BATCHES).min(BATCH_BYTES), 0);
+        let batches = files.split_inclusive(move |file| {
+            bytes = if bytes > most_bytes { 0 } else { bytes } + size(file);
+            bytes > most_bytes
+        });
+        let (outcomes, mut records) = (batches.par_bridge().map(read).collect::<Result<Vec<_>>>()?, Vec::new());
+        for (path, record, summary, changed_modules) in outcomes.into_iter().flatten() {
             self.changed_modules.extend(record.provides.iter().filter(|_| changed_modules).cloned());
             if let Some(summary) = summary {
                 self.summaries.insert(path.clone(), summary);

@@ -87,10 +87,11 @@ pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
     schema.add_u64_field(DIGEST, FAST);
     schema.add_text_field("order", STORED);
     schema.add_bytes_field("facts", STORED);
-    // What is stored is terse already, and a phrase may need that of every file.
+    // What is stored is terse already, and a phrase may need that of every file. Each is a block of its own.
     let settings = IndexSettings {
         docstore_compression: Compressor::None,
         docstore_compress_dedicated_thread: false,
+        docstore_blocksize: 0,
         ..Default::default()
     };
     Ok(tantivy::Index::builder()

@@ -1,5 +1,6 @@
 //! Finds the files that match a query.
 
+use rayon::prelude::*;
 use tantivy::collector::{DocSetCollector, TopDocs};
 use tantivy::query::{BooleanQuery, BoostQuery, Occur, Query as Search, TermSetQuery};
 use tantivy::schema::Value;
@@ -37,9 +38,12 @@ impl Index {
                 Box::new(BooleanQuery::new(clauses.iter().map(clause).collect::<Result<_>>()?))
             }
             Condition::Phrase(words, slop) => self.phrase(words, *slop)?,
-            Condition::WritesByCall(pattern) => {
+            Condition::WritesByCall(pattern, least) => {
                 let state = self.state();
-                let writers = state.files.iter().filter(|(_, it)| it.written.iter().any(|name| pattern.matches(name)));
+                let writers = state
+                    .files
+                    .iter()
+                    .filter(|(_, it)| it.written.iter().any(|(name, effect)| effect >= least && pattern.matches(name)));
                 one_of(writers.map(|(path, _)| path))
             }
             Condition::History(regex) => one_of(git::files_with_message(&self.project.root, regex)),
@@ -50,12 +54,11 @@ impl Index {
     fn phrase(&self, words: &[String], slop: u32) -> Result<Box<dyn Search>> {
         let each = words.iter().map(|word| Box::new(Field::Full.exactly(word)) as Box<dyn Search>);
         let (all, searcher, state) = (BooleanQuery::intersection(each.collect()), self.reader.searcher(), self.state());
-        let (path, mut found) = (paths(&searcher, &state)?, Vec::new());
-        for address in searcher.search(&all, &DocSetCollector)? {
-            if searcher.doc::<Wording>(address)?.has_phrase(words, slop) {
-                found.extend(path(address));
-            }
-        }
+        let mut candidates = Vec::from_iter(searcher.search(&all, &DocSetCollector)?);
+        candidates.sort_unstable();
+        let check = |&at: &DocAddress| Ok(searcher.doc::<Wording>(at)?.has_phrase(words, slop).then_some(at));
+        let checked = candidates.par_iter().map(check).collect::<Result<Vec<_>>>()?;
+        let found = checked.into_iter().flatten().filter_map(paths(&searcher, &state)?);
         Ok(Box::new(BooleanQuery::intersection(vec![Box::new(all), one_of(found)])))
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::digest;
-use crate::effects::Effects;
+use crate::effects::{Effect, Effects};
 use crate::project::Flags;
 
 /// The tree as it was when the index was last refreshed.
@@ -35,7 +35,7 @@ pub struct Record {
     pub provides: Vec<String>,
     pub uses: Vec<String>,
     /// The names that it passes to procedures that write them.
-    pub written: Vec<Name>,
+    pub written: Vec<(Name, Effect)>,
 }
 
 /// The Fortran file as part of which an included one is analysed.

@@ -3,16 +3,18 @@
 //! The search library is given only the distinct words, which it takes in a quarter of the time that it needs for all
 //! with their positions. The order is stored beside them, to check phrases.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use tantivy::schema::document::{DeserializeError, DocumentDeserialize, DocumentDeserializer};
 
-use crate::query::phrase_matches;
+use crate::digest;
+use crate::query::phrase_at;
 use crate::words::{append, words};
 
 /// A word is listed again when it has come this often, so that a file that is full of it ranks higher.
 const LISTED_AGAIN_AT: [u32; 2] = [4, 16];
-const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
-const FNV_PRIME: u64 = 0x100_0000_01b3;
+const EACH_BYTE: u128 = u128::MAX / 0xff;
 
 pub struct Wording {
     /// In lower case, each before a blank.
@@ -27,23 +29,27 @@ fn code(number: usize) -> char {
     char::from_u32(number as u32).unwrap_or_default()
 }
 
-/// Of a word in any letter case. With 64 bits, no two words of a file will have the same.
-fn hash(word: &str) -> u64 {
-    let of =
-        |word: &str| word.bytes().fold(FNV_START, |hash, byte| (hash ^ u64::from(byte | 0x20)).wrapping_mul(FNV_PRIME));
-    if word.is_ascii() { of(word) } else { crate::digest(word.to_lowercase()) }
+/// What stands for a word in any letter case: its own bytes if they are few and ASCII, and else a digest.
+#[inline]
+fn identity(text: &str, word: Range<usize>) -> u128 {
+    let (rest, spare) = (&text.as_bytes()[word.start..], size_of::<u128>().checked_sub(word.len()));
+    let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+    let bytes = u128::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
+    let folded = spare.map(|spare| (bytes | (0x20 * EACH_BYTE)) & (u128::MAX >> (8 * spare)));
+    let short = folded.filter(|folded| folded & (0x80 * EACH_BYTE) == 0);
+    short.unwrap_or_else(|| u128::from(digest(text[word].to_lowercase())) << 8)
 }
 
 impl Wording {
     pub fn of(text: &str) -> Wording {
         let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 4));
         let (mut seen, mut listed) = (FxHashMap::with_capacity_and_hasher(512, Default::default()), 0);
-        for word in words(text).map(|range| &text[range]) {
-            let (first, count) = seen.entry(hash(word)).or_insert_with(|| (code(listed), 0));
+        for word in words(text) {
+            let (first, count) = seen.entry(identity(text, word.clone())).or_insert_with(|| (code(listed), 0));
             *count += 1;
             order.push(*first);
             if *count == 1 || LISTED_AGAIN_AT.contains(count) {
-                append(&mut list, word);
+                append(&mut list, &text[word]);
                 listed += 1;
             }
         }
@@ -59,10 +65,8 @@ impl Wording {
             memchr::memmem::find_iter(list, word).find(is_whole).map(|at| code(blanks(at)))
         };
         let Some(codes) = phrase.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
-        match slop {
-            0 => self.order.contains(&String::from_iter(codes)),
-            _ => phrase_matches(&Vec::from_iter(self.order.chars()), (&codes, slop), char::eq).next().is_some(),
-        }
+        let starts_phrase = |(at, _)| phrase_at(self.order[at..].chars(), &codes, slop, char::eq).is_some();
+        self.order.match_indices(codes[0]).any(starts_phrase)
     }
 }
 

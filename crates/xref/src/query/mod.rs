@@ -9,8 +9,10 @@ use tantivy::query::{AllQuery, FuzzyTermQuery, Occur, PhraseQuery, Query as Sear
 use tantivy::query_grammar::{self, Delimiter, UserInputAst, UserInputBound, UserInputLeaf};
 
 pub use self::pattern::Pattern;
-pub(crate) use self::pattern::{is_spelled, phrase_matches};
+pub(crate) use self::pattern::{is_spelled, phrase_at};
+use crate::effects::Effect;
 pub use crate::index::schema::Field;
+use crate::language::Language;
 use crate::words::words;
 
 pub const FIELDS: [&str; 9] = ["full", "defs", "refs", "writes", "calls", "device", "path", "hist", "type"];
@@ -38,8 +40,8 @@ pub(crate) enum Condition {
     Boost(Box<Condition>, f32),
     /// In the full text, with up to this many other words between them.
     Phrase(Vec<String>, u32),
-    /// It passes such a name to a procedure that writes it.
-    WritesByCall(Pattern),
+    /// It passes such a name to a procedure that has at least this effect on it.
+    WritesByCall(Pattern, Effect),
     /// A commit changed it whose message matches this extended regular expression.
     History(String),
 }
@@ -137,6 +139,9 @@ impl Builder<'_> {
                 return self.search(Field::Id, &self.regex(&format!("(?i:(.*/)?({source})([./].*)?)"))?);
             }
             "path" => Field::Path,
+            "type" if !Language::NAMES.iter().any(|name| pattern.matches(name)) => {
+                return Err(self.mistake("type:", format!("the types are {}", Language::NAMES.join(", "))));
+            }
             "type" => Field::Type,
             "hist" => return self.history(&pattern),
             other => {
@@ -145,8 +150,9 @@ impl Builder<'_> {
             }
         };
         let mut condition = self.search(field, &pattern)?;
-        if field == Field::Writes {
-            let either = [condition, Condition::WritesByCall(pattern.clone())];
+        if let Field::Writes | Field::Device = field {
+            let least = if field == Field::Device { Effect::WrittenOnDevice } else { Effect::Written };
+            let either = [condition, Condition::WritesByCall(pattern.clone(), least)];
             condition = Condition::Clauses(either.map(|it| (Occur::Should, it)).into());
         }
         self.terms.extend((is_wanted && (field == Field::Full || field.holds_names())).then_some((field, pattern)));

@@ -36,17 +36,14 @@ pub fn is_spelled(word: &str, lower: &str) -> bool {
     if word.is_ascii() { word.eq_ignore_ascii_case(lower) } else { word.to_lowercase() == lower }
 }
 
-/// The places in `words` of each match of a phrase, with up to `slop` other words among its own.
-pub fn phrase_matches<'a, W, P>(
-    words: &'a [W],
-    (phrase, slop): (&'a [P], u32),
-    is: impl Fn(&W, &P) -> bool + 'a,
-) -> impl Iterator<Item = Vec<usize>> + 'a {
-    (0..words.len()).filter_map(move |start| {
-        if !is(&words[start], &phrase[0]) {
-            return None;
-        }
-        let mut places = start..words.len().min(start + phrase.len() + slop as usize);
-        phrase.iter().map(|wanted| places.find(|&at| is(&words[at], wanted))).collect()
-    })
+/// The places of a phrase's words, if `words` start with it. Up to `slop` others may stand among them.
+pub fn phrase_at<W, P>(
+    words: impl Iterator<Item = W>,
+    phrase: &[P],
+    slop: u32,
+    is: impl Fn(&W, &P) -> bool,
+) -> Option<Vec<usize>> {
+    let mut words = words.take(phrase.len() + slop as usize).enumerate().peekable();
+    words.peek().filter(|(_, first)| is(first, &phrase[0]))?;
+    phrase.iter().map(|wanted| words.find(|(_, word)| is(word, wanted)).map(|(at, _)| at)).collect()
 }

@@ -247,6 +247,10 @@ impl Visitor for Nesting<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) {
+        // Only these give a call a level to keep to.
+        if self.level.is_none() && self.routine.is_none() {
+            return;
+        }
         if let ExprKind::Call(call) = &expr.kind {
             self.call(call, expr.span.or(self.statement));
         }
