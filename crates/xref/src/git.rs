@@ -10,6 +10,12 @@ pub struct Commit {
     pub message: String,
 }
 
+impl Commit {
+    pub fn short_id(&self) -> &str {
+        Revision::parse(&self.id).map_or("", Revision::short)
+    }
+}
+
 /// The name of a commit, which is only ever hexadecimal, so that it cannot pass for an option.
 #[derive(Clone, Copy)]
 pub struct Revision<'a>(&'a str);

@@ -80,9 +80,10 @@ pub fn hit_lines(document: &Document, hits: &[Hit]) -> Markup {
                 a.hit href=(line_link(&document.path, hit.line)) {
                     span.number { (hit.line) }
                     code {
-                        @let ends = [hit.range.start].into_iter().chain(hit.marks.iter().map(|mark| mark.end));
+                        @let start = hit.range.end - text[hit.range.clone()].trim_start().len();
+                        @let ends = [start].into_iter().chain(hit.marks.iter().map(|mark| mark.end));
                         @for (end, mark) in ends.zip(&hit.marks) { (text[end..mark.start]) mark { (text[mark.clone()]) } }
-                        (text[hit.marks.last().map_or(hit.range.start, |mark| mark.end)..hit.range.end])
+                        (text[hit.marks.last().map_or(start, |mark| mark.end)..hit.range.end])
                     }
                     span.about {
                         @if let Some(within) = &hit.within { "in " (within) " " }

@@ -2,11 +2,12 @@
 //!
 //! Only the files in the index are served, and all that comes from the tree is escaped by the templates.
 
-mod browse;
+mod folder;
 mod history;
 mod layout;
 mod search;
 mod source;
+mod symbol;
 
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
@@ -123,11 +124,11 @@ fn route(index: &Index, url: &str) -> Reply {
     let (page, path) = path.trim_matches('/').split_once('/').unwrap_or((path.trim_matches('/'), ""));
     let request = Request { index, path, parameters: form_urlencoded::parse(query.as_bytes()).into_owned().collect() };
     let reply = match page {
-        "" | "xref" => browse::folder(&request).or_else(|| source::page(&request)),
+        "" | "xref" => folder::page(&request).or_else(|| source::page(&request)),
         "search" => Some(search::results(&request, false)),
         "s" => Some(search::results(&request, true)),
         "more" => search::matching_lines(&request),
-        "symbol" => browse::symbol(&request),
+        "symbol" => symbol::page(&request),
         "history" => history::log(&request),
         "diff" => history::difference(&request),
         "raw" | "download" => source::bytes(&request, page == "download"),

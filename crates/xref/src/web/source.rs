@@ -7,8 +7,8 @@ use std::path::Path;
 use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
-use super::browse::symbol_link;
 use super::layout::{self, link};
+use super::symbol::symbol_link;
 use super::{Reply, Request};
 use crate::builder::Builder;
 use crate::document::{Document, decode};
@@ -102,16 +102,21 @@ fn listing(request: &Request, document: &Document, revision: Option<Revision>) -
                     @if let Some(commit) = blame.get(number - 1) {
                         @let is_new = number == 1 || blame[number - 2].id != commit.id;
                         a.blame href=(link("diff", path, &[("r2", &commit.id)])) title=(commit.message) {
-                            @if is_new { (Revision::parse(&commit.id).map_or("", Revision::short)) " " (commit.author) }
+                            @if is_new { (commit.short_id()) " " (commit.author) }
                         }
                     }
                     a.number href={ "#" (number) } { (number) }
                     code { (painter.line(document.line(number))) }
                 }
-                @for remark in remarks.get(&number).into_iter().flatten() { div.remark { (remark) } }
+                @for remark in remarks.get(&number).into_iter().flatten() { (remark_on_line(remark)) }
             }
         }
     }
+}
+
+/// The compiler puts names between backquotes.
+fn remark_on_line(text: &str) -> Markup {
+    html! { div.remark { @for (position, part) in text.split('`').enumerate() { @if position % 2 == 1 { code { (part) } } @else { (part) } } } }
 }
 
 struct Painter<'a> {

@@ -1,50 +1,16 @@
-//! The pages of a folder and of a symbol.
+//! The page of one entity: its definition, its uses, and for a procedure its callers and callees.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
 use super::layout::{self, hit_lines, line_link, link};
-use super::{Reply, Request, search};
+use super::{Reply, Request};
 use crate::document::Document;
 use crate::facts::{Entity, Kind, Role};
 use crate::hits;
 
 const FILES_PER_PAGE: usize = 100;
-
-/// The entries of a folder: whether each is a file, its name, and its size. There are none unless it is in the tree.
-pub fn entries(request: &Request) -> BTreeMap<(bool, String), u64> {
-    let (state, mut entries) = (request.index.state(), BTreeMap::new());
-    let prefix = if request.path.is_empty() { String::new() } else { format!("{}/", request.path) };
-    for (rest, record) in
-        state.files.range(prefix.clone()..).map_while(|(path, it)| Some((path.strip_prefix(&prefix)?, it)))
-    {
-        let entry = rest.split_once('/').map_or((true, rest), |(folder, _)| (false, folder));
-        *entries.entry((entry.0, entry.1.to_owned())).or_default() += record.stamp.size;
-    }
-    entries
-}
-
-pub fn folder(request: &Request) -> Option<Reply> {
-    let (path, entries) = (request.path, entries(request));
-    if entries.is_empty() && !path.is_empty() {
-        return None;
-    }
-    let content = html! {
-        @if path.is_empty() { (search::form(request)) }
-        nav.views { a href=(link("history", path, &[])) { "History" } }
-        table.list {
-            @for ((is_file, name), size) in &entries {
-                @let entry = format!("{path}/{name}");
-                tr {
-                    td { a.step href=(link("xref", entry.trim_start_matches('/'), &[])) { (name) @if !is_file { "/" } } }
-                    td.size { (indicatif::HumanBytes(*size)) }
-                }
-            }
-        }
-    };
-    Some(Reply::Page(200, layout::page(request, if path.is_empty() { "Files" } else { path }, content)))
-}
 
 /// The URL of an entity's page, as the file at `path` knows it.
 pub fn symbol_link(path: &str, entity: &Entity) -> String {
@@ -52,7 +18,7 @@ pub fn symbol_link(path: &str, entity: &Entity) -> String {
 }
 
 /// Everything about one entity. With `go`, its definition instead, if the tree has it.
-pub fn symbol(request: &Request) -> Option<Reply> {
+pub fn page(request: &Request) -> Option<Reply> {
     let (index, key) = (request.index, request.get("key")?);
     let here = index.document(request.path)?;
     let entity = here.facts.entities.iter().find(|entity| entity.key == key)?.clone();
@@ -80,6 +46,7 @@ pub fn symbol(request: &Request) -> Option<Reply> {
         }
         @if kind.is_procedure() || kind == Kind::Program {
             (names("Callers", users.iter().flat_map(|user| callers(user, key))))
+            @if users.len() < paths.len() { p.count { "Those are the callers in the " (users.len()) " files below, of " (paths.len()) "." } }
             (names("Callees", home.iter().flat_map(|home| callees(home, key))))
         }
         @for user in &users {
