@@ -6,8 +6,9 @@ use std::process::Command;
 
 use crate::folder::Folder;
 
-/// Examples that need more than the compiler: a checkout, a cluster, or someone to end a server.
-const NOT_RUN: [&str; 7] = ["./x ", "tools/", "cargo ", "mpirun ", "srun ", "oxfort xref --serve", "sudo "];
+/// Examples that need more than the compiler: a checkout, a cluster, an editor, or someone to end a server.
+const NOT_RUN: [&str; 10] =
+    ["./x ", "tools/", "cargo ", "mpirun ", "srun ", "oxfort xref --serve", "sudo ", "npm ", "npx ", "code "];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
