@@ -226,7 +226,7 @@ fn take_over(cx: &mut Cx, target: &View, temporary: &View) {
     let target = target.pinned(&mut cx.ir);
     derived::destroy(cx, &target, &Finalize::YES);
     memory::move_bits(cx, &target, temporary);
-    cx.ir.emit(Stmt::Fill { to: temporary.place(), byte: Expr::int(ir::Type::I8, 0), bytes: temporary.bytes() });
+    memory::fill(cx, temporary.place(), 0, temporary.bytes());
 }
 
 /// Whether the form of an assignment to an allocatable shows that it never reallocates.
@@ -240,7 +240,7 @@ fn conforms_by_form(program: &tree::Program, target: &tree::Expr, source: &tree:
             _ => expr == operand,
         }
     }
-    let is_deferred = program.declaration(target).is_some_and(|object| object.len == Some(tree::CharLen::Deferred));
+    let is_deferred = program.declaration(target).is_some_and(|object| object.has_deferred_len());
     let is_rigid = !is_deferred && !target.ty.is_polymorphic();
     is_rigid && ((source.is_scalar() && !target.is_scalar()) || has_operand(source, target))
 }

@@ -19,8 +19,8 @@ pub fn of_type(program: &Program, ty: Type) -> i64 {
     match (ty, ty.kind()) {
         (Type::Character(kind), _) => CHARACTER + KIND_FACTOR * i64::from(kind),
         (_, Some(kind)) => type_code(ty) + KIND_FACTOR * i64::from(kind),
-        (Type::Derived(id), _) if program[id].name == "c_ptr" => C_PTR,
-        (Type::Derived(id), _) if program[id].name == "c_funptr" => C_FUNPTR,
+        _ if program.is_intrinsic_derived(ty, "c_ptr") => C_PTR,
+        _ if program.is_intrinsic_derived(ty, "c_funptr") => C_FUNPTR,
         _ => STRUCT,
     }
 }

@@ -181,6 +181,16 @@ impl<'p> Cx<'p> {
     }
 
     /// Places a target that only earlier statements jump to, if any does.
+    /// Goes to the label at `position`, which counts from 1, if there is one.
+    pub fn goto_nth(&mut self, position: Expr, labels: impl IntoIterator<Item = tree::Label>) {
+        let case = |(number, label)| ir::Case {
+            ranges: vec![(number, number)],
+            body: vec![Stmt::Goto(self.label(Target::Label(label)))],
+        };
+        let cases = (1..).zip(labels).map(case).collect();
+        self.ir.emit(Stmt::Switch { value: position, cases, default: Vec::new() });
+    }
+
     pub fn land(&mut self, target: Target) {
         if let Some(label) = self.frame.labels.remove(&target) {
             self.ir.emit(Stmt::Label(label));

@@ -1,6 +1,6 @@
 //! Pointers and allocatables: an address or a descriptor, with a dynamic type and a length where those can vary.
 
-use oxfort_ir::{self as ir, Expr, Place, Stmt};
+use oxfort_ir::{self as ir, Expr, Place};
 use oxfort_sema::tree::{ArraySpec, Attrs, CharLen, Layout, Object, Type};
 
 use crate::c_type;
@@ -181,8 +181,7 @@ impl Holder {
     /// Gives new storage its first state: like [`Holder::nullify`], but everything in it can then be read.
     pub fn clear(&self, cx: &mut Cx) {
         if self.size() > 8 {
-            let (byte, bytes) = (Expr::int(ir::Type::I8, 0), Expr::size(self.size()));
-            cx.ir.emit(Stmt::Fill { to: self.place.clone(), byte, bytes });
+            crate::memory::fill(cx, self.place.clone(), 0, Expr::size(self.size()));
         }
         self.nullify(cx);
     }

@@ -206,3 +206,14 @@ impl List {
         cx.ir.fix(self.start(cx).offset(before)).deref()
     }
 }
+
+/// Sets each of `bytes` bytes at `to` to `byte`.
+pub fn fill(cx: &mut Cx, to: Place, byte: i128, bytes: Expr) {
+    cx.ir.emit(ir::Stmt::Fill { to, byte: Expr::int(ir::Type::I8, byte), bytes });
+}
+
+/// Undefined storage with the type, shape and bounds of `model`.
+pub fn temporary_like(cx: &mut Cx, model: &View) -> View {
+    let place = temporary(cx, &model.element, &model.extents()).place();
+    View::contiguous(model.element.clone(), place, model.dims.clone())
+}

@@ -2,7 +2,7 @@
 //! deferred length takes the length of its text.
 
 use oxfort_ir::{self as ir, Expr, Place};
-use oxfort_sema::tree::{self, CharLen};
+use oxfort_sema::tree::{self};
 
 use crate::context::Cx;
 use crate::element::Element;
@@ -16,7 +16,7 @@ const MESSAGE: i64 = 1024;
 /// Whether the variable takes its text's length, as a `Bool`; `None` if it never does. Earlier editions keep the
 /// length of one that is allocated, and older programs count on that.
 pub fn adapts(cx: &mut Cx, variable: &tree::Expr) -> Option<Expr> {
-    let is_deferred = |object: &tree::Object| object.is_allocatable() && object.len == Some(CharLen::Deferred);
+    let is_deferred = |object: &tree::Object| object.is_allocatable() && object.has_deferred_len();
     let is_on_device = cx.options.separate_memory && cx.frame.region.is_some();
     if !variable.is_scalar() || !cx.program.declaration(variable).is_some_and(is_deferred) || is_on_device {
         return None;

@@ -1,9 +1,10 @@
 //! Character values: assignment, concatenation and comparison.
 
-use oxfort_ir::{self as ir, Expr, Op, Order, Place, Stmt};
+use oxfort_ir::{self as ir, Expr, Op, Order, Place};
 use oxfort_sema::intrinsics::Intrinsic;
 use oxfort_sema::tree::{self, BinaryOp, ExprKind};
 
+use crate::call::direct;
 use crate::context::Cx;
 use crate::element::Element;
 use crate::value::{Scalar, Value, elementwise};
@@ -55,7 +56,7 @@ pub fn pad(cx: &mut Cx, text: &View, start: Expr) {
         return;
     }
     match kind(text) {
-        1 => cx.ir.emit(Stmt::Fill { to: character(text, start), byte: Expr::int(ir::Type::I8, BLANK), bytes: count }),
+        1 => memory::fill(cx, character(text, start), BLANK, count),
         kind => cx.count(count, Order::Independent, |cx, index| {
             cx.ir.store(character(text, start + index), Expr::int(ir::Type::integer(kind), BLANK));
         }),
@@ -92,11 +93,8 @@ pub fn compare(cx: &mut Cx, relation: Op, left: &View, right: &View) -> Expr {
         return code(left, Expr::i64(0)).binary(relation, code(right, Expr::i64(0)));
     }
     let name = if kind(left) == 1 { "oxf_compare_string" } else { "oxf_compare_string4" };
-    let args = [left.address(), left.length(), right.address(), right.length()].map(ir::Arg::Value).to_vec();
-    let order = cx.ir.scalar(ir::Type::I32);
-    let result = ir::Returned::Value(ir::Type::I32, order.into());
-    cx.ir.emit(Stmt::Call(Box::new(ir::Call { callee: Expr::symbol(name), args, result, pure: true })));
-    cx.ir.get(order).binary(relation, Expr::i32(0))
+    let args = vec![left.address(), left.length(), right.address(), right.length()];
+    direct::pure_value(&mut cx.ir, name, args, ir::Type::I32).binary(relation, Expr::i32(0))
 }
 
 /// The operands of a chain of concatenations, from left to right.
@@ -134,7 +132,7 @@ pub fn assign_joined(cx: &mut Cx, target: &tree::Expr, source: &tree::Expr) -> b
     }
     let is_apart = |operand: &&tree::Expr| !overlap::may_read(program, operand, target);
     if program.is_allocatable(target) {
-        let is_deferred = program.declaration(target).is_some_and(|object| object.len == Some(tree::CharLen::Deferred));
+        let is_deferred = program.declaration(target).is_some_and(|object| object.has_deferred_len());
         if !is_deferred || operands.iter().all(|it| it.len.is_some()) {
             return false;
         }

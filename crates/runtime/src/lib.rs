@@ -12,4 +12,5 @@ pub mod io;
 pub mod memory;
 pub mod program;
 pub mod strings;
-pub mod trampoline;
+pub mod system;
+mod trampoline;

@@ -4,8 +4,9 @@
 //! stub loads its target and its chain from the same offset of the second, which is never executable.
 
 use std::ffi::c_void;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, ptr};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::error;
 
@@ -21,7 +22,7 @@ const STUB: [u8; 16] = {
 /// The addresses of the stubs that are not in use.
 fn unused() -> MutexGuard<'static, Vec<usize>> {
     static UNUSED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
-    UNUSED.lock().unwrap_or_else(PoisonError::into_inner)
+    UNUSED.lock()
 }
 
 /// Maps a pair of pages and gives the address of the first.

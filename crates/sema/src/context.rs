@@ -128,6 +128,11 @@ impl<'a> Cx<'a> {
         self.program.enclosing(self.scope).any(|outer| outer == scope)
     }
 
+    /// Whether something that may be private to a module is accessible here.
+    pub fn may_see(&self, private_to: Option<ScopeId>) -> bool {
+        private_to.is_none_or(|scope| self.is_within(scope))
+    }
+
     /// The program unit, subprogram or interface body that is being analysed.
     pub fn unit(&self) -> ScopeId {
         self.program.unit_of(self.scope)

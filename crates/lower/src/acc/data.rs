@@ -52,7 +52,7 @@ impl Named {
     }
 
     pub fn of(cx: &mut Cx, item: &Item) -> Named {
-        Named::new(cx, item.variable.as_designator().expect("a clause lists designators"))
+        Named::new(cx, item.designator())
     }
 
     pub fn exists(&self) -> Expr {

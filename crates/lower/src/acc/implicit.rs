@@ -6,7 +6,7 @@ use oxfort_ir::{self as ir, Expr, Place};
 use oxfort_sema::intrinsics::Intrinsic;
 use oxfort_sema::tree::acc::{AccStmt, DataClause, DataItem, Sharing};
 use oxfort_sema::tree::{
-    self, Arg, ArraySpec, Attrs, Base, Call, ComponentRef, Designator, DoControl, EachExpr, EachStmt, ExprKind, Intent,
+    self, Arg, ArraySpec, Base, Call, ComponentRef, Designator, DoControl, EachExpr, EachStmt, ExprKind, Intent,
     IntrinsicCall, Locality, Part, Program, ScopeKind, Stmt, StmtKind, Storage, Subscript, SymbolId, Traits, Type,
     Visitor,
 };
@@ -192,7 +192,7 @@ impl<'a> Uses<'a> {
         }
         for (position, arg) in call.args.iter().enumerate() {
             let dummy = program[call.interface].dummies.get(position).copied().flatten().map(|it| program.object(it));
-            let is_read = dummy.is_some_and(|it| it.intent == Some(Intent::In) || it.has(Attrs::VALUE));
+            let is_read = dummy.is_some_and(tree::Object::is_input);
             if let (Arg::Expr(actual) | Arg::Reference(actual), false) = (arg, is_read) {
                 self.write(actual);
             }
@@ -266,7 +266,7 @@ impl Visitor for Uses<'_> {
 
 /// Whether a clause lists `data`, or a section of it.
 fn lists(clause: &DataItem, data: &Designator) -> bool {
-    let listed = clause.item.variable.as_designator().expect("a clause lists designators");
+    let listed = clause.item.designator();
     let rest = listed.parts.strip_prefix(&data.parts[..]).filter(|_| listed.base == data.base);
     clause.clause != DataClause::Attach && matches!(rest, Some([] | [Part::Subscripts(_)]))
 }

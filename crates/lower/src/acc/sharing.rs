@@ -50,9 +50,7 @@ pub fn stand_in_for_absent(cx: &mut Cx, symbol: SymbolId) {
         _ => return,
     };
     let spare: Place = cx.ir.bytes(size, 16).into();
-    cx.when(!present.clone(), |cx| {
-        cx.ir.emit(ir::Stmt::Fill { to: spare.clone(), byte: Expr::int(ir::Type::I8, 0), bytes: Expr::size(size) })
-    });
+    cx.when(!present.clone(), |cx| memory::fill(cx, spare.clone(), 0, Expr::size(size)));
     let var = procedure::variable(cx, symbol, ir::Storage::Reference);
     let var = cx.ir.module.vars.push(var);
     cx.ir.emit(ir::Stmt::Bind(var, present.clone().select(place.address(), spare.address())));
@@ -68,7 +66,7 @@ pub fn stand_in_for_absent(cx: &mut Cx, symbol: SymbolId) {
 pub fn with_parents<'a>(cx: &mut Cx, items: impl Iterator<Item = &'a Item>, fill: impl FnOnce(&mut Cx)) {
     let outer = cx.frame.parents.len();
     for item in items {
-        let tree::Designator { base, parts } = item.variable.as_designator().expect("a clause lists designators");
+        let tree::Designator { base, parts } = item.designator();
         let Some(last) = parts.iter().rposition(|part| matches!(part, Part::Component(_))) else { continue };
         let parent = tree::Designator { base: base.clone(), parts: parts[..last].to_vec() };
         if cx.frame.parents.iter().all(|(other, _)| *other != parent) {
@@ -234,9 +232,7 @@ fn reduction_parts(cx: &mut Cx, op: ir::ReduceOp, named: &Named, path: &[&tree::
 
 /// An element of `view`, in terms of new dimensions.
 fn each_element(cx: &mut Cx, view: &View, dimensions: &mut Vec<Dimension>) -> View {
-    let dimension = |extent| Dimension { index: cx.ir.module.scalar(ir::Type::I64), extent };
-    let own: Vec<_> = view.extents().into_iter().map(dimension).collect();
-    let indices: Vec<_> = own.iter().map(|dimension| cx.ir.get(dimension.index)).collect();
+    let (own, indices) = assign::iteration_space(cx, &view.extents());
     dimensions.extend(own);
     view.at(&indices)
 }
@@ -264,8 +260,7 @@ pub fn with_deep_copies(cx: &mut Cx, deep: &[(SymbolId, bool)], fill: impl FnOnc
 fn deep_copy(cx: &mut Cx, symbol: SymbolId, original: Entity, present: Expr, with_value: bool) -> Entity {
     let Entity::Holder(outer) = original else {
         let outer = original.view(cx);
-        let place = memory::temporary(cx, &outer.element, &outer.extents()).place();
-        let own = View::contiguous(outer.element.clone(), place, outer.dims.clone());
+        let own = memory::temporary_like(cx, &outer);
         if with_value || own.rank() == 0 || !own.ty().is_intrinsic() {
             cx.when(present.clone(), |cx| assign::construct(cx, &own, &Value::load(outer)));
         }

@@ -1,7 +1,7 @@
 //! Elemental procedures with array arguments (15.9).
 
 use oxfort_ir::{Expr, Order, Returned};
-use oxfort_sema::tree::{self, Arg, Attrs, ExprKind, Intent, InterfaceId};
+use oxfort_sema::tree::{self, Arg, Attrs, ExprKind, InterfaceId};
 
 use super::argument::{self, Actual, Arguments};
 use super::{Kept, destination, emit, result};
@@ -133,14 +133,13 @@ fn in_order(cx: &mut Cx, array: &Array) -> View {
 
 pub(super) fn subroutine(cx: &mut Cx, call: &tree::Call, mask: Option<&Array>) {
     let program = cx.program;
-    let is_input = |dummy: &tree::Object| dummy.intent == Some(Intent::In) || dummy.has(Attrs::VALUE);
     let pairs = call.args.iter().zip(&program[call.interface].dummies);
     let outputs: Vec<_> = pairs
-        .filter_map(|(arg, &dummy)| arg.expr().filter(|_| dummy.is_some_and(|dummy| !is_input(program.object(dummy)))))
+        .filter_map(|(arg, &dummy)| arg.expr().filter(|_| dummy.is_some_and(|dummy| !program.object(dummy).is_input())))
         .collect();
     let destination = destination(cx, &call.callee);
     let operands = Operands::evaluate(cx, call, |actual, dummy| {
-        is_input(dummy) && outputs.iter().any(|&output| output != actual && overlap::may_read(program, actual, output))
+        dummy.is_input() && outputs.iter().any(|&output| output != actual && overlap::may_read(program, actual, output))
     });
     let mask = mask.map(|mask| memory::copy(cx, &mask.clone().into()));
     cx.for_each(&operands.extents(), Order::Sequential, |cx, indices| {

@@ -4,16 +4,17 @@ pub mod abi;
 pub mod any_rank;
 mod argument;
 pub mod c_descriptor;
+pub mod direct;
 mod elemental;
 mod kept;
 mod result;
 
-use oxfort_ir::{self as ir, Case, Expr, Returned, Stmt};
+use oxfort_ir::{self as ir, Expr, Returned, Stmt};
 use oxfort_sema::tree::{self, Arg, Callee, Dispatch, ExprKind, InterfaceId, ProcedureKind, SymbolId};
 
 use self::argument::{Actual, Arguments};
 pub use self::kept::{Kept, keeping_inner_results, keeping_results};
-use crate::context::{Cx, Target};
+use crate::context::Cx;
 use crate::derived::table::Table;
 use crate::descriptor::has_element_strides;
 use crate::designator::{self, Entity};
@@ -136,12 +137,7 @@ pub fn subroutine(cx: &mut Cx, call: &tree::Call, mask: Option<&Array>) {
     }
     let position = cx.ir.scalar(ir::Type::I32);
     emit(cx, &destination, arguments, Vec::new(), Returned::Value(ir::Type::I32, position.into()));
-    let case = |(number, label)| Case {
-        ranges: vec![(number, number)],
-        body: vec![Stmt::Goto(cx.label(Target::Label(label)))],
-    };
-    let cases = (1..).zip(labels).map(case).collect();
-    cx.ir.emit(Stmt::Switch { value: cx.ir.get(position), cases, default: Vec::new() });
+    cx.goto_nth(cx.ir.get(position), labels);
 }
 
 /// Calls a subroutine that has an explicit interface, with variables for arguments.

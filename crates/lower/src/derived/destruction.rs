@@ -1,11 +1,12 @@
 //! Finalisation (7.5.6.2) and the release of allocatable components.
 
-use oxfort_ir::{self as ir, Case, Expr, Order, Param, Returned, Stmt};
+use oxfort_ir::{self as ir, Case, Expr, Order, Param, Stmt};
 use oxfort_sema::tree::{ArraySpec, DerivedId, MAX_RANK, Program, SymbolId, Traits, Type};
 
 use super::table::{Routine, Table};
 use super::{call_for_each, generate};
 use crate::call;
+use crate::call::direct;
 use crate::context::Cx;
 use crate::descriptor::{Descriptor, Spacing};
 use crate::designator::{self, Entity};
@@ -59,9 +60,8 @@ pub fn destroy(cx: &mut Cx, view: &View, finalize: &Finalize) {
         (Some(table), _) => {
             let callee = Table(table.clone()).routine(Routine::DestroyArray);
             let whole = |cx: &mut Cx| {
-                let args = vec![ir::Arg::Value(Descriptor::of(&mut cx.ir, view).0.address())];
-                let call = ir::Call { callee: callee.clone(), args, result: Returned::Nothing, pure: false };
-                cx.ir.emit(Stmt::Call(Box::new(call)));
+                let descriptor = Descriptor::of(&mut cx.ir, view).0.address();
+                direct::at(&mut cx.ir, callee.clone(), vec![descriptor]);
             };
             cx.if_else(wanted & !callee.clone().is_null(), whole, by_element);
         }

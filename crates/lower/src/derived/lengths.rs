@@ -57,9 +57,8 @@ pub fn own_model(cx: &mut Cx, mut storage: View) -> View {
     let given = storage.element.model.replace(storage.address().into()).map_or(Expr::null(), |given| *given);
     let (to, bytes) = (storage.place(), storage.element.size.clone());
     cx.when(is_empty(&storage), |cx| {
-        let unknown =
-            Stmt::Fill { to: to.clone(), byte: Expr::int(ir::Type::I8, UNKNOWN.into()), bytes: bytes.clone() };
-        cx.if_else(given.clone().is_null(), |cx| cx.ir.emit(unknown), |cx| cx.ir.copy(to, given.deref(), bytes));
+        let unknown = |cx: &mut Cx| memory::fill(cx, to.clone(), UNKNOWN.into(), bytes.clone());
+        cx.if_else(given.clone().is_null(), unknown, |cx| cx.ir.copy(to.clone(), given.deref(), bytes.clone()));
     });
     storage
 }

@@ -7,13 +7,14 @@ mod destruction;
 pub mod lengths;
 pub mod table;
 
-use oxfort_ir::{self as ir, Expr, Function, Linkage, Order, Param, Place, Returned, Stmt};
+use oxfort_ir::{self as ir, Expr, Function, Linkage, Order, Param, Place, Returned};
 use oxfort_sema::tree::{Component, DerivedId, Program, Traits, Type};
 
 pub use self::assignment::{assign_components, has_defined_assignment};
 pub use self::destruction::{Finalize, destroy, may_finalize, needs_destruction};
 pub use self::lengths::{initialize_like, set_declared_lengths, set_lengths};
 use self::table::{Routine, Table};
+use crate::call::direct;
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::element::Element;
@@ -53,8 +54,8 @@ fn call_for_each(cx: &mut Cx, view: &View, routine: Routine, extra: Option<Expr>
     };
     cx.when(exists, |cx| {
         cx.for_each(&view.extents(), Order::Sequential, |cx, indices| {
-            let args = std::iter::once(view.at(indices).address()).chain(extra).map(ir::Arg::Value).collect();
-            cx.ir.emit(Stmt::Call(Box::new(ir::Call { callee, args, result: Returned::Nothing, pure: false })));
+            let args = std::iter::once(view.at(indices).address()).chain(extra).collect();
+            direct::at(&mut cx.ir, callee, args);
         });
     });
 }

@@ -5,7 +5,7 @@ use oxfort_sema::intrinsics::Intrinsic as I;
 use oxfort_sema::tree::{self, Type};
 
 use super::arguments::{Args, define, either, index_or, integer, or_default};
-use super::scalar::call_pure;
+use crate::call::direct;
 use crate::context::Cx;
 use crate::element::Element;
 use crate::value::{Array, Scalar, Value, elementwise};
@@ -39,7 +39,7 @@ pub fn elemental(cx: &mut Cx, args: Args, ty: Type) -> Value {
 /// Calls the run-time library's function for the kind of `text`.
 fn call(cx: &mut Cx, intrinsic: I, text: &View, more: Vec<Expr>) -> Expr {
     let name = format!("oxf_{}{}", intrinsic.name(), if string::kind(text) == 1 { "" } else { "4" });
-    call_pure(&mut cx.ir, &name, [vec![text.address(), text.length()], more].concat(), ir::Type::I64)
+    direct::pure_value(&mut cx.ir, &name, [vec![text.address(), text.length()], more].concat(), ir::Type::I64)
 }
 
 pub fn len_trim(cx: &mut Cx, text: &View) -> Expr {

@@ -1,11 +1,12 @@
 //! MATMUL, with loops that go along columns.
 
-use oxfort_ir::{Arg, Call, Expr, Order, ReduceOp, Returned, Stmt};
+use oxfort_ir::{Expr, Order, ReduceOp};
 use oxfort_sema::intrinsics::Intrinsic;
 use oxfort_sema::tree::{self, ExprKind, Type};
 
 use super::arguments::{Args, operand, stored};
 use super::traversal::{Part, Traversal};
+use crate::call::direct;
 use crate::context::Cx;
 use crate::element::{Element, ir_type};
 use crate::value::Value;
@@ -83,9 +84,7 @@ fn by_library(cx: &mut Cx, a: &Matrix, b: &Matrix, result: &View) {
         args.extend([view.address(), stride(matrix.is_transposed), stride(!matrix.is_transposed)]);
     }
     args.push(result.address());
-    let callee = Expr::symbol(if result.ty() == Type::Real(4) { "oxf_matmul4" } else { "oxf_matmul8" });
-    let args = args.into_iter().map(Arg::Value).collect();
-    cx.ir.emit(Stmt::Call(Box::new(Call { callee, args, result: Returned::Nothing, pure: true })));
+    direct::pure(&mut cx.ir, if result.ty() == Type::Real(4) { "oxf_matmul4" } else { "oxf_matmul8" }, args);
 }
 
 /// How terms are added up, and how two elements make a term.

@@ -4,6 +4,7 @@ use oxfort_ir::{self as ir, Expr};
 use oxfort_sema::tree::{self, ExprKind, Shape, Type};
 
 use super::arguments::{Args, define, integer, maybe, operand, or_default};
+use crate::call::direct;
 use crate::context::Cx;
 use crate::designator::{self, Entity};
 use crate::element::Element;
@@ -129,6 +130,6 @@ pub fn string_from_c(cx: &mut Cx, args: Args) {
         }
     };
     let limit = or_default(cx, args.optional(2), Scalar::Number(Type::INDEX, size).into()).into_scalar().index();
-    let len = super::scalar::call_pure(&mut cx.ir, "strnlen", vec![address.clone(), limit], ir::Type::I64);
+    let len = direct::pure_value(&mut cx.ir, "strnlen", vec![address.clone(), limit], ir::Type::I64);
     designator::holder(cx, args.get(1)).associate(cx, &View::string(1, address.pointee(), len));
 }

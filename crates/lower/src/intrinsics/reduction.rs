@@ -1,6 +1,6 @@
 //! What each reduction keeps, and how an element changes it.
 
-use oxfort_ir::{self as ir, Expr, Op, ReduceOp, Stmt};
+use oxfort_ir::{self as ir, Expr, Op, ReduceOp};
 use oxfort_sema::constant::{Model, Real};
 use oxfort_sema::intrinsics::Intrinsic as I;
 use oxfort_sema::tree::{self, BinaryOp, Callee, ExprKind, Type};
@@ -123,7 +123,7 @@ fn extreme_real(cx: &mut Cx, array: &Array, over: &Traversal, op: ReduceOp, kind
 fn extreme_string(cx: &mut Cx, array: &Array, over: &Traversal, op: ReduceOp) -> Value {
     let (relation, byte) = if op == ReduceOp::Max { (Op::Gt, 0) } else { (Op::Lt, -1) };
     let worst = memory::temporary(cx, &array.element, &[]);
-    cx.ir.emit(Stmt::Fill { to: worst.place(), byte: Expr::int(ir::Type::I8, byte), bytes: worst.bytes() });
+    memory::fill(cx, worst.place(), byte, worst.bytes());
     let totals = over.run(cx, &[Part::ordered(Type::INDEX, worst.address())], |cx, step| {
         let next = array.at(cx, step.indices);
         let wins = string::compare(cx, relation, next.view(), &at_address(&array.element, step.get(0)));

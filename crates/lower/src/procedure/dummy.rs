@@ -195,7 +195,7 @@ fn bind_foreign(cx: &mut Cx, interface: &Interface, symbol: SymbolId) {
     let object = cx.program.object(symbol);
     let size = tree::Layout::descriptor(object.rank()).size + 16;
     let place: Place = cx.ir.bytes(size, 16).into();
-    cx.ir.emit(Stmt::Fill { to: place.clone(), byte: Expr::int(ir::Type::I8, 0), bytes: Expr::size(size) });
+    memory::fill(cx, place.clone(), 0, Expr::size(size));
     let len = abi::hidden_length(cx.program, interface, object);
     let len = len.map(|ty| if ty == ir::Type::Ptr { place.clone().address() } else { Expr::i64(0) });
     bind_dummy(cx, symbol, Received { place, flag: Some(Expr::bool(false)), len, is_from_c: false });

@@ -4,7 +4,7 @@ use oxfort_ir::{self as ir, Expr, Op};
 use oxfort_sema::tree::{self, CaseRange, Label, Stmt};
 
 use super::{list, mark_position};
-use crate::context::{Cx, Target};
+use crate::context::Cx;
 use crate::{expr, string};
 
 pub fn if_construct(cx: &mut Cx, arms: &[(tree::Expr, Vec<Stmt>)], otherwise: &[Stmt]) {
@@ -100,10 +100,5 @@ fn matching_case(cx: &mut Cx, selector: &tree::Expr, cases: &[tree::Case]) -> Ex
 
 pub fn computed_goto(cx: &mut Cx, selector: &tree::Expr, labels: &[Label]) {
     let value = expr::index(cx, selector);
-    let case = |(number, &label): (i128, &Label)| ir::Case {
-        ranges: vec![(number, number)],
-        body: vec![ir::Stmt::Goto(cx.label(Target::Label(label)))],
-    };
-    let cases = (1..).zip(labels).map(case).collect();
-    cx.ir.emit(ir::Stmt::Switch { value, cases, default: Vec::new() });
+    cx.goto_nth(value, labels.iter().copied());
 }

@@ -3,6 +3,7 @@
 mod allocate;
 mod associate;
 mod branch;
+mod concurrent;
 mod forall;
 mod loops;
 mod masked;
@@ -12,7 +13,8 @@ use oxfort_ir::{self as ir, Expr};
 use oxfort_sema::tree::{self, Stmt, StmtKind};
 use oxfort_source::Span;
 
-pub use self::loops::{bounds, concurrent_nest, counted, is_interleavable, iteration, loop_header};
+pub use self::concurrent::{concurrent_nest, is_interleavable};
+pub use self::loops::{bounds, counted, iteration, loop_header};
 pub use self::pointer::point;
 use crate::context::{Cx, Target};
 use crate::{acc, assign, call, designator, expr, intrinsics, io, procedure};

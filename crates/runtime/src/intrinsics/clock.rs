@@ -1,10 +1,15 @@
 //! Clocks and the calendar.
 
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 
 use super::{Text, put, put_text};
 
-pub(super) fn read(clock: libc::clockid_t) -> libc::timespec {
+pub(super) fn seconds(clock: libc::clockid_t) -> f64 {
+    let time = read(clock);
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+}
+
+fn read(clock: libc::clockid_t) -> libc::timespec {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` is writable.
     unsafe { libc::clock_gettime(clock, &mut time) };
@@ -72,8 +77,7 @@ extern "C" fn oxf_date_and_time(
 
 #[unsafe(no_mangle)]
 extern "C" fn oxf_second() -> f64 {
-    let time = read(libc::CLOCK_PROCESS_CPUTIME_ID);
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+    seconds(libc::CLOCK_PROCESS_CPUTIME_ID)
 }
 
 /// The seconds since midnight, less `start`, around the clock.
@@ -97,7 +101,7 @@ extern "C" fn oxf_etime(values: &mut [f64; 2]) -> f64 {
 extern "C" fn oxf_dtime(values: &mut [f64; 2]) -> f64 {
     static LAST: Mutex<[f64; 2]> = Mutex::new([0.0; 2]);
     let now = usage();
-    let last = std::mem::replace(&mut *LAST.lock().unwrap_or_else(PoisonError::into_inner), now);
+    let last = std::mem::replace(&mut *LAST.lock(), now);
     *values = [now[0] - last[0], now[1] - last[1]];
     values.iter().sum()
 }

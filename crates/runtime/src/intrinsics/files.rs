@@ -1,12 +1,12 @@
 //! GNU extensions that work on files by name. Each gives zero or the system's error number.
 
-use std::ffi::CString;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use super::{Text, status};
+use crate::system;
 
 /// The mode holds any of the letters r, w and x; a blank one asks whether the file exists.
 #[unsafe(no_mangle)]
@@ -21,9 +21,7 @@ extern "C" fn oxf_access(name: &Text, mode: &Text) -> i64 {
             _ => return -1,
         };
     }
-    let path = CString::new(name.name().as_bytes()).unwrap_or_default();
-    // SAFETY: a NUL ends the path.
-    status(if unsafe { libc::access(path.as_ptr(), wanted) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) })
+    status(system::access(name.name(), wanted))
 }
 
 /// The mode has the syntax of the `chmod` command, which therefore does the work.

@@ -16,9 +16,8 @@ mod scan;
 mod teams;
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 
-use crate::{foreign, strings};
+use crate::{foreign, strings, system};
 
 /// A character argument. Only compiled code makes these.
 #[repr(C)]
@@ -33,9 +32,8 @@ impl Text {
         unsafe { foreign::slice(self.data, self.length) }
     }
 
-    /// The value as the name of something, which ends before the trailing blanks or at a NUL.
     fn name(&self) -> &OsStr {
-        OsStr::from_bytes(strings::trim(self.bytes()).split(|&byte| byte == 0).next().unwrap_or_default())
+        system::name(self.bytes())
     }
 
     pub fn assign(&mut self, value: &[u8]) {

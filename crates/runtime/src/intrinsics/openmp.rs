@@ -25,6 +25,5 @@ answers! {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn oxf_omp_get_wtime() -> f64 {
-    let time = clock::read(libc::CLOCK_MONOTONIC);
-    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
+    clock::seconds(libc::CLOCK_MONOTONIC)
 }

@@ -4,10 +4,10 @@ use std::ffi::CStr;
 use std::io::{self, Write};
 
 use super::{Text, status};
-use crate::program;
+use crate::{program, system};
 
 fn outcome(result: libc::c_int) -> i64 {
-    status(if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) })
+    status(system::outcome(result))
 }
 
 #[unsafe(no_mangle)]

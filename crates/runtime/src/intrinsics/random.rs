@@ -5,7 +5,8 @@
 use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::put;
 
@@ -54,7 +55,7 @@ thread_local! {
 
 #[cold]
 fn new_stream() -> Generator {
-    let mut next = NEXT_STREAM.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut next = NEXT_STREAM.lock();
     let stream = next.unwrap_or_else(Generator::unpredictable);
     *next = Some(stream.jumped());
     stream
@@ -72,7 +73,7 @@ fn with_stream<T>(action: impl FnOnce(&mut Generator) -> T) -> T {
 
 /// The calling thread gets the first stream.
 fn seed(start: Generator) {
-    *NEXT_STREAM.lock().unwrap_or_else(PoisonError::into_inner) = Some(start);
+    *NEXT_STREAM.lock() = Some(start);
     EPOCH.fetch_add(1, Relaxed);
     with_stream(|_| ());
 }

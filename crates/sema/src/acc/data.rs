@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, AccArgument, AccClause, AccKind, AccVariable, Cla
 use super::clauses::{Clauses, Selection};
 use super::{items, operands};
 use crate::tree::acc::{Data, DataClause, DataItem, DataKind, Modifiers};
-use crate::tree::{Expr, Part};
+use crate::tree::{Expr, Part, Subscript};
 use crate::{Cx, Result, stmt};
 
 const MODIFIERS: [(&str, Modifiers); 6] = [
@@ -108,7 +108,7 @@ pub fn cache(cx: &mut Cx, directive: &ast::AccDirective) -> Vec<Expr> {
         AccVariable::Designator(given) => {
             let variable = items::designator(cx, given)?;
             let is_plain = |part: &Part| match part {
-                Part::Subscripts(subscripts) => !subscripts.iter().any(items::has_stride),
+                Part::Subscripts(subscripts) => !subscripts.iter().any(Subscript::has_stride),
                 part => matches!(part, Part::Component(_)),
             };
             let is_plain = variable.as_designator().is_some_and(|designator| designator.parts.iter().all(is_plain));

@@ -63,10 +63,6 @@ pub fn designator(cx: &mut Cx, given: &ast::Expr) -> Result<Expr> {
     Ok(Expr { span: given.span, ..variable })
 }
 
-pub fn has_stride(subscript: &Subscript) -> bool {
-    matches!(subscript, Subscript::Triplet { stride: Some(stride), .. } if stride.as_i64().is_some_and(|step| step != 1))
-}
-
 fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
     let designator = variable.as_designator().expect("it is a variable");
     let (name, span, word) = (program.designator_name(designator), variable.span, clause.name());
@@ -81,7 +77,7 @@ fn item(program: &Program, clause: ClauseKind, variable: Expr) -> Result<Item> {
             }
             Part::Subscripts(subscripts) => {
                 ensure!(!designator.has_vector_subscript(), span, "a vector subscript cannot be in `{word}`");
-                if subscripts.iter().any(has_stride) && !TAKE_GAPS.contains(clause) {
+                if subscripts.iter().any(Subscript::has_stride) && !TAKE_GAPS.contains(clause) {
                     let error = error!(span, "the section of `{name}` in `{word}` is not contiguous");
                     return Err(error.with_help("only `update` takes a section with a stride").into());
                 }

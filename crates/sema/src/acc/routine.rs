@@ -59,7 +59,7 @@ fn clauses(cx: &mut Cx, clauses: &Clauses) -> Routine {
     Routine {
         level: level.unwrap_or(Level::Seq),
         bind: clauses.expr(ClauseKind::Bind).and_then(|given| cx.attempt(|cx| link_name(cx, given))),
-        nohost: clauses.has(ClauseKind::Nohost),
+
         span: clauses.directive.span,
     }
 }

@@ -59,7 +59,7 @@ fn specifics(cx: &mut Cx, name: &Name, span: Span) -> Result<Vec<SymbolId>> {
 /// The slots of a type's generic binding, as far as it is accessible.
 fn slots<'a>(cx: &'a Cx, id: DerivedId, name: &'a str) -> impl Iterator<Item = usize> {
     let generics = cx.program[id].generics.iter().filter(move |generic| generic.name == name);
-    let visible = generics.filter(|generic| generic.private_to.is_none_or(|scope| cx.is_within(scope)));
+    let visible = generics.filter(|generic| cx.may_see(generic.private_to));
     visible.flat_map(|generic| generic.slots.iter().copied())
 }
 

@@ -3,7 +3,7 @@
 use oxfort_source::{Diagnostic, Severity, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::argument::Pair;
+use super::pair::Pair;
 use crate::tree::{
     Arg, Call, Callee, Expr, ExprKind, Interface, InterfaceId, Part, Program, Stmt, StmtKind, SymbolId, Type, Visitor,
 };

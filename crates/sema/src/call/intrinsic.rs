@@ -73,7 +73,7 @@ fn own_length(cx: &Cx, inquiry: &Expr) -> Option<Expr> {
     };
     let symbol = args[0].as_ref()?.as_symbol().filter(|&it| cx.drafts.facts[it].state == crate::decl::State::Staged)?;
     let Some(CharLen::Expr(len)) = &cx.program.object(symbol).len else { return None };
-    let operands = [(**len).clone(), Expr::index(0, len.span)].map(|value| intrinsics::Actual { keyword: None, value });
+    let operands = [(**len).clone(), Expr::index(0, len.span)].map(intrinsics::Actual::from);
     intrinsics::function(cx.intrinsics(), Intrinsic::Max, operands.into(), len.span).ok()
 }
 

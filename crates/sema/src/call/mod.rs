@@ -8,6 +8,7 @@ mod defined;
 mod external;
 mod generic;
 mod intrinsic;
+mod pair;
 
 use oxfort_source::{Name, Span};
 use oxfort_syntax::ast::{self, Ident};

@@ -102,8 +102,7 @@ pub fn is_scattered(program: &Program, target: &Expr) -> bool {
 
 /// Whether a section is sure not to be contiguous.
 fn has_gaps(target: &Expr) -> bool {
-    let has_stride = |subscript: &Subscript| matches!(subscript, Subscript::Triplet { stride: Some(stride), .. } if stride.as_i64().is_some_and(|it| it != 1));
     let mut parts = target.as_designator().into_iter().flat_map(|designator| &designator.parts);
     target.shape.extents().iter().all(|extent| extent.is_none_or(|extent| extent > 1))
-        && parts.any(|part| matches!(part, Part::Subscripts(list) if list.iter().any(has_stride)))
+        && parts.any(|part| matches!(part, Part::Subscripts(list) if list.iter().any(Subscript::has_stride)))
 }

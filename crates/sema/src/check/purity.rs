@@ -24,7 +24,7 @@ pub(super) fn is_foreign(cx: &Cx, expr: &Expr) -> Option<&'static str> {
 
 /// A reference to the procedure `name`.
 pub fn pure_call(cx: &Cx, is_pure: bool, name: &str, span: Span) -> Result {
-    match cx.flow.pure_construct().or(cx.is_pure().then_some("a pure procedure")) {
+    match pure_place(cx) {
         Some(place) if !is_pure => fail!(span, "`{name}` is not pure, so it cannot be referenced in {place}"),
         _ => Ok(()),
     }
@@ -53,7 +53,7 @@ pub fn pure_copy(cx: &Cx, value: &Expr) -> Result {
 
 /// An object that is deallocated, whose final procedures run.
 pub fn pure_deallocation(cx: &Cx, object: &Expr) -> Result {
-    let Some(place) = cx.flow.pure_construct().or(cx.is_pure().then_some("a pure procedure")) else { return Ok(()) };
+    let Some(place) = pure_place(cx) else { return Ok(()) };
     let (program, span) = (&cx.program, object.span);
     ensure!(
         !cx.is_pure() || !object.ty.is_polymorphic(),
@@ -64,4 +64,9 @@ pub fn pure_deallocation(cx: &Cx, object: &Expr) -> Result {
     let mut finals = program.lineage(id).flat_map(|id| &program[id].finals).filter_map(|&it| program[it].interface());
     ensure!(finals.all(|it| program[it].is_pure), span, "this needs a final procedure that is not pure, in {place}");
     Ok(())
+}
+
+/// The construct or procedure around this point in which all procedures must be pure.
+fn pure_place(cx: &Cx) -> Option<&'static str> {
+    cx.flow.pure_construct().or(cx.is_pure().then_some("a pure procedure"))
 }

@@ -40,7 +40,7 @@ pub(super) fn coarray_variable(cx: &Cx, symbol: SymbolId, Variable { object, sto
     let rules = [
         (is_coarray && is_transient && !object.is_allocatable(), "is a coarray, so it must be saved, allocatable or a dummy argument"),
         (!is_constant && !declared.is_dummy(), "is saved, so its cobounds must be constant"),
-        (is_coarray && is_one_of(program, object.ty, &["c_ptr", "c_funptr", "team_type"]), "cannot be a coarray of this type"),
+        (is_coarray && program.is_image_local(object.ty), "cannot be a coarray of this type"),
         (hides_coarray(program, object), HIDES_COARRAY),
         (has_coarray && matches!(storage, Storage::Result), "is a function result, so it cannot have a coarray component"),
         (has_coarray && object.has(Attrs::VALUE), "has a coarray component, so it cannot have the VALUE attribute"),

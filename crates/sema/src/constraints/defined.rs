@@ -32,10 +32,6 @@ pub(super) fn check(cx: &Cx, generic: &str, name: &str, interface: InterfaceId, 
     }
 }
 
-fn is_input(dummy: &Object) -> bool {
-    dummy.intent == Some(Intent::In) || dummy.has(Attrs::VALUE)
-}
-
 fn operator(symbol: &str, name: &str, dummies: &[&Object], span: Span) -> Result {
     let is_logical = [".and.", ".or.", ".eqv.", ".neqv."].contains(&symbol);
     let counts = match symbol {
@@ -50,7 +46,7 @@ fn operator(symbol: &str, name: &str, dummies: &[&Object], span: Span) -> Result
         "`{name}` has the wrong number of arguments for the operator `{symbol}`"
     );
     ensure!(
-        dummies.iter().all(|dummy| is_input(dummy)),
+        dummies.iter().all(|dummy| dummy.is_input()),
         span,
         "`{name}` defines an operator, so its arguments must be INTENT(IN) or VALUE"
     );
@@ -77,7 +73,7 @@ fn assignment(name: &str, dummies: &[&Object], span: Span) -> Result {
     let is_defined = target.intent != Some(Intent::In) || target.is_pointer();
     let rules = [
         (!is_defined, "defines assignment, so its first argument must be INTENT(OUT) or INTENT(INOUT)"),
-        (!is_input(value), "defines assignment, so its second argument must be INTENT(IN) or VALUE"),
+        (!value.is_input(), "defines assignment, so its second argument must be INTENT(IN) or VALUE"),
         (is_intrinsic && (value.rank() == 0 || value.rank() == target.rank()), "would redefine intrinsic assignment"),
     ];
     first_broken(span, name, &rules)

@@ -8,7 +8,7 @@ use crate::decl::{self, Given, any};
 use crate::tree::{
     ArraySpec, Attrs, CharLen, Expr, ExprKind, Intent, Object, ProcedureKind, ScopeKind, Storage, SymbolId,
 };
-use crate::tree::{SymbolKind, Traits, Type, Variable};
+use crate::tree::{SymbolKind, Type, Variable};
 use crate::{Cx, Result, check, modules, unit};
 
 pub fn entity(cx: &mut Cx, symbol: SymbolId) -> Result {
@@ -50,7 +50,7 @@ fn shape_and_type(cx: &Cx, symbol: SymbolId, Variable { object, storage }: &Vari
         (is_assumed_size && !is_dummy && !is_pointee, "has an assumed size, so it must be a dummy argument"),
         (is_assumed_rank && !is_dummy, "has an assumed rank, so it must be a dummy argument"),
         (object.len == Some(CharLen::Assumed) && !is_dummy && !is_result && !is_pointee, "has an assumed length, so it must be a dummy argument or a named constant"),
-        (object.len == Some(CharLen::Deferred) && !object.is_indirect(), "has a deferred length, so it must be a pointer or allocatable"),
+        (object.has_deferred_len() && !object.is_indirect(), "has a deferred length, so it must be a pointer or allocatable"),
         (object.ty.is_polymorphic() && !is_dummy && !object.is_indirect(), "is polymorphic, so it must be a pointer, allocatable or a dummy argument"),
         (object.lengths.contains(&CharLen::Assumed) && !is_dummy, "has an assumed LEN parameter, so it must be a dummy argument"),
         (object.lengths.contains(&CharLen::Deferred) && !object.is_indirect(), "has a deferred LEN parameter, so it must be a pointer or allocatable"),
@@ -74,8 +74,7 @@ fn attributes(cx: &Cx, symbol: SymbolId, Variable { object, .. }: &Variable) -> 
         _ => false,
     };
     let takes_any = object.ty == Type::Assumed || object.has(Attrs::NO_ARG_CHECK);
-    let needs_reset = object.ty.is_polymorphic()
-        || cx.program.traits(object.ty).intersects(Traits::INITIALIZED | Traits::ALLOCATABLE | Traits::FINAL);
+    let needs_reset = cx.program.needs_reset(object.ty);
     #[rustfmt::skip]
     let rules = [
         (object.has(Attrs::CONTIGUOUS) && !may_have_gaps, "is CONTIGUOUS, so it must be an array pointer, or have an assumed shape or rank"),

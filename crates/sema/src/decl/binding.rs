@@ -46,7 +46,7 @@ pub(super) fn resolve(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> 
 
 /// The slot of the binding with this name that the current scope can see.
 pub fn slot(cx: &Cx, id: DerivedId, name: &str) -> Option<usize> {
-    let is_visible = |binding: &Binding| binding.private_to.is_none_or(|scope| cx.is_within(scope));
+    let is_visible = |binding: &Binding| cx.may_see(binding.private_to);
     cx.program[id].bindings.iter().rposition(|binding| binding.name == name && is_visible(binding))
 }
 
@@ -94,9 +94,7 @@ fn generics(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
         declared.push((name.clone(), is_private));
         ensure!(slot(cx, id, &name).is_none(), span, "`{name}` is already a specific binding, so it cannot be generic");
         let private_to = is_private.then_some(cx.program[id].scope);
-        let is_same = |generic: &GenericBinding| {
-            generic.name == name && generic.private_to.is_none_or(|scope| cx.is_within(scope))
-        };
+        let is_same = |generic: &GenericBinding| generic.name == name && cx.may_see(generic.private_to);
         let known = cx.program[id].generics.iter().position(is_same);
         let all = &mut cx.program[id].generics;
         let index = known.unwrap_or_else(|| {

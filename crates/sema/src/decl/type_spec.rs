@@ -163,10 +163,10 @@ pub fn declared_length(
 ) -> Result<Option<CharLen>> {
     if let (TypeSpecKind::TypeOf(source), None, true) = (&spec.kind, own, ty.is_character()) {
         let value = data_reference(cx, source)?;
-        if cx.program.declaration(&value).is_some_and(|object| object.len == Some(CharLen::Deferred)) {
+        if cx.program.declaration(&value).is_some_and(|object| object.has_deferred_len()) {
             return Ok(Some(CharLen::Deferred));
         }
-        let actuals = vec![crate::intrinsics::Actual { keyword: None, value }];
+        let actuals = vec![value.into()];
         let len =
             crate::intrinsics::function(cx.intrinsics(), crate::intrinsics::Intrinsic::Len, actuals, source.span)?;
         return Ok(Some(evaluated(expr::convert(len, Type::INDEX)?)));

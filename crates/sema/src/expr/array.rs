@@ -299,7 +299,7 @@ pub fn elements(cx: &Cx, vector: &Expr, count: Option<i64>) -> Result<Vec<Expr>>
     let pick = |position| {
         let unit = Array::vector((0..size).map(|other| Constant::integer(other == position, 8)).collect());
         let actuals = [vector.clone(), Expr::constant(unit.into(), Type::INDEX, span)];
-        let actuals = actuals.map(|value| Actual { keyword: None, value }).into();
+        let actuals = actuals.map(Actual::from).into();
         Ok(intrinsics::function(cx.intrinsics(), Intrinsic::DotProduct, actuals, span)?)
     };
     (0..size).map(pick).collect()

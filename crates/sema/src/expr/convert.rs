@@ -2,16 +2,21 @@
 
 use oxfort_source::Span;
 
-use super::{check_value, enumeration, evaluated, require_constant};
+use super::{check_value, enumeration, require_constant};
 use crate::constant::{Array, Constant, MAX_LENGTH};
 use crate::tree::{Expr, ExprKind, Object, Program, Type};
 use crate::{Cx, Result, check, lint};
 
 /// Converts a value of intrinsic type, or a BOZ literal, to an intrinsic type that can take it.
-pub fn convert(mut value: Expr, ty: Type) -> Result<Expr> {
+pub fn convert(value: Expr, ty: Type) -> Result<Expr> {
+    Ok(converted(value, ty)?)
+}
+
+/// Like [`convert`], for the intrinsic procedures, whose errors are plain diagnostics.
+pub fn converted(mut value: Expr, ty: Type) -> std::result::Result<Expr, oxfort_source::Diagnostic> {
     let Some((class, kind)) = ty.class().zip(ty.kind()).filter(|_| value.ty != ty) else { return Ok(value) };
     if let ExprKind::Constant(constant) = &mut value.kind {
-        *constant = evaluated(constant.convert(class, kind), value.span)?;
+        *constant = constant.convert(class, kind).map_err(|failure| error!(value.span, "{failure}"))?;
         return Ok(Expr { ty, ..value });
     }
     let (shape, len, span) = (value.shape.clone(), value.len, value.span);

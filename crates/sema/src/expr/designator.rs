@@ -4,7 +4,7 @@ use oxfort_source::Span;
 use oxfort_syntax::ast::{self, Ident};
 
 use super::{analyze, parameters, subscript};
-use crate::intrinsics::{self, Actual, Intrinsic};
+use crate::intrinsics::{self, Intrinsic};
 use crate::tree::{
     Attrs, Base, ComponentRef, ComponentRole, DerivedId, Designator, Expr, ExprKind, Mention, Named, Part, Shape,
     SymbolId, SymbolKind, Type,
@@ -117,13 +117,12 @@ pub fn member(cx: &mut Cx, object: &Expr, name: &Ident) -> Result<Member> {
         return if is_hidden { Err(private().into()) } else { Ok(Member::Component(path)) };
     }
     let (generics, bindings) = (&program[id].generics, &program[id].bindings);
-    let is_visible = |private_to: Option<_>| private_to.is_none_or(|scope| cx.is_within(scope));
-    let visible = generics.iter().filter(|generic| generic.name == name.name && is_visible(generic.private_to));
+    let visible = generics.iter().filter(|generic| generic.name == name.name && cx.may_see(generic.private_to));
     let slots: Vec<_> = visible.flat_map(|generic| &generic.slots).copied().collect();
     if !slots.is_empty() {
         return Ok(Member::Binding { slots, is_generic: true });
     }
-    if let Some(slot) = bindings.iter().rposition(|binding| binding.name == name.name && is_visible(binding.private_to))
+    if let Some(slot) = bindings.iter().rposition(|binding| binding.name == name.name && cx.may_see(binding.private_to))
     {
         return Ok(Member::Binding { slots: vec![slot], is_generic: false });
     }
@@ -219,5 +218,5 @@ pub(super) fn extended(mut object: Expr, part: Part) -> Expr {
 
 /// A type parameter inquiry (9.4.5).
 fn inquiry(cx: &Cx, intrinsic: Intrinsic, value: Expr, span: Span) -> Result<Expr> {
-    Ok(intrinsics::function(cx.intrinsics(), intrinsic, vec![Actual { keyword: None, value }], span)?)
+    Ok(intrinsics::function(cx.intrinsics(), intrinsic, vec![value.into()], span)?)
 }

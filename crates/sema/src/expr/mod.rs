@@ -17,7 +17,9 @@ use oxfort_syntax::ast;
 use rustc_hash::FxHashMap;
 
 pub use self::array::{elements, for_each_index};
-pub use self::convert::{assigned, convert, initial_value, is_assignable, parenthesized, resize, without_hollerith};
+pub use self::convert::{
+    assigned, convert, converted, initial_value, is_assignable, parenthesized, resize, without_hollerith,
+};
 pub use self::designator::{Member, component, member, named, reference};
 pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};

@@ -5,7 +5,7 @@ use super::reference::{Reference, Result};
 use super::result::element_size;
 use super::{Intrinsic as I, Origin, Rules};
 use crate::check::{is_assumed_size, is_part_of, is_target};
-use crate::tree::{Attrs, CharLen, Enumeration, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
+use crate::tree::{Attrs, Enumeration, Expr, ExprKind, MAX_RANK, Object, Program, Shape, SymbolId, Type};
 
 /// The number of integers in the seed of RANDOM_NUMBER.
 const SEED_SIZE: i64 = 8;
@@ -162,7 +162,7 @@ fn is_indirect(program: &Program, expr: &Expr) -> bool {
 }
 
 fn has_deferred_length(r: &Reference, position: usize) -> bool {
-    r.cx.program.declaration(r.arg(position)).is_some_and(|object| object.len == Some(CharLen::Deferred))
+    r.cx.program.declaration(r.arg(position)).is_some_and(|object| object.has_deferred_len())
 }
 
 fn type_error(r: &Reference, position: usize) -> Result {

@@ -36,6 +36,12 @@ pub struct Actual {
     pub value: Expr,
 }
 
+impl From<Expr> for Actual {
+    fn from(value: Expr) -> Actual {
+        Actual { keyword: None, value }
+    }
+}
+
 /// Checks a reference to an intrinsic function, and gives its value where that is constant.
 ///
 /// A specific name becomes its generic one, and a function that an operator or a conversion can express becomes that.

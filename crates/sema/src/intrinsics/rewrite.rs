@@ -1,10 +1,9 @@
 //! Puts a function reference into the form that leaves the least to later stages.
 
-use oxfort_source::Diagnostic;
-
 use super::Intrinsic as I;
 use super::reference::{Reference, Result};
 use super::result::common_type;
+use crate::expr::converted;
 use crate::tree::{Attrs, BinaryOp, Expr, ExprKind, Type};
 
 /// Converts the operands that the result is computed from to one type. An optional dummy argument stays as it is,
@@ -29,22 +28,8 @@ pub fn unify_operands(r: &mut Reference, result: Type) -> Result {
 }
 
 pub fn convert_argument(r: &mut Reference, position: usize, ty: Type) -> Result {
-    r.args[position] = r.args[position].take().map(|arg| convert(arg, ty)).transpose()?;
+    r.args[position] = r.args[position].take().map(|arg| converted(arg, ty)).transpose()?;
     Ok(())
-}
-
-fn convert(value: Expr, ty: Type) -> Result<Expr> {
-    if value.ty == ty {
-        return Ok(value);
-    }
-    let (shape, len, span) = (value.shape.clone(), value.len, value.span);
-    let kind = match (value.as_constant(), ty.class().zip(ty.kind())) {
-        (Some(constant), Some((class, kind))) => ExprKind::Constant(
-            constant.convert(class, kind).map_err(|error| Diagnostic::error(span, error.to_string()))?,
-        ),
-        _ => ExprKind::Convert(Box::new(value)),
-    };
-    Ok(Expr { kind, ty, shape, len, span })
 }
 
 /// The operator that a function is, once its operands have one type.
@@ -107,8 +92,8 @@ pub fn simplest_form(r: &mut Reference, result: &Expr) -> ExprKind {
 /// Four specific names of MAX and MIN convert their result.
 pub fn specific_result(r: &Reference, result: Expr) -> Result<Expr> {
     match r.written {
-        I::Amax0 | I::Amin0 => convert(result, Type::Real(r.cx.kinds.real)),
-        I::Max1 | I::Min1 => convert(result, Type::Integer(r.cx.kinds.integer)),
+        I::Amax0 | I::Amin0 => converted(result, Type::Real(r.cx.kinds.real)),
+        I::Max1 | I::Min1 => converted(result, Type::Integer(r.cx.kinds.integer)),
         _ => Ok(result),
     }
 }

@@ -141,7 +141,7 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
         AllocateSource::Declared => {
             let is_open = object.ty == Type::Unlimited
                 || object.ty.derived().is_some_and(|id| program[id].is_abstract)
-                || declared.len == Some(CharLen::Deferred);
+                || declared.has_deferred_len();
             ensure!(
                 !is_open,
                 span,
@@ -176,8 +176,7 @@ fn allocation(cx: &mut Cx, source: &ast::Expr, model: &AllocateSource) -> Result
             bounds.as_ref().map_or(Shape::of_rank(rank), |bounds| Shape::Ranked(bounds.iter().map(extent).collect()));
         check::conforms(&shape, array, "SOURCE= or MOLD=")?;
     }
-    let is_local_only = ["c_ptr", "c_funptr", "team_type"].iter().any(|it| program.is_intrinsic_derived(ty, it));
-    ensure!(corank == 0 || !is_local_only, span, "a coarray cannot be allocated as {found}");
+    ensure!(corank == 0 || !program.is_image_local(ty), span, "a coarray cannot be allocated as {found}");
     let adds_coarray = program.traits(ty).contains(Traits::COARRAY) && !matches!(model, AllocateSource::Declared);
     ensure!(!adds_coarray, span, "the type in ALLOCATE cannot have a coarray component");
     if let AllocateSource::Source(value) = model {

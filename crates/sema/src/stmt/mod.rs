@@ -8,6 +8,7 @@ mod case;
 mod flow;
 mod image;
 mod labels;
+mod locality;
 mod loops;
 
 use oxfort_syntax::ast;

@@ -22,7 +22,6 @@ impl Image {
 
     /// The size of the runs that are not all zero.
     pub fn nonzero_bytes(&self) -> u64 {
-        let is_zero = |run: &Run| matches!(&run.data, RunData::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0));
         self.runs.values().filter(|(run, _)| !is_zero(run)).map(|(_, size)| size).sum()
     }
 
@@ -119,7 +118,6 @@ impl Image {
 
     /// Runs of zeros are kept only where they must show that the storage is initialised.
     pub fn into_initializer(self, keeps_zeros: bool) -> Initializer {
-        let is_zero = |run: &Run| matches!(&run.data, RunData::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0));
         Initializer {
             runs: self.runs.into_values().map(|(run, _)| run).filter(|run| keeps_zeros || !is_zero(run)).collect(),
         }
@@ -203,4 +201,8 @@ pub fn write_defaults(program: &Program, image: &mut Image, offset: u64, object:
         }
     }
     image.repeat(offset, element_count(object), &element, program[id].layout.size);
+}
+
+fn is_zero(run: &Run) -> bool {
+    matches!(&run.data, RunData::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0))
 }

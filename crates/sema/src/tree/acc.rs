@@ -25,6 +25,12 @@ pub struct Item {
     pub name: Name,
 }
 
+impl Item {
+    pub fn designator(&self) -> &super::Designator {
+        self.variable.as_designator().expect("a clause lists designators")
+    }
+}
+
 /// A combined construct is a compute construct whose body is a [`Loop`], which has its `private` and `reduction`.
 #[derive(Clone, Debug)]
 pub struct Compute {
@@ -195,7 +201,7 @@ pub struct Routine {
     pub level: Level,
     /// The linker's name for it on a device other than the host.
     pub bind: Option<String>,
-    pub nohost: bool,
+
     #[serde(skip)]
     pub span: Span,
 }

@@ -55,10 +55,9 @@ bitflags::bitflags! {
         const INITIALIZED = 1 << 2;
         /// It is finalisable (7.5.6.1). Allocatable components do not make it so.
         const FINAL = 1 << 3;
-        const POLYMORPHIC = 1 << 4;
-        const COARRAY = 1 << 5;
+        const COARRAY = 1 << 4;
         /// LEN parameters.
-        const LENGTHS = 1 << 6;
+        const LENGTHS = 1 << 5;
     }
 }
 
@@ -234,6 +233,16 @@ impl Program {
     /// The traits of the declared type. An intrinsic type has none.
     pub fn traits(&self, ty: Type) -> Traits {
         ty.derived().map_or(Traits::empty(), |id| self[id].traits)
+    }
+
+    /// Whether INTENT(OUT) has work to do on each element of this type.
+    pub fn needs_reset(&self, ty: Type) -> bool {
+        ty.is_polymorphic() || self.traits(ty).intersects(Traits::INITIALIZED | Traits::ALLOCATABLE | Traits::FINAL)
+    }
+
+    /// Whether a value of this type means something only on its own image, so that no coarray can have it.
+    pub fn is_image_local(&self, ty: Type) -> bool {
+        ["c_ptr", "c_funptr", "team_type"].iter().any(|name| self.is_intrinsic_derived(ty, name))
     }
 
     /// The type as a message spells it, such as `real(8)` or `type(point)`.

@@ -118,6 +118,13 @@ pub enum Subscript {
     Vector(Expr),
 }
 
+impl Subscript {
+    /// Whether it is a triplet with a constant stride other than 1.
+    pub fn has_stride(&self) -> bool {
+        matches!(self, Subscript::Triplet { stride: Some(stride), .. } if stride.as_i64().is_some_and(|step| step != 1))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArrayConstructor {
     /// The length that a type-spec gives. Without one, all character items have the same length.

@@ -10,7 +10,7 @@
 //!
 //! The deferred length of a character component is at its [`Component::len_offset`](super::Component::len_offset).
 
-use super::{CharLen, DerivedId, Object, Program, Traits, Type};
+use super::{DerivedId, Object, Program, Traits, Type};
 use serde::{Deserialize, Serialize};
 
 /// The greatest rank of an array.
@@ -52,7 +52,6 @@ impl Program {
             let own = [
                 (Traits::POINTER, object.is_pointer()),
                 (Traits::ALLOCATABLE, object.is_allocatable()),
-                (Traits::POLYMORPHIC, object.is_allocatable() && object.ty.is_polymorphic()),
                 (Traits::COARRAY, object.corank() > 0),
                 (Traits::INITIALIZED, component.init.is_some()),
                 (Traits::LENGTHS, component.is_parameter()),
@@ -62,7 +61,7 @@ impl Program {
                 traits |= self.traits(object.ty);
             }
         }
-        for component in components.iter_mut().filter(|component| component.object.len == Some(CharLen::Deferred)) {
+        for component in components.iter_mut().filter(|component| component.object.has_deferred_len()) {
             component.len_offset = Some(layout.push(Layout::ADDRESS));
         }
         layout.push(Layout { size: 0, align: layout.align });

@@ -5,7 +5,8 @@ use oxfort_sema::constant::Real;
 use oxfort_sema::intrinsics::Intrinsic as I;
 
 use super::real::{is_finite, is_nan};
-use super::{call_libm, call_pure, constant, kind};
+use super::{call_libm, constant, kind};
+use crate::call::direct;
 
 pub fn evaluate(b: &mut Builder, intrinsic: I, args: &[Expr], ty: Type) -> Expr {
     let (x, y, real) = (|| args[0].clone(), || args[1].clone(), args[0].ty());
@@ -69,7 +70,7 @@ fn class(b: &mut Builder, x: Expr) -> Expr {
     let (kind, storage) = (Expr::i32(kind(x.ty()).into()), Place::Var(b.bytes(16, 16)));
     b.store(storage.clone(), Expr::zero(Type::I128));
     b.store(storage.clone(), x);
-    call_pure(b, "oxf_ieee_class", vec![storage.address(), kind], Type::I32)
+    direct::pure_value(b, "oxf_ieee_class", vec![storage.address(), kind], Type::I32)
 }
 
 fn value(class: Expr, kind: u8) -> Expr {

@@ -4,9 +4,11 @@ mod bits;
 mod ieee;
 mod real;
 
-use oxfort_ir::{Arg, Builder, Call, Expr, Op, Returned, Stmt, Type};
+use oxfort_ir::{Builder, Expr, Op, Type};
 use oxfort_sema::constant::Real;
 use oxfort_sema::intrinsics::Intrinsic as I;
+
+use crate::call::direct;
 
 pub use self::real::{is_nan, random};
 
@@ -128,14 +130,6 @@ pub fn constant(value: Real) -> Expr {
     Expr::Real(Type::real(value.kind()), value.bits())
 }
 
-/// Calls a function that writes nothing but what its arguments point to.
-pub fn call_pure(b: &mut Builder, callee: &str, args: Vec<Expr>, ty: Type) -> Expr {
-    let result = b.scalar(ty);
-    let (callee, args) = (Expr::symbol(callee), args.into_iter().map(Arg::Value).collect());
-    b.emit(Stmt::Call(Box::new(Call { callee, args, result: Returned::Value(ty, result.into()), pure: true })));
-    b.get(result)
-}
-
 /// Calls the C library's function for the real type `ty`.
 fn call_libm(b: &mut Builder, name: &str, args: Vec<Expr>, ty: Type) -> Expr {
     let suffix = match ty {
@@ -144,5 +138,5 @@ fn call_libm(b: &mut Builder, name: &str, args: Vec<Expr>, ty: Type) -> Expr {
         Type::F80 => "l",
         _ => "f128",
     };
-    call_pure(b, &format!("{name}{suffix}"), args, ty)
+    direct::pure_value(b, &format!("{name}{suffix}"), args, ty)
 }

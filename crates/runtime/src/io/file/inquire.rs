@@ -1,6 +1,5 @@
 //! INQUIRE by unit and by file (F2023 12.10).
 
-use std::ffi::CString;
 use std::fs::{self, Metadata};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -13,6 +12,7 @@ use crate::io::modes::Modes;
 use crate::io::specifiers::Specifiers;
 use crate::io::unit::{self, Unit};
 use crate::io::{defined, table};
+use crate::system;
 
 /// What gfortran gives for a connection without RECL=.
 const DEFAULT_RECORD_LENGTH: i64 = 0x7fff_ffff_7fff_ffff;
@@ -41,11 +41,6 @@ pub fn inquire(specifiers: &Specifiers) -> Result {
     Ok(())
 }
 
-fn permits(name: &Path, mode: i32) -> bool {
-    // SAFETY: a NUL ends the name.
-    CString::new(name.as_os_str().as_bytes()).is_ok_and(|name| unsafe { libc::access(name.as_ptr(), mode) } == 0)
-}
-
 fn unconnected(specifiers: &Specifiers, name: Option<&Path>, metadata: Option<Metadata>) {
     specifiers.set_logical(Opened, false);
     specifiers.set_logical(Named, name.is_some());
@@ -61,7 +56,10 @@ fn unconnected(specifiers: &Specifiers, name: Option<&Path>, metadata: Option<Me
     }
     for (specifier, mode) in [(Readable, libc::R_OK), (Writable, libc::W_OK), (Readwrite, libc::R_OK | libc::W_OK)] {
         if specifiers.has(specifier) {
-            specifiers.set_text(specifier, name.map_or("UNKNOWN", |name| yes_or_no(permits(name, mode))));
+            specifiers.set_text(
+                specifier,
+                name.map_or("UNKNOWN", |name| yes_or_no(system::access(name.as_ref(), mode).is_ok())),
+            );
         }
     }
     specifiers.set_integer(Number, -1);

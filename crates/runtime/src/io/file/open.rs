@@ -1,10 +1,9 @@
 //! OPEN and CLOSE (F2023 12.5.6 and 12.5.7).
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::os::fd::FromRawFd;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -17,12 +16,11 @@ use crate::io::modes::Modes;
 use crate::io::specifiers::Specifiers;
 use crate::io::table::{self, Identity};
 use crate::io::unit::{Access, Connection, Device, Unit};
-use crate::strings;
+use crate::system;
 
 /// The name after FILE=, which ends at its trailing blanks or at a NUL.
 pub fn file_name(specifiers: &Specifiers) -> Option<&Path> {
-    let name = strings::trim(specifiers.text(Specifier::File)?);
-    Some(OsStr::from_bytes(name.split(|&c| c == 0).next()?).as_ref())
+    Some(system::name(specifiers.text(Specifier::File)?).as_ref())
 }
 
 fn default_name(number: i32) -> PathBuf {

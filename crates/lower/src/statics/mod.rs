@@ -1,18 +1,18 @@
 //! Storage that lasts as long as the program: module variables, saved variables and COMMON.
 
+mod initial;
+
 use std::collections::BTreeMap;
 
-use oxfort_ir::{self as ir, Content, Expr, Global, Linkage, Piece, Place, Stmt};
-use oxfort_sema::tree::{
-    self, BlockId, BlockKind, CharLen, Initializer, Layout, Object, PointerBounds, RunData, Storage, SymbolId,
-    SymbolKind,
-};
+use oxfort_ir::{self as ir, Content, Expr, Global, Linkage, Piece, Place};
+use oxfort_sema::tree::{self, BlockId, BlockKind, Layout, Object, RunData, Storage, SymbolId, SymbolKind};
 
+use self::initial::pieces;
 use crate::context::Cx;
 use crate::designator::{Entity, constant_dims, constant_element};
 use crate::holder::{Holder, Length};
 use crate::view::View;
-use crate::{assign, constant, derived, expr, procedure, stmt};
+use crate::{assign, constant, derived, expr, procedure};
 
 /// Defines what other files may refer to. The rest is defined when it is first used.
 pub fn define_all(cx: &mut Cx) {
@@ -119,7 +119,7 @@ fn define_variable(cx: &mut Cx, symbol: SymbolId) {
         Some(_) => Linkage::Public,
         None => Linkage::Private,
     };
-    if object.len == Some(CharLen::Deferred) {
+    if object.has_deferred_len() {
         let target = init.runs.iter().find_map(|run| match &run.data {
             RunData::Pointer { target, .. } => target.len,
             RunData::Bytes(_) => None,
@@ -200,7 +200,7 @@ pub fn entity(cx: &mut Cx, symbol: SymbolId) -> Entity {
         }
     };
     let place = cx.ir.module.vars.push(var).into();
-    let length = (object.len == Some(CharLen::Deferred)).then(|| {
+    let length = (object.has_deferred_len()).then(|| {
         let storage = ir::Storage::Static(symbols(cx, symbol).1, 0);
         cx.ir.module.vars.push(ir::Var::new("", ir::VarType::Scalar(ir::Type::I64), storage)).into()
     });
@@ -228,71 +228,4 @@ fn is_equivalenced(cx: &Cx, block: BlockId) -> bool {
         let size = cx.program.object_layout(&variable.object).map_or(0, |layout| layout.size);
         std::mem::replace(&mut end, offset + size) > offset
     })
-}
-
-fn pieces(cx: &mut Cx, init: &Initializer) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    for run in &init.runs {
-        match &run.data {
-            RunData::Bytes(bytes) if bytes.is_empty() || run.repeat == 0 => {}
-            RunData::Bytes(bytes) => {
-                pieces.push(Piece {
-                    offset: run.offset,
-                    repeat: run.repeat,
-                    content: Content::Bytes(bytes[..].into()),
-                });
-            }
-            RunData::Pointer { pointer, target } => pieces.extend(initial_target(cx, run.offset, pointer, target)),
-        }
-    }
-    pieces
-}
-
-/// Lowers a pointer assignment in which everything is constant, and turns its stores into data.
-fn initial_target(cx: &mut Cx, offset: u64, pointer: &Object, target: &tree::Expr) -> Vec<Piece> {
-    let place = Expr::null().deref().field(offset);
-    let Entity::Holder(mut holder) = fixed_entity(cx, pointer, place, None) else { return Vec::new() };
-    holder.len = target.len.map_or(Length::None, |len| Length::Fixed(Expr::i64(len)));
-    let mut pieces = Vec::new();
-    for store in cx.block(|cx| stmt::point(cx, &holder, target, &PointerBounds::OfTarget)) {
-        let piece = match &store {
-            Stmt::Store(place, value) => address_of(cx, place).zip(content_of(cx, value)),
-            _ => None,
-        };
-        match piece {
-            Some(((_, offset), content)) => pieces.push(Piece { offset: offset as u64, repeat: 1, content }),
-            None => cx.unsupported(target.span, "this initial target"),
-        }
-    }
-    pieces.sort_by_key(|piece| piece.offset);
-    pieces
-}
-
-fn content_of(cx: &Cx, value: &Expr) -> Option<Content> {
-    match value {
-        Expr::Int(_, word) => Some(Content::Bytes((*word as i64).to_le_bytes().into())),
-        Expr::Symbol(symbol) => Some(Content::Address(symbol.clone(), 0)),
-        Expr::Address(place) => {
-            address_of(cx, place).and_then(|(symbol, offset)| Some(Content::Address(symbol?, offset)))
-        }
-        _ => None,
-    }
-}
-
-/// A constant address, as an offset from a symbol or from null.
-fn address_of(cx: &Cx, place: &Place) -> Option<(Option<ir::Symbol>, i64)> {
-    let moved = |base: &Place, bytes: i64| address_of(cx, base).map(|(symbol, offset)| (symbol, offset + bytes));
-    match place {
-        Place::Var(var) => match &cx.ir.module.vars[*var].storage {
-            ir::Storage::Static(symbol, offset) => Some((Some(symbol.clone()), *offset as i64)),
-            _ => None,
-        },
-        Place::Field(base, offset) => moved(base, *offset as i64),
-        Place::Element(base, subscripts) => {
-            let distance = |s: &ir::Subscript| ((s.index.clone() - s.lower.clone()) * s.stride.clone()).as_int();
-            moved(base, subscripts.iter().map(distance).sum::<Option<i128>>()? as i64)
-        }
-        Place::Deref(address) if **address == Expr::null() => Some((None, 0)),
-        _ => None,
-    }
 }
