@@ -58,6 +58,8 @@ pub struct Frame {
     pub ordering: crate::procedure::Ordering,
     /// The function results that wait for the end of the statement.
     pub kept: Vec<crate::call::Kept>,
+    /// The references to impure elemental functions that WHERE controls, each with its mask.
+    pub masked: Vec<(*const tree::Call, crate::value::Array)>,
     /// Whether an enclosing data construct has `default(present)`.
     pub default_present: bool,
     /// The clauses of the enclosing data constructs, from the outside in.

@@ -19,6 +19,12 @@ program deallocation
   copy => view
   deallocate (copy, stat=status)
   if (status == 0) error stop 6
+  copy => view(:1)
+  deallocate (copy, stat=status)
+  if (status == 0) error stop 7
+  view(0:) => view
+  deallocate (view, stat=status)
+  if (status == 0) error stop 8
   allocate (view(2))
   deallocate (view)
   view(0:) => whole(1:)

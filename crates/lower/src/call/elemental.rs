@@ -117,17 +117,27 @@ pub(super) fn function(cx: &mut Cx, call: &tree::Call) -> Array {
         let arguments = operands.arguments(cx, Some(indices));
         result::call_function(cx, &destination, arguments, kept).value(cx).into_scalar()
     });
-    if cx.program[call.interface].is_pure { array } else { Array::stored(in_order(cx, &array)) }
+    if cx.program[call.interface].is_pure {
+        return array;
+    }
+    let mask = cx.frame.masked.iter().find(|(masked, _)| std::ptr::eq(*masked, call)).map(|(_, mask)| mask.clone());
+    Array::stored(in_order(cx, &array, mask))
 }
 
-/// An impure function is called once for each element, in array element order.
-fn in_order(cx: &mut Cx, array: &Array) -> View {
+/// An impure function is called once for each element that `mask` selects, in array element order.
+fn in_order(cx: &mut Cx, array: &Array, mask: Option<Array>) -> View {
     let results = memory::temporary(cx, &array.element, &array.extents);
-    cx.for_each(&array.extents, Order::Sequential, |cx, indices| {
+    let each = |cx: &mut Cx, work: &dyn Fn(&mut Cx, &[Expr])| {
+        cx.for_each(&array.extents, Order::Sequential, |cx, indices| {
+            let is_selected = mask.as_ref().map_or(Expr::bool(true), |mask| mask.at(cx, indices).condition());
+            cx.when(is_selected, |cx| work(cx, indices));
+        })
+    };
+    each(cx, &|cx, indices| {
         let result = array.at(cx, indices);
         assign::construct(cx, &results.at(indices), &result.into());
     });
-    cx.defer(|cx| derived::destroy(cx, &results, &Finalize::NO));
+    cx.defer(|cx| each(cx, &|cx, indices| derived::destroy(cx, &results.at(indices), &Finalize::NO)));
     results
 }
 

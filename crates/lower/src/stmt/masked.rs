@@ -1,7 +1,7 @@
 //! WHERE (10.2.3).
 
 use oxfort_ir::Expr;
-use oxfort_sema::tree::{Stmt, StmtKind, Type, Where};
+use oxfort_sema::tree::{self, Arg, ExprKind, Program, Stmt, StmtKind, Type, Where};
 
 use crate::context::Cx;
 use crate::element::Element;
@@ -14,11 +14,12 @@ const MASK: Type = Type::Logical(1);
 pub fn construct(cx: &mut Cx, construct: &Where, enclosing: Option<&Array>) {
     let mut pending = enclosing.cloned();
     for (number, (condition, body)) in construct.arms.iter().enumerate() {
-        let condition = expr::array(cx, condition);
+        let condition = under(cx, pending.as_ref(), [condition], |cx| expr::array(cx, condition));
         let mut control = both(cx, pending.clone(), condition, false);
         let is_last = number + 1 == construct.arms.len() && construct.otherwise.is_empty();
         // A mask that one assignment alone uses is computed along with it.
-        if !(is_last && matches!(body[..], [Stmt { kind: StmtKind::Assign { .. }, .. }])) {
+        let is_used_once = matches!(&body[..], [Stmt { kind: StmtKind::Assign { value, .. }, .. }] if impure_calls(cx.program, value).is_empty());
+        if !(is_last && is_used_once) {
             control = Array::stored(memory::copy(cx, &control.into()));
         }
         statements(cx, body, &control);
@@ -46,12 +47,53 @@ fn statements(cx: &mut Cx, body: &[Stmt], mask: &Array) {
     for stmt in body {
         cx.nested(|cx| match &stmt.kind {
             StmtKind::Assign { target, value } => {
-                let (value, target) = (expr::value(cx, value), designator::view(cx, target));
+                let value = under(cx, Some(mask), [value], |cx| expr::value(cx, value));
+                let target = designator::view(cx, target);
                 assign::masked(cx, &target, &value, Some(mask));
             }
-            StmtKind::Call(reference) => call::subroutine(cx, reference, Some(mask)),
+            StmtKind::Call(reference) => {
+                let operands = reference.args.iter().filter_map(Arg::expr);
+                under(cx, Some(mask), operands, |cx| call::subroutine(cx, reference, Some(mask)))
+            }
             StmtKind::Where(inner) => construct(cx, inner, Some(mask)),
             _ => cx.unsupported(stmt.span, "this statement in WHERE"),
         });
     }
+}
+
+/// Runs `lower`, such that the impure elemental functions in `operands` are called only where `mask` is true.
+fn under<'t, T>(
+    cx: &mut Cx,
+    mask: Option<&Array>,
+    operands: impl IntoIterator<Item = &'t tree::Expr>,
+    lower: impl FnOnce(&mut Cx) -> T,
+) -> T {
+    let program = cx.program;
+    let calls = operands.into_iter().flat_map(|operand| impure_calls(program, operand));
+    cx.frame.masked = calls.filter_map(|call| Some((std::ptr::from_ref(call), mask?.clone()))).collect();
+    let value = lower(cx);
+    cx.frame.masked.clear();
+    value
+}
+
+/// The references to impure elemental functions that a mask reaches: those among elemental operations (10.2.3.2).
+fn impure_calls<'t>(program: &Program, expr: &'t tree::Expr) -> Vec<&'t tree::Call> {
+    let (mut pending, mut calls) = (vec![expr], Vec::new());
+    while let Some(expr) = pending.pop() {
+        match &expr.kind {
+            _ if expr.is_scalar() => {}
+            ExprKind::Paren(operand)
+            | ExprKind::Unary(_, operand)
+            | ExprKind::Convert(operand)
+            | ExprKind::Resize { value: operand, .. } => pending.push(operand),
+            ExprKind::Binary(_, left, right) => pending.extend([&**left, right]),
+            ExprKind::Intrinsic(call) if call.intrinsic.is_elemental() => pending.extend(call.args.iter().flatten()),
+            ExprKind::Call(call) if program[call.interface].is_elemental => {
+                calls.extend((!program[call.interface].is_pure).then_some(&**call));
+                pending.extend(call.args.iter().filter_map(Arg::expr));
+            }
+            _ => {}
+        }
+    }
+    calls
 }

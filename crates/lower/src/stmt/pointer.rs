@@ -1,7 +1,7 @@
 //! Pointer assignment (10.2.2).
 
 use oxfort_ir::{Expr, Place};
-use oxfort_sema::tree::{self, ExprKind, PointerAssign, PointerBounds};
+use oxfort_sema::tree::{self, ExprKind, Part, PointerAssign, PointerBounds};
 
 use crate::context::Cx;
 use crate::designator::{self, Entity};
@@ -12,19 +12,37 @@ use crate::{checks, expr};
 
 pub fn assignment(cx: &mut Cx, assignment: &PointerAssign) {
     let pointer = designator::holder(cx, &assignment.pointer).pinned(cx);
-    let Some(target) = point_to(cx, &pointer, &assignment.target, &assignment.bounds) else { return };
-    if pointer.rank != Some(0) && cx.frame.region.is_none() {
-        pointer.descriptor().set_starts_inside(&mut cx.ir, starts_inside(&target.place()));
+    let is_marked = pointer.rank != Some(0) && !pointer.ty.is_procedure() && cx.frame.region.is_none();
+    let inherited = is_marked.then(|| comes_from_inside(cx, &assignment.target));
+    let target = point_to(cx, &pointer, &assignment.target, &assignment.bounds);
+    if let Some((offset, inherited)) = target.zip(inherited) {
+        let is_inside = Expr::i64(0).lt(offset.clone()) | (offset.equals(Expr::i64(0)) & inherited);
+        pointer.descriptor().set_starts_inside(&mut cx.ir, is_inside);
     }
 }
 
-/// Whether a place lies after the start of the object that it is part of, so that no allocation starts there.
-fn starts_inside(place: &Place) -> Expr {
+/// Whether `target` is, or is a section of, an array pointer that is known to start inside an allocation.
+fn comes_from_inside(cx: &mut Cx, target: &tree::Expr) -> Expr {
+    let Some(mut whole) = target.as_designator().cloned() else { return Expr::bool(false) };
+    whole.parts.pop_if(|part| matches!(part, Part::Subscripts(_)));
+    // Subscripts on the way to it must not be evaluated twice.
+    let is_plain = whole.parts.iter().all(|part| matches!(part, Part::Component(_)));
+    let object = cx.program.objects_along(&whole).next_back();
+    if !is_plain || !object.is_some_and(|object| object.is_pointer() && object.rank() > 0) {
+        return Expr::bool(false);
+    }
+    let whole = tree::Expr { kind: ExprKind::Designator(whole), ..target.clone() };
+    let is_inside = designator::holder(cx, &whole).descriptor().starts_inside();
+    cx.ir.fix(is_inside)
+}
+
+/// The number of bytes by which a place follows the start of the object that it is part of.
+fn offset_in_whole(place: &Place) -> Expr {
     let mut whole = place;
     while let Place::Field(base, _) | Place::Element(base, _) = whole {
         whole = base;
     }
-    Expr::i64(0).lt(distance(whole, place))
+    distance(whole, place)
 }
 
 /// Associates `pointer` with `target`.
@@ -32,8 +50,8 @@ pub fn point(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &Pointe
     point_to(cx, pointer, target, bounds);
 }
 
-/// Gives the target, evaluated, unless it is a whole pointer or allocatable, or no data.
-fn point_to(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &PointerBounds) -> Option<View> {
+/// Gives the target's offset in its whole object, unless a descriptor was copied or the target is no data.
+fn point_to(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &PointerBounds) -> Option<Expr> {
     if target.kind == ExprKind::Null {
         pointer.nullify(cx);
         return None;
@@ -58,11 +76,12 @@ fn point_to(cx: &mut Cx, pointer: &Holder, target: &tree::Expr, bounds: &Pointer
             pointer.copy_from(cx, &other);
         }
         Entity::Holder(other) => {
-            cx.if_else(other.exists(), |cx| _ = associate(cx, other.view(cx)), |cx| pointer.nullify(cx))
+            cx.if_else(other.exists(), |cx| _ = associate(cx, other.view(cx)), |cx| pointer.nullify(cx));
+            return Some(Expr::i64(0));
         }
         entity => {
             let view = entity.view(cx);
-            return Some(associate(cx, view));
+            return Some(offset_in_whole(&associate(cx, view).place()));
         }
     }
     None
