@@ -12,7 +12,6 @@ use oxfort_syntax::ast;
 
 use crate::dependencies::Files;
 use crate::input::{Input, Language};
-pub use crate::options::{sema as sema_options, syntax as syntax_options};
 use crate::report::{self, Failure, Outcome};
 use crate::settings::{Goal, Settings};
 use crate::{installation, leftovers, link, options, process, workers};

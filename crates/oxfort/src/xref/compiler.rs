@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::input::Language;
 use crate::leftovers::Scratch;
 use crate::settings::Settings;
-use crate::{compile, flags, installation, workers};
+use crate::{flags, installation, options, workers};
 
 /// The flags that bear on how a file is read.
 const MEANINGFUL: [&str; 11] = [
@@ -63,7 +63,7 @@ impl Compiler for Driver {
             Language::Fortran { form, preprocess } => (form, preprocess),
             _ => (SourceForm::Free, true),
         };
-        (compile::syntax_options(&settings, form, preprocess), compile::sema_options(&settings))
+        (options::syntax(&settings, form, preprocess), options::sema(&settings))
     }
 
     fn stack_bytes(&self) -> usize {
