@@ -52,7 +52,7 @@ impl Holder {
             (Some(_), Some(len)) => Length::Fixed(len),
             (None, _) => Length::None,
         };
-        let size = storage_size(object.ty, Some(rank).filter(|_| !object.array.is_scalar()));
+        let size = storage_size(object.ty, (!object.array.is_scalar()).then_some(rank));
         Holder { is_mirrored: false, ..Holder::new(object, cx.ir.bytes(size, 8).into(), len) }
     }
 

@@ -55,8 +55,8 @@ pub enum Fault {
     Stale(String),
 }
 
-impl From<postcard::Error> for Fault {
-    fn from(_: postcard::Error) -> Fault {
+impl<Pop, Finish> From<postcard::DeserializerError<Pop, Finish>> for Fault {
+    fn from(_: postcard::DeserializerError<Pop, Finish>) -> Fault {
         Fault::Damaged
     }
 }
@@ -100,7 +100,7 @@ fn header<'b>(bytes: &'b [u8]) -> Result<(u32, &'b [u8]), Fault> {
 
 impl<'a> Contents<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let body = postcard::to_stdvec(self).expect("bytes and strings can be serialised");
+        let body = postcard::to_vec(self).expect("bytes and strings can be serialised");
         [MAGIC, VERSION.as_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 

@@ -25,7 +25,7 @@ impl IdMap for Numbers {
 }
 
 fn bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("the typed tree can be serialised")
+    postcard::to_vec(value).expect("the typed tree can be serialised")
 }
 
 pub fn encode(program: &Program, module: &Module) -> Vec<u8> {

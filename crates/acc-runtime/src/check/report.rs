@@ -218,7 +218,7 @@ impl Reports {
         let subject = if earlier.is_some_and(|it| it.name() != access.site.name()) { name.clone() } else { element };
         let message = format!("two {who} that may run at the same time {what} `{subject}`");
         let other = match earlier {
-            Some(_) => Some(format!("the other access is at {}", access.site.place())).filter(|_| !is_update),
+            Some(_) => (!is_update).then(|| format!("the other access is at {}", access.site.place())),
             None => self.note(writer, "the other write is at {}"),
         };
         let notes = [other, self.note(level, "they belong to the construct at {}")];

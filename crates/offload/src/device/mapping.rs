@@ -60,7 +60,7 @@ impl Mapping {
         for (item, distance) in counted {
             let holder = match whole(&item.place) {
                 Place::Var(var) => {
-                    mapping.optional.extend(Some(*var).filter(|_| item.clause == NoCreate));
+                    mapping.optional.extend((item.clause == NoCreate).then_some(*var));
                     merge(mapping.storage.entry(*var).or_insert(Expr::i64(0)), distance);
                     continue;
                 }

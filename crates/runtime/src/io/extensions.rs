@@ -63,7 +63,7 @@ pub extern "C" fn oxf_fseek(number: &i64, &offset: &i64, whence: &i64) -> i64 {
 pub extern "C" fn oxf_fgetc(number: &i64, variable: &mut Text) -> i64 {
     with_unit(number, |unit| {
         unit.leave_record()?;
-        let mut byte = [b' '];
+        let mut byte = *b" ";
         let count = unit.device.channel()?.read(&mut byte)?;
         variable.assign(&byte);
         Ok(count as i64 - 1)

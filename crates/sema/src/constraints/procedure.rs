@@ -28,7 +28,7 @@ pub fn procedure(cx: &mut Cx, source: &ast::Subprogram) {
                 true => interoperable::argument(&cx.program, argument),
                 false => Ok(()),
             });
-            let header = Some(&source.header).filter(|_| entry == symbol);
+            let header = (entry == symbol).then_some(&source.header);
             cx.report(checked.map_err(|error| at_header(cx, error, header, argument)));
         }
         let has_alternate_return = interface.dummies.contains(&None);

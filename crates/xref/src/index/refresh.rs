@@ -84,7 +84,7 @@ impl Index {
             progress.finish_and_clear();
             committed?;
             saved?;
-            std::fs::write(self.folder.join(MANIFEST), postcard::to_stdvec(&(&state.files, &state.effects))?)?;
+            std::fs::write(self.folder.join(MANIFEST), postcard::to_vec(&(&state.files, &state.effects))?)?;
             Ok(state)
         })
     }
@@ -94,7 +94,7 @@ impl Index {
         for (path, record) in &mut state.files {
             record.written = summaries.get(path).map_or(Vec::new(), |summary| state.effects.written(summary));
         }
-        Ok(std::fs::write(self.folder.join(SUMMARIES), postcard::to_stdvec(summaries)?)?)
+        Ok(std::fs::write(self.folder.join(SUMMARIES), postcard::to_vec(summaries)?)?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pages of commits and of differences.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::layout::{self, link};
 use super::{Reply, Request, folder};
@@ -42,7 +42,7 @@ pub fn log(request: &Request) -> Option<Reply> {
     Some(Reply::Page(200, layout::page(request, "History", content)))
 }
 
-fn entry(path: &str, is_file: bool, commit: &Commit) -> Markup {
+fn entry(path: &str, is_file: bool, commit: &Commit) -> Html {
     let (subject, body) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
     let id = html! { code { (commit.short_id()) } };
     html! {

@@ -1,6 +1,6 @@
 //! What all pages share.
 
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Html, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Request;
@@ -20,7 +20,7 @@ pub fn line_link(path: &str, line: usize) -> String {
     format!("{}#{line}", link("xref", path, &[]))
 }
 
-pub fn page(request: &Request, title: &str, content: Markup) -> Markup {
+pub fn page(request: &Request, title: &str, content: Html) -> Html {
     let Request { index, path, .. } = *request;
     let tree = index.project.root.file_name().unwrap_or_default().to_string_lossy();
     let is_file = index.state().files.contains_key(path);
@@ -59,7 +59,7 @@ pub fn page(request: &Request, title: &str, content: Markup) -> Markup {
 }
 
 /// The links to the other views of the file.
-pub fn views(request: &Request) -> Markup {
+pub fn views(request: &Request) -> Html {
     let (path, revision) = (request.path, Vec::from_iter(request.get("r").map(|revision| ("r", revision))));
     html! {
         nav.views aria-label="Views" {
@@ -72,7 +72,7 @@ pub fn views(request: &Request) -> Markup {
     }
 }
 
-pub fn hit_lines(document: &Document, hits: &[Hit]) -> Markup {
+pub fn hit_lines(document: &Document, hits: &[Hit]) -> Html {
     let text = &document.text;
     html! {
         div.hits {
@@ -96,7 +96,7 @@ pub fn hit_lines(document: &Document, hits: &[Hit]) -> Markup {
 }
 
 /// Links to the pages before and after the one that starts at `start`.
-pub fn pager(request: &Request, page: &str, start: usize, size: usize, has_more: bool) -> Markup {
+pub fn pager(request: &Request, page: &str, start: usize, size: usize, has_more: bool) -> Html {
     let from = |start: usize| {
         let (start, kept) = (start.to_string(), request.parameters.iter().filter(|(name, _)| name != "start"));
         let kept = kept.map(|(name, value)| (name.as_str(), value.as_str()));

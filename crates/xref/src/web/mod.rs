@@ -12,7 +12,7 @@ mod symbol;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Response};
 
@@ -56,7 +56,7 @@ impl Request<'_> {
 }
 
 enum Reply {
-    Page(u16, Markup),
+    Page(u16, Html),
     Data { kind: &'static str, bytes: Vec<u8>, is_download: bool },
     Redirect(String),
 }
@@ -103,7 +103,7 @@ impl Server {
         };
         let (status, bytes, mut headers) = match reply {
             Reply::Page(status, page) => {
-                (status, page.0.into(), vec![("Content-Type", "text/html; charset=utf-8".into())])
+                (status, page.into_string().into(), vec![("Content-Type", "text/html; charset=utf-8".into())])
             }
             Reply::Redirect(to) => (302, Vec::new(), vec![("Location", to)]),
             Reply::Data { kind, bytes, is_download } => {

@@ -1,6 +1,6 @@
 //! The search form, its results, and the page of one file's matching lines.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::layout::{self, hit_lines, line_link, link};
 use super::{Reply, Request};
@@ -12,7 +12,7 @@ const FILES_PER_PAGE: usize = 25;
 const MOST_FILES_PER_PAGE: usize = 500;
 const LINES_PER_FILE: usize = 10;
 
-pub fn form(request: &Request) -> Markup {
+pub fn form(request: &Request) -> Html {
     html! {
         form.fields action="/search" {
             @for field in FIELDS { label { (field) input name=(field) value=[request.get(field)] autocapitalize="off"; } }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use rustc_hash::FxHashMap;
 
 use super::layout::{self, link};
@@ -58,7 +58,7 @@ pub fn page(request: &Request) -> Option<Reply> {
 }
 
 /// The list of what the file defines for others.
-fn outline(document: &Document) -> Markup {
+fn outline(document: &Document) -> Html {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for definition in document.facts.occurrences.iter().filter(|it| it.role == Role::Defined) {
         let entity = document.facts.entity(definition);
@@ -80,7 +80,7 @@ fn outline(document: &Document) -> Markup {
     }
 }
 
-fn listing(request: &Request, document: &Document, revision: Option<Revision>) -> Markup {
+fn listing(request: &Request, document: &Document, revision: Option<Revision>) -> Html {
     let (index, text, path) = (request.index, &document.text, request.path);
     let language = document.facts.language;
     let blame = request.get("a").map_or(Vec::new(), |_| git::annotate(&index.project.root, path, revision));
@@ -115,7 +115,7 @@ fn listing(request: &Request, document: &Document, revision: Option<Revision>) -
 }
 
 /// The compiler puts names between backquotes.
-fn remark_on_line(text: &str) -> Markup {
+fn remark_on_line(text: &str) -> Html {
     html! { div.remark { @for (position, part) in text.split('`').enumerate() { @if position % 2 == 1 { code { (part) } } @else { (part) } } } }
 }
 
@@ -127,7 +127,7 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn line(&self, line: Range<usize>) -> Markup {
+    fn line(&self, line: Range<usize>) -> Html {
         let (text, mut done) = (&self.document.text, line.start);
         let first = self.tokens.partition_point(|(range, _)| range.end <= line.start);
         let tokens = self.tokens[first..].iter().take_while(|(range, _)| range.start < line.end);
@@ -145,7 +145,7 @@ impl Painter<'_> {
     }
 
     /// A use leads to the definition, and a definition to the symbol's page.
-    fn name(&self, occurrence: &Occurrence) -> Markup {
+    fn name(&self, occurrence: &Occurrence) -> Html {
         let Document { path, text, facts, .. } = self.document;
         let (entity, is_definition) = (facts.entity(occurrence), occurrence.role == Role::Defined);
         let target = match self.defined_at.get(&occurrence.entity) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::layout::{self, hit_lines, line_link, link};
 use super::{Reply, Request};
@@ -80,7 +80,7 @@ fn callees<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Lin
     own.map(|call| link_to(document, facts.entity(call)))
 }
 
-fn names(heading: &str, links: impl Iterator<Item = Link>) -> Markup {
+fn names(heading: &str, links: impl Iterator<Item = Link>) -> Html {
     let links: BTreeSet<_> = links.collect();
     html! {
         section.names aria-label=(heading) {

@@ -18,7 +18,7 @@ pub struct Control {
     /// How often that item has been used, if it is a repeated data edit descriptor.
     used: u32,
     /// For each open group, the index of its first item and how many more times it runs.
-    groups: SmallVec<[(usize, u32); 4]>,
+    groups: SmallVec<(usize, u32), 4>,
     /// Whether a list item has been taken since control last went back without bound.
     progressed: bool,
 }

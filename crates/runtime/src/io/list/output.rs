@@ -24,7 +24,7 @@ pub fn edit(text: &mut Digits, value: &[u8], ty: Type, modes: &Modes) -> usize {
                 text.push(before);
                 let mut digits = Digits::new();
                 Editor { text: &mut digits, modes }.list_directed(part, ty.kind, true);
-                text.extend_from_slice(&digits);
+                text.extend(&digits);
             }
             text.push(b')');
             2 * real_width + 3

@@ -62,7 +62,7 @@ impl Decimal {
         let own = self.digits.get(from.max(0) as usize..).unwrap_or_default();
         let own = &own[..own.len().min(count - leading)];
         pad(text, b'0', leading);
-        text.extend_from_slice(own);
+        text.extend(own);
         pad(text, b'0', count - leading - own.len());
     }
 
@@ -201,14 +201,14 @@ fn scale_large(value: u128, fives: i32, twos: i32, digits: &mut Digits) -> Rest 
         let count = count.max(0).unsigned_abs();
         (0..count).step_by(most as usize).map(move |done| base.pow(most.min(count - done)))
     };
-    let mut number = Natural(SmallVec::from_slice(&[value as u64, (value >> 64) as u64]));
+    let mut number = Natural(SmallVec::inline([value as u64, (value >> 64) as u64]));
     factors(5, FIVES_IN_LIMB, fives).for_each(|factor| number.multiply(factor));
     number.shift_left(twos.max(0).unsigned_abs());
     let mut sticky = number.shift_right(twos.min(0).unsigned_abs());
     factors(5, FIVES_IN_LIMB, -fives).for_each(|factor| sticky |= number.divide(factor) != 0);
     let half = number.shift_right(1);
 
-    let mut groups = SmallVec::<[u64; 4]>::new();
+    let mut groups = SmallVec::<u64, 4>::new();
     while !number.0.is_empty() {
         groups.push(number.divide(10_u64.pow(TENS_IN_LIMB as u32)));
     }
@@ -222,7 +222,7 @@ fn scale_large(value: u128, fives: i32, twos: i32, digits: &mut Digits) -> Rest 
 }
 
 /// A number in 64-bit limbs, lowest first. It stays on the stack for any value of kind 8.
-struct Natural(SmallVec<[u64; 20]>);
+struct Natural(SmallVec<u64, 20>);
 
 impl Natural {
     fn trim(&mut self) {
@@ -253,7 +253,7 @@ impl Natural {
 
     fn shift_left(&mut self, bits: u32) {
         self.multiply(1 << (bits % 64));
-        self.0.insert_many(0, std::iter::repeat_n(0, bits as usize / 64));
+        self.0.splice(..0, std::iter::repeat_n(0, bits as usize / 64));
     }
 
     /// Says whether a set bit was lost.

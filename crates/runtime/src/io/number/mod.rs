@@ -8,7 +8,7 @@ pub mod real_output;
 use smallvec::SmallVec;
 
 /// The characters of one number.
-pub type Digits = SmallVec<[u8; 64]>;
+pub type Digits = SmallVec<u8, 64>;
 
 fn pad(text: &mut Digits, character: u8, count: usize) {
     if count > 0 {
@@ -22,7 +22,7 @@ fn append_decimal(text: &mut Digits, value: u128) {
         Ok(small) => buffer.format(small),
         Err(_) => buffer.format(value),
     };
-    text.extend_from_slice(digits.as_bytes());
+    text.extend(digits.as_bytes());
 }
 
 /// Takes a leading sign off `text`, and says whether it was a minus.

@@ -44,7 +44,7 @@ fn special(word: &[u8], text: &mut Digits) -> bool {
         [b'n', b'a', b'n', b'(', payload @ .., b')'] if !payload.contains(&b')') => true,
         _ => return false,
     };
-    text.extend_from_slice(if is_nan { b"NaN" } else { b"inf" });
+    text.extend(if is_nan { b"NaN" } else { b"inf" });
     true
 }
 
@@ -53,7 +53,7 @@ fn special(word: &[u8], text: &mut Digits) -> bool {
 fn digits(rest: &mut &[u8], blank_zero: bool, text: &mut Digits) {
     loop {
         let (run, after) = rest.split_at(rest.iter().position(|c| !c.is_ascii_digit()).unwrap_or(rest.len()));
-        text.extend_from_slice(run);
+        text.extend(run);
         let [b' ', after @ ..] = after else { return *rest = after };
         if blank_zero {
             text.push(b'0');
@@ -85,7 +85,7 @@ fn decimal(mut rest: &[u8], places: Option<u32>, modes: &Modes, text: &mut Digit
         _ => return None,
     };
     text.push(b'e');
-    text.extend_from_slice(itoa::Buffer::new().format(exponent.clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT)).as_bytes());
+    text.extend(itoa::Buffer::new().format(exponent.clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT)).as_bytes());
     Some(())
 }
 

@@ -92,13 +92,13 @@ impl Editor<'_> {
                 }
                 return Some(value);
             }
-            Real::Nan => self.text.extend_from_slice(b"NaN"),
+            Real::Nan => self.text.extend(b"NaN"),
             Real::Infinite { negative } => {
                 if negative || (plus && width != 3) {
                     self.text.push(if negative { b'-' } else { b'+' });
                 }
                 let long = width as usize >= self.text.len() + 8;
-                self.text.extend_from_slice(if long { b"Infinity" } else { b"Inf" });
+                self.text.extend(if long { &b"Infinity"[..] } else { b"Inf" });
             }
         }
         None
@@ -215,7 +215,7 @@ impl Editor<'_> {
         if mantissa >> (4 * kept) > 1 {
             (mantissa, exponent) = (mantissa >> 1, exponent + 1);
         }
-        self.text.extend_from_slice(b"0X");
+        self.text.extend(b"0X");
         integer::write(self.text, mantissa, 16, kept + 1);
         self.text.insert(self.text.len() - kept as usize, self.modes.decimal_symbol());
         pad(self.text, b'0', (places - kept) as usize);
