@@ -155,7 +155,15 @@ fn in_scalars(
         .filter(|test| extents[0].as_int().is_none_or(|extent| extent > BLOCK.into()) && is_quick(cx, extents, test))
     {
         Some(matters) => {
-            nest(cx, &extents[1..], |_| order, &[], |cx, line| by_blocks(cx, &extents[0], line, matters, visit))
+            let sift = |cx: &mut Cx, indices: &[Expr]| {
+                let matters = matters(cx, indices);
+                cx.when(matters, |cx| visit(cx, indices));
+            };
+            let is_long = extents[0].clone().gt(Expr::i64(BLOCK));
+            let long = |cx: &mut Cx| {
+                nest(cx, &extents[1..], |_| order, &[], |cx, line| by_blocks(cx, &extents[0], line, matters, sift))
+            };
+            cx.if_else(is_long, long, |cx| nest(cx, extents, |_| order, &[], sift));
         }
         None => nest(cx, extents, |_| order, &accumulators.unwrap_or_default(), visit),
     }
@@ -202,11 +210,7 @@ fn by_blocks(
             );
         });
         cx.when(cx.ir.get(is_wanted).convert(ir::Type::Bool), |cx| {
-            cx.count(count, Order::Sequential, |cx, offset| {
-                let indices = at(offset);
-                let matters = matters(cx, &indices);
-                cx.when(matters, |cx| visit(cx, &indices));
-            });
+            cx.count(count, Order::Sequential, |cx, offset| visit(cx, &at(offset)));
         });
     });
 }

@@ -152,11 +152,26 @@ impl<'i> Signature<'i> {
             let data = bind_data(cx, symbol, descriptor.address());
             let stride = |number| cx.ir.fix(descriptor.stride(Expr::i64(number))) * element.size.clone();
             let strides = (0..dims.len() as i64).map(stride).collect();
-            Entity::View(View::strided(element, data, dims, strides, false))
+            Entity::View(result_storage(cx, symbol, View::strided(element, data, dims, strides, false)))
         };
         super::initialize(cx, object, &entity);
         super::results(cx, body).for_each(|result| cx.bind(result, entity.clone()));
     }
+}
+
+/// The caller chooses an array result's strides. A small result is built in a local variable, whose are known.
+fn result_storage(cx: &mut Cx, symbol: SymbolId, given: View) -> View {
+    const MOST_BYTES: u64 = 2 << 10;
+    let var = variable(cx, symbol, ir::Storage::Automatic);
+    let is_small = var.layout().is_some_and(|(bytes, _)| bytes <= MOST_BYTES);
+    if !is_small || !given.ty().is_numeric() || cx.options.watched {
+        return given;
+    }
+    let var = cx.ir.module.vars.push(var);
+    cx.ir.emit(Stmt::Declare(var));
+    let own = View::contiguous(given.element.clone(), var.into(), given.dims.clone());
+    cx.defer(|cx| memory::move_bits(cx, &given, &own));
+    own
 }
 
 /// INTENT(OUT) finalises an object and gives it its default value (8.5.10).

@@ -1,4 +1,4 @@
-//! Small blocks that a thread has freed, kept for its next allocations. They are still the C allocator's blocks.
+//! Blocks that a thread has freed, kept for its next allocations. They are still the C allocator's blocks.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -21,17 +21,39 @@ struct Spare {
 
 struct Lists {
     first: [Cell<*mut Spare>; CLASSES],
-    /// The bytes that may still be kept.
+    /// The last block that was too large for the lists, and its size.
+    large: Cell<(*mut c_void, usize)>,
+    /// The bytes that the lists may still take.
     room: Cell<usize>,
     /// Not for a thread that could end, since it would lose its blocks.
     is_enabled: Cell<bool>,
 }
 
 thread_local! {
-    static LISTS: Lists = const { Lists { first: [const { Cell::new(ptr::null_mut()) }; CLASSES], room: Cell::new(0), is_enabled: Cell::new(false) } };
+    static LISTS: Lists = const { Lists { first: [const { Cell::new(ptr::null_mut()) }; CLASSES], large: Cell::new((ptr::null_mut(), 0)), room: Cell::new(0), is_enabled: Cell::new(false) } };
 }
 
 impl Lists {
+    fn take_large(&self, bytes: usize) -> Result<*mut c_void, usize> {
+        let (block, size) = self.large.get();
+        let fits = size.checked_sub(bytes).is_some_and(|slack| slack <= bytes / 8);
+        fits.then(|| self.large.set((ptr::null_mut(), 0))).map(|()| block).ok_or(bytes)
+    }
+
+    /// Safe as [`keep`] is.
+    unsafe fn keep_large(&self, block: *mut c_void, size: usize) -> bool {
+        if size > MOST_BYTES / 4 {
+            return false;
+        }
+        let (last, _) = self.large.replace((block, size));
+        if last == block {
+            error::fail("storage is deallocated twice");
+        }
+        // SAFETY: it was kept, so nothing uses it.
+        unsafe { libc::free(last) };
+        true
+    }
+
     /// Starts afresh, since the lists may be full of sizes that are no longer wanted.
     #[cold]
     fn release(&self) {
@@ -65,7 +87,7 @@ fn size(class: usize) -> usize {
 pub fn take(bytes: usize) -> Result<*mut c_void, usize> {
     let class = bytes.saturating_sub(SMALLEST).div_ceil(STEP);
     LISTS.with(|lists| {
-        let first = lists.first.get(class).ok_or(bytes)?;
+        let Some(first) = lists.first.get(class) else { return lists.take_large(bytes) };
         // SAFETY: a list holds only blocks that `keep` has made spares of.
         let spare = unsafe { first.get().as_mut() }.ok_or(size(class))?;
         spare.mark = 0;
@@ -88,7 +110,11 @@ pub unsafe fn keep(block: *mut c_void) -> bool {
     let Some(above) = unsafe { libc::malloc_usable_size(block) }.checked_sub(SMALLEST) else { return false };
     let (class, spare) = (above / STEP, block.cast::<Spare>());
     LISTS.with(|lists| {
-        let Some(first) = lists.first.get(class).filter(|_| lists.is_enabled.get()) else { return false };
+        if !lists.is_enabled.get() {
+            return false;
+        }
+        // SAFETY: the caller's promise.
+        let Some(first) = lists.first.get(class) else { return unsafe { lists.keep_large(block, SMALLEST + above) } };
         let Some(room) = lists.room.get().checked_sub(size(class)) else {
             lists.release();
             return false;
