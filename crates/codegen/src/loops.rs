@@ -3,6 +3,7 @@
 use inkwell::IntPredicate::{NE, SGE, SGT, SLE, SLT};
 use inkwell::values::InstructionOpcode::{Add, Sub, UDiv};
 use inkwell::values::{InstructionValue, MetadataValue};
+use oxfort_ir::visit::any_stmt;
 use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type};
 
 use crate::function::Body;
@@ -89,7 +90,14 @@ fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, order: Order) {
             }
             None => e.compare(if counted.step.as_int() == Some(1) { SLT } else { SGT }, current, last),
         };
-        annotate(e, e.branch(again, start, exit), order, nest.access_group);
+        let leave = match order {
+            _ if b.unit.options.level < 2 && order != Order::Cold => Leave::ToLlvm,
+            Order::Cold => Leave::Alone,
+            _ if repeats_long_loop(counted) => Leave::Rolled,
+            _ if fills_short_columns(counted) => Leave::Scalar,
+            _ => Leave::ToLlvm,
+        };
+        annotate(e, e.branch(again, start, exit), leave, nest.access_group);
     }
     b.aliasing.leave(nest);
     e.enter(exit);
@@ -103,16 +111,48 @@ fn repeats<'c>(e: &Emitter<'_, 'c>, ty: Type, [first, last, step]: [Scalar<'c>; 
 
 /// Asks LLVM not to make copies of the loop that `back_edge` closes.
 pub fn keep_rolled<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>) {
-    annotate(e, back_edge, Order::Cold, None);
+    annotate(e, back_edge, Leave::Alone, None);
 }
 
-fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, order: Order, group: Option<MetadataValue<'c>>) {
+/// Whether each iteration stores a column that fills a vector by itself. LLVM would unroll the loop along that, and then
+/// vectorise this one with gathers and scatters.
+fn fills_short_columns(outer: &Loop) -> bool {
+    let fills = |inner: &Loop| {
+        let mut goes_along = |stmt: &Stmt| match stmt {
+            Stmt::Store(Place::Element(_, subscripts), _) if let [first, others @ ..] = &subscripts[..] => {
+                first.index.mentions(|var| var == inner.index)
+                    && others.iter().any(|other| other.index.mentions(|var| var == outer.index))
+            }
+            _ => false,
+        };
+        inner.trips().as_int().is_some_and(|trips| trips >= 4) && any_stmt(&inner.body, &mut goes_along)
+    };
+    any_stmt(&outer.body, &mut |stmt| matches!(stmt, Stmt::Loop(inner) if fills(inner)))
+}
+
+/// Whether LLVM would unroll this loop while the one within is still small, and then vectorise and unroll each copy.
+fn repeats_long_loop(outer: &Loop) -> bool {
+    let exceeds = |counted: &Loop, count| counted.trips().as_int().is_some_and(|trips| trips > count);
+    exceeds(outer, 4) && any_stmt(&outer.body, &mut |stmt| matches!(stmt, Stmt::Loop(inner) if exceeds(inner, 64)))
+}
+
+enum Leave {
+    ToLlvm,
+    /// It may be unrolled, but not vectorised.
+    Scalar,
+    Rolled,
+    Alone,
+}
+
+fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, leave: Leave, group: Option<MetadataValue<'c>>) {
     let context = e.context;
     let hint = |name, value: Scalar<'c>| context.metadata_node(&[context.metadata_string(name).into(), value.into()]);
     let parallel = |group| llvm::node(context, [context.metadata_string("llvm.loop.parallel_accesses"), group]);
     let mut hints = Vec::from_iter(group.map(parallel));
-    if order == Order::Cold {
+    if matches!(leave, Leave::Scalar | Leave::Alone) {
         hints.push(hint("llvm.loop.isvectorized", e.int(Type::I32, 1)));
+    }
+    if matches!(leave, Leave::Rolled | Leave::Alone) {
         hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.disable")]));
     }
     if !hints.is_empty() {

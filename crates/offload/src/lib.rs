@@ -97,7 +97,7 @@ pub fn outline(module: &mut Module, options: &Options) -> Vec<Diagnostic> {
     let image = gpu.map(|device| device::outline(module, device, options.target, &mut diagnostics));
     if has_openacc {
         let target = if checks.is_some() { Target::Multicore } else { options.target };
-        multicore::outline(module, target, checks.is_none() && options.level >= 2);
+        multicore::outline(module, target, if checks.is_some() { 0 } else { options.level });
     }
     checks.into_iter().for_each(|checks| checks.instrument(module));
     oxfort_passes::to_outlined(module, options.level);

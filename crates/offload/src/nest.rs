@@ -8,8 +8,7 @@ use crate::launch::fix;
 
 /// The loop that is all of `counted`'s body but for declarations, if its bounds are the same in each iteration.
 pub fn tight_inner(counted: &Loop) -> Option<&Loop> {
-    let mut rest = counted.body.iter().filter(|stmt| !matches!(stmt, Stmt::Declare(_) | Stmt::At(_)));
-    let (Some(Stmt::Loop(inner)), None) = (rest.next(), rest.next()) else { return None };
+    let inner = oxfort_passes::nest::inner(counted)?;
     let is_rectangular =
         [&inner.first, &inner.last, &inner.step].iter().all(|it| !it.mentions(|var| var == counted.index));
     is_rectangular.then_some(inner)

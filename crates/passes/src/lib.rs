@@ -15,6 +15,7 @@ use oxfort_ir::{Module, Stage};
 
 pub use cleanup::{divert_exits, exits};
 pub use duplicate::duplicate;
+pub use loops::{fuse, interchange, nest};
 
 /// Expands array assignments to loops.
 pub fn to_scalar(module: &mut Module) {

@@ -4,8 +4,10 @@
 //! shared, so data directives do nothing, and a region is complete when its launch returns, so queues do nothing either.
 
 mod atomics;
+mod fuse;
 mod gang;
 mod kernel;
+mod order;
 mod share;
 mod work;
 
@@ -27,8 +29,12 @@ const SHARES: i32 = 16;
 /// A tile's edge should span a few cache lines, whatever suits a GPU.
 const SMALLEST_TILE: u32 = 32;
 
-/// `optimise` allows changes that hide the program's own accesses.
-pub fn outline(module: &mut Module, target: Target, optimise: bool) {
+/// From `level` 2 on, changes may hide the program's own accesses.
+pub fn outline(module: &mut Module, target: Target, level: u8) {
+    if level >= 3 {
+        oxfort_passes::fuse::neighbours(module, &Facts::of(module), &fuse::Regions);
+    }
+    let optimise = level >= 2;
     let ties = Ties::of(module.functions.iter().map(|function| &function.body));
     let backend = Backend { target, optimise, facts: Facts::of(module), ties, costs: Costs::of(module) };
     module.change_bodies(|module, position, mut body| {
@@ -66,6 +72,9 @@ struct Backend {
 
 impl Backend {
     fn launch(&self, module: &mut Module, host: usize, mut region: Compute, out: &mut Block) {
+        if self.optimise {
+            order::follow_memory(self.facts.with(&module.vars), &mut region);
+        }
         let mut before = launch::hoist_definitions(&mut region, |_| true);
         let is_alone =
             self.target == Target::Host || regions::is_one_gang(&region) || partials::needs_one_gang(&region);

@@ -32,11 +32,21 @@ impl Nest {
     /// The writes on which another iteration of the outermost loop may depend. The loop's own accesses to a variable
     /// that `private` accepts do not count against each other.
     pub fn conflicts(&self, vars: &Variables, private: impl Fn(VarId) -> bool) -> impl Iterator<Item = &Access> {
+        self.conflicts_at(vars, 0, private)
+    }
+
+    /// The same for the loop at `level`.
+    pub fn conflicts_at(
+        &self,
+        vars: &Variables,
+        level: usize,
+        private: impl Fn(VarId) -> bool,
+    ) -> impl Iterator<Item = &Access> {
         let owner = move |access: &Access| access.root().filter(|&var| !access.indirect && private(var));
         self.accesses.iter().filter(|access| access.writes).filter(move |write| {
             let own = owner(write);
             let mut others = self.accesses.iter().filter(|other| own.is_none() || owner(other) != own);
-            others.any(|other| self.dependence(vars, write, other, 0) != Dependence::None)
+            others.any(|other| self.dependence(vars, write, other, level) != Dependence::None)
         })
     }
 }

@@ -1,28 +1,48 @@
 //! Loop optimisations that rest on what Fortran and OpenACC promise, and that LLVM therefore cannot do.
 
 mod collapse;
+pub mod fuse;
 mod hoist;
 mod indirect;
+pub mod interchange;
 mod lanes;
+pub mod nest;
 mod unit_stride;
 
 use oxfort_ir::visit::{Exprs, Visit};
-use oxfort_ir::{Alias, Expr, Loop, Module, Op, Place, Storage, Type, VarId, declared_in};
+use oxfort_ir::{Alias, Expr, Loop, Module, Op, Order, Place, Storage, Type, VarId, declared_in};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::{Context, Facts, Nest};
 
+/// LLVM unrolls an inner loop of no more iterations than this, which it could not if their number depended on a test.
+const UNROLLED: i128 = 16;
+
 pub fn optimise(module: &mut Module, level: u8) {
+    if level >= 3 {
+        interchange::all(module, &Facts::of(module));
+    }
     if level >= 2 {
         lanes::prepare(module, level >= 3);
     }
-    let facts = Facts::of(module);
+    let mut facts = Facts::of(module);
+    if level >= 3 {
+        fuse::loops(module, &facts);
+        facts = Facts::of(module);
+    }
     hoist::invariants(module, &facts);
     if level >= 2 {
-        collapse::columns(module, &facts);
+        collapse::columns(module, &facts, level >= 3);
     }
     unit_stride::version(module, &facts);
     indirect::leave_plain(module);
+}
+
+/// The loops of array operations are like this. Their indices have no value afterwards.
+fn is_counting(cx: Context, counted: &Loop) -> bool {
+    (counted.order, counted.first.as_int(), counted.step.as_int()) == (Order::Independent, Some(0), Some(1))
+        && cx.vars[counted.index].name.is_empty()
+        && counted.first.ty() == Type::I64
 }
 
 /// What a loop may change.

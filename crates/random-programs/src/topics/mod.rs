@@ -7,6 +7,7 @@ mod finalisers;
 mod formats;
 mod loop_bodies;
 mod loops;
+mod neighbours;
 mod objects;
 mod scalars;
 mod schedules;
@@ -23,13 +24,15 @@ pub struct Topic {
     weight: usize,
 }
 
-static TOPICS: [Topic; 13] = [
+static TOPICS: [Topic; 15] = [
     Topic { name: "arrays", write: arrays::serial, is_parallel: false, weight: 5 },
     Topic { name: "array-kernels", write: arrays::kernels, is_parallel: true, weight: 1 },
     Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 3 },
     Topic { name: "lanes", write: loops::lanes, is_parallel: false, weight: 2 },
     Topic { name: "parallel", write: loops::parallel, is_parallel: true, weight: 2 },
     Topic { name: "kernels", write: loops::kernels, is_parallel: true, weight: 1 },
+    Topic { name: "neighbours", write: neighbours::serial, is_parallel: false, weight: 1 },
+    Topic { name: "neighbour-regions", write: neighbours::parallel, is_parallel: true, weight: 1 },
     Topic { name: "scalars", write: scalars::write, is_parallel: false, weight: 1 },
     Topic { name: "calls", write: calls::write, is_parallel: false, weight: 1 },
     Topic { name: "strings", write: strings::write, is_parallel: false, weight: 1 },

@@ -8,6 +8,7 @@ use super::serial;
 use crate::analysis::scalars::VarSet;
 use crate::analysis::{Context, Facts};
 use crate::duplicate;
+use crate::loops::nest::{inner, is_idle};
 
 const COPIES: i128 = 4;
 /// The copies of a bigger body would not fit the registers.
@@ -26,15 +27,9 @@ pub fn all(module: &mut Module, facts: &Facts, tied: &VarSet, block: &mut Block)
     }
 }
 
-fn is_idle(stmt: &Stmt) -> bool {
-    matches!(stmt, Stmt::Declare(_) | Stmt::At(_))
-}
-
 /// The vector loop that is all of the body.
 fn lanes_of(outer: &Loop) -> Option<&Loop> {
-    let mut work = outer.body.iter().filter(|stmt| !is_idle(stmt));
-    let (Some(Stmt::Loop(lanes)), None) = (work.next(), work.next()) else { return None };
-    (lanes.order == Order::Vector).then_some(lanes)
+    inner(outer).filter(|lanes| lanes.order == Order::Vector)
 }
 
 fn suits(cx: Context, tied: &VarSet, outer: &Loop, before: &[Stmt]) -> bool {
