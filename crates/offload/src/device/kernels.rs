@@ -11,8 +11,8 @@ use oxfort_passes::exits;
 use super::mapping::Mapping;
 use crate::regions::scalar_clause;
 
-/// Declarations that the region's data clauses then need go to `out`.
-pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut Block) {
+/// Declarations that the region's data clauses then need go to `out`. Gives the scalars that the launches set.
+pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut Block) -> VarSet {
     let usage = scalars::usage(facts.with(&module.vars), &region.body);
     let changed = usage.iter().filter(|(_, usage)| usage.may_change()).map(|(var, _)| *var);
     let changed: VarSet = changed.collect();
@@ -39,8 +39,9 @@ pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut
         other => rest.push(other),
     });
     let clause = |var| if changed.contains(&var) { DataClause::Copy } else { DataClause::Create };
-    region.data.extend(passed.into_iter().map(|var| scalar_clause(&module.vars, var, clause(var))));
+    region.data.extend(passed.iter().map(|&var| scalar_clause(&module.vars, var, clause(var))));
     region.body = body;
+    &passed | &changed
 }
 
 fn has_launch(stmt: &Stmt) -> bool {

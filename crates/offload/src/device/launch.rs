@@ -42,6 +42,7 @@ fn reside(module: &mut Module, mapping: &mut Mapping, (var, bytes): (VarId, Expr
     module.vars[var].storage = Storage::Reference;
     out.push(Stmt::Bind(var, address.clone()));
     mapping.storage.insert(var, Expr::i64(0));
+    mapping.unknown.insert(var);
     Stmt::call("oxf_gpu_release", vec![address, mapping.queue()], Returned::Nothing)
 }
 
@@ -131,7 +132,9 @@ impl Launcher<'_> {
                 (false, true) => Results::None,
             };
             let affordable = geometry::gangs_affordable(dim, results, &pools);
-            given[dim] = geometry::gangs_wanted(&region, threads, &varying).min(affordable).max(Expr::i64(1));
+            given[dim] = geometry::gangs_wanted(&region, threads, &(&varying | &mapping.unknown))
+                .min(affordable)
+                .max(Expr::i64(1));
         }
         before.extend(counts.into_iter().zip(given).map(|(count, value)| Stmt::Let(count, value)));
         allocations.extend(pools.into_iter().map(|(pool, bytes)| Stmt::Temporary(pool, bytes * total.clone())));

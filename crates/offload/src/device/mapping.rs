@@ -16,6 +16,8 @@ pub struct Mapping {
     pub storage: FxHashMap<VarId, Expr>,
     /// The scalars among those that may not be on the device at all. Their distance is then 0.
     pub optional: VarSet,
+    /// Only the device has their values. For other data, the host's values will do to choose a number of gangs.
+    pub unknown: VarSet,
     /// For a descriptor or a pointer: the offset of each address in it, and how far its data is on the device.
     pub pointers: FxHashMap<VarId, Vec<(u64, Expr)>>,
 }

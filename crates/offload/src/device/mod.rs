@@ -83,12 +83,12 @@ pub fn offload(
 
 fn on_device(module: &mut Module, launcher: &mut Launcher, mut region: Compute) -> Block {
     let (mut body, at) = (Block::new(), region.at.clone());
-    if region.kind == ComputeKind::Kernels {
-        kernels::split(module, launcher.facts, &mut region, &mut body);
-    }
+    let is_split = region.kind == ComputeKind::Kernels;
+    let unknown = is_split.then(|| kernels::split(module, launcher.facts, &mut region, &mut body));
     let mapped = data::enter(module, &region.data, &region.queueing, &at, &mut body);
     let mut mapping = Mapping::new(&region.data, mapped.deltas, mapped.queue);
-    if region.kind == ComputeKind::Kernels {
+    if let Some(unknown) = unknown {
+        mapping.unknown = unknown;
         launcher.sequence(module, &mut mapping, &mut region.body);
         body.push(Stmt::Scope { body: region.body, cleanup: Block::new() });
     } else {

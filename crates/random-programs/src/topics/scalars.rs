@@ -116,7 +116,9 @@ fn bits(c: &Choices) -> Calculation {
     let mut forms =
         ["iand(#, #)", "ior(#, #)", "ieor(#, #)", "not(#)", "merge_bits(#, #, #)"].map(String::from).to_vec();
     for amount in [shift.to_string(), varying] {
-        forms.extend(["shiftl(#", "shiftr(#", "shifta(#", "dshiftl(#, #"].map(|start| format!("{start}, {amount})")));
+        forms.extend(["shiftl(#", "shiftr(#", "shifta(#"].map(|start| format!("{start}, {amount})")));
+        // gfortran crashes where DSHIFTL's operands are calls of ISHFTC.
+        forms.push(format!("ieor(#, dshiftl(Y, Z, {amount}))"));
         forms.extend([format!("ishft(#, -{amount})"), format!("ieor(#, maskl({amount}, {kind}))")]);
     }
     forms.extend(["ibset", "ibclr"].map(|name| format!("{name}(#, {position})")));
