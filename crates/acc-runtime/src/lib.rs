@@ -11,3 +11,4 @@ mod pool;
 pub mod present;
 mod processor;
 pub mod profile;
+mod relief;

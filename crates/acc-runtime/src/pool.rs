@@ -2,7 +2,7 @@
 //!
 //! A launch deals its gangs out to one slot for each thread. A thread takes gangs from its own slot first, so that the
 //! same data meets the same cache in launch after launch, and then from the others. Nobody ever waits for a thread that
-//! holds no gang, so a sleeping or preempted one delays nothing.
+//! holds no gang, so a sleeping or preempted one delays nothing; one that holds a gang gets [`relief`].
 //!
 //! Launches go through the slots forwards and backwards by turns. Each then starts with the data that the last left in
 //! the cache, where always going forwards would push all data out just before its next use.
@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use oxfort_runtime::error;
 
 use crate::launch::Job;
+use crate::relief::{self, Post};
 
 const MOST_THREADS: usize = 4096;
 /// Private arrays and routines' local variables live on the stack. Pages that are not touched cost nothing.
@@ -27,6 +28,8 @@ const SPINS: u32 = 2000;
 /// How long a thread that is at work on its slot is left alone. A gang that another takes finds its data in the wrong
 /// cache, in this launch and again in the next.
 const GRACE: Duration = Duration::from_micros(40);
+/// How often a waiting thread looks for a preempted one.
+const ROUND: Duration = Duration::from_micros(200);
 /// How long an idle thread stays awake.
 const PATIENCE: Duration = Duration::from_millis(2);
 
@@ -55,6 +58,7 @@ struct Slot {
     /// Written only while `unfinished` is 0, and read only by a thread that holds one of the slot's gangs.
     job: UnsafeCell<Option<Job>>,
     thread: OnceLock<Thread>,
+    post: Post,
 }
 
 // SAFETY: see `job`. A job's addresses are good until its launch returns, which is after all its gangs have run.
@@ -119,17 +123,21 @@ impl Slot {
 }
 
 /// Polls until `is_over`, or until `give_up` says so. Tells whether it is over.
-fn poll(is_over: impl Fn() -> bool, give_up: impl Fn(Instant) -> bool) -> bool {
+fn poll(slots: &[Slot], is_over: impl Fn() -> bool, give_up: impl Fn(Instant) -> bool) -> bool {
     for _ in 0..SPINS {
         if is_over() {
             return true;
         }
         std::hint::spin_loop();
     }
-    let start = Instant::now();
+    let (start, mut next_look) = (Instant::now(), ROUND);
     while !is_over() {
         if give_up(start) {
             return false;
+        }
+        if start.elapsed() >= next_look {
+            relief::lend_core(slots.iter().map(|slot| &slot.post), &is_over);
+            next_look = start.elapsed() + ROUND;
         }
         thread::yield_now();
     }
@@ -141,18 +149,20 @@ fn serve(slots: &[Slot], number: usize) {
     let own = &slots[number];
     let has_gangs = || !own.untaken().is_empty();
     loop {
-        if !poll(has_gangs, |start| start.elapsed() > PATIENCE) {
+        if !poll(slots, has_gangs, |start| start.elapsed() > PATIENCE) {
             own.is_asleep.store(true, SeqCst);
             if !has_gangs() {
                 thread::park();
             }
             own.is_asleep.store(false, Relaxed);
         }
-        if own.drain(true) {
-            for other in slots[number + 1..].iter().chain(&slots[..number]) {
-                other.drain(false);
+        own.post.during(|| {
+            if own.drain(true) {
+                for other in slots[number + 1..].iter().chain(&slots[..number]) {
+                    other.drain(false);
+                }
             }
-        }
+        });
     }
 }
 
@@ -181,11 +191,13 @@ pub fn run(job: Job) {
             slot.thread.get().into_iter().for_each(Thread::unpark);
         }
     }
-    for (number, slot) in slots.iter().enumerate() {
-        slot.drain(number == 0);
-    }
+    slots[0].post.during(|| {
+        for (number, slot) in slots.iter().enumerate() {
+            slot.drain(number == 0);
+        }
+    });
     for slot in slots {
-        poll(|| slot.unfinished.load(Acquire) == 0, |_| false);
+        poll(slots, || slot.unfinished.load(Acquire) == 0, |_| false);
     }
     IS_BUSY.store(false, Release);
 }
