@@ -188,6 +188,11 @@ pub fn is_one_gang(region: &Compute) -> bool {
     }
 }
 
+/// If not, a later loop may count on each gang having had the same iterations of an earlier one.
+pub fn has_one_gang_loop(region: &Compute) -> bool {
+    !region.calls_gang_routine && nest::outermost_gang_loops(&region.body).len() == 1
+}
+
 /// Gives the region a data clause for each shared scalar that it mentions. One that it only reads, and that no clause
 /// in sight names, need not be copied: it is used where it is.
 fn share(cx: Context, region: &mut Compute, shared: &VarSet, listed: &VarSet) {

@@ -48,7 +48,7 @@ pub fn outline(module: &mut Module, target: Target, level: u8) {
         let is_on_host = module.functions[position].side == oxfort_ir::Side::Host;
         if is_on_host && routine == Some(Level::Gang) && target == Target::Multicore {
             let gang = Gang::current(module, &mut body);
-            share::gang_loops(module, &mut body, gang);
+            share::gang_loops(module, &mut body, gang, false);
         }
         // Outside regions and routines, no one has decided which loops are independent.
         drop_directives(&module.vars, &mut body, routine.is_some(), &[]);
@@ -96,7 +96,7 @@ impl Backend {
             partials.loop_reductions(module, &mut region);
         }
         partials.region_reductions(module, &mut region);
-        schedule_loops(module, &mut region.body, (!is_alone).then_some(gang), &accumulators);
+        schedule_loops(module, &mut region, (!is_alone).then_some(gang), &accumulators);
         partials.last_values(module, &self.facts, &mut region.body, &sharing.handed_back);
         let after = partials.finish(module, &mut region.body, &mut before, false);
 
@@ -142,10 +142,11 @@ fn runs_across(innermost: &Loop) -> bool {
     nest::subscript_positions(&innermost.body, innermost.index).iter().any(|&position| position > 0)
 }
 
-fn schedule_loops(module: &mut Module, body: &mut Block, gang: Option<Gang>, accumulators: &[Accumulator]) {
+fn schedule_loops(module: &mut Module, region: &mut Compute, gang: Option<Gang>, accumulators: &[Accumulator]) {
+    let (is_free, body) = (regions::has_one_gang_loop(region) && region.num_gangs.is_empty(), &mut region.body);
     tile::all(module, body, &tile::Policy { pays: runs_across, edge: |_, size| size.max(SMALLEST_TILE) });
     if let Some(gang) = gang {
-        share::gang_loops(module, body, gang);
+        share::gang_loops(module, body, gang, is_free);
     }
     drop_directives(&module.vars, body, true, accumulators);
 }

@@ -11,8 +11,7 @@ use oxfort_passes::nest::{inner_mut, innermost, levels};
 use crate::nest;
 
 pub fn follow_memory(cx: Context, region: &mut Compute) {
-    // A later gang loop may count on each gang having had the same iterations of an earlier one.
-    let may_deal_anew = !region.calls_gang_routine && nest::outermost_gang_loops(&region.body).len() == 1;
+    let may_deal_anew = crate::regions::has_one_gang_loop(region);
     let Compute { data, body, .. } = region;
     // The last value of a shared scalar would depend on the order.
     let mut shared = Vec::from_iter(data.iter().filter_map(|item| item.place.root()));

@@ -2,7 +2,7 @@
 //! equal loops in a row need no barrier, and their data stays in one core's cache.
 
 use oxfort_ir::acc::LoopDirective;
-use oxfort_ir::visit::rewrite;
+use oxfort_ir::visit::{any_stmt, rewrite};
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type};
 
 use super::gang::Gang;
@@ -12,16 +12,20 @@ use crate::nest::{self, Axis};
 /// An innermost loop with no more iterations than this, by constant bounds, is worth more unrolled than collapsed.
 const UNROLLED: i128 = 16;
 
-pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang) {
+/// The rows that are unrolled and jammed together.
+const JAMMED: i64 = 4;
+
+/// If `is_free`, no other loop must be dealt out in the same way.
+pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang, is_free: bool) {
     rewrite(block, &mut |stmt, out| match stmt {
         Stmt::Loop(counted) if let Some(dim) = counted.directive.as_ref().and_then(|directive| directive.gang) => {
-            share(module, *counted, [gang.index(dim), gang.count(dim)], out);
+            share(module, *counted, [gang.index(dim), gang.count(dim)], is_free, out);
         }
         other => out.push(other),
     });
 }
 
-fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut Block) {
+fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], is_free: bool, out: &mut Block) {
     let LoopDirective { depth, chunk, .. } = counted.directive.as_deref().expect("a gang loop has a directive").clone();
     let is_worth =
         |inner: &Loop| nest::is_parallel(inner) && inner.trips().as_int().is_none_or(|trips| trips > UNROLLED);
@@ -36,15 +40,40 @@ fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], out: &mut
         let chunks = Loop::new(start, gang * chunk.clone(), total - one(), gangs * chunk, Order::Sequential, body);
         return out.extend([Stmt::Declare(start), chunks.into()]);
     }
-    let each = fix(module, gangs.clone().equals(one()).select(total.clone(), total.clone() / gangs.clone()), out);
-    let extra = fix(module, total.clone() - each.clone() * gangs, out);
-    let edge = |gang: Expr| gang.clone() * each.clone() + gang.min(extra.clone());
-    let [start, end] = [edge(gang.clone()), edge(gang + one())].map(|edge| fix(module, edge, out));
+    let rows = match &axes[..] {
+        [_, .., row] => Some(row.trips.clone()),
+        _ => any_stmt(&innermost.body, &mut |stmt| matches!(stmt, Stmt::Loop(_))).then(one),
+    };
+    let [start, end] = match rows.filter(|_| is_free) {
+        Some(row) => whole_rows(module, [total.clone(), row], [gang, gangs], out),
+        None => equal_part(module, total.clone(), [gang, gangs], out),
+    };
     // Even a loop with no iterations sets its index.
     let sets_index = Expr::bool(axes.len() == 1) & total.equals(Expr::i64(0));
     let (has_work, mut then) = (start.clone().lt(end.clone()) | sets_index, Block::new());
     run_range(module, &axes, innermost, [start, end], &mut then);
     out.push(Stmt::when(has_work, then));
+}
+
+/// Where a gang's part of `total` things starts and ends.
+fn equal_part(module: &mut Module, total: Expr, [gang, gangs]: [Expr; 2], out: &mut Block) -> [Expr; 2] {
+    let each =
+        fix(module, gangs.clone().equals(Expr::i64(1)).select(total.clone(), total.clone() / gangs.clone()), out);
+    let extra = fix(module, total - each.clone() * gangs, out);
+    let edge = |gang: Expr| gang.clone() * each.clone() + gang.min(extra.clone());
+    [edge(gang.clone()), edge(gang + Expr::i64(1))].map(|edge| fix(module, edge, out))
+}
+
+/// The same in groups of rows, where there are so many gangs and groups that the threads still get equal work.
+fn whole_rows(module: &mut Module, [total, row]: [Expr; 2], [gang, gangs]: [Expr; 2], out: &mut Block) -> [Expr; 2] {
+    let group = (row * Expr::i64(JAMMED)).max(Expr::i64(1));
+    let is_plenty = gangs.clone().ge(Expr::i64(16)) & total.clone().ge(group.clone() * gangs.clone() * Expr::i64(2));
+    let (is_plenty, groups) =
+        (fix(module, is_plenty, out), (total.clone() + group.clone() - Expr::i64(1)) / group.clone());
+    let edge = |gang: Expr| (gang * groups.clone() / gangs.clone() * group.clone()).min(total.clone());
+    let [start, end] = equal_part(module, total.clone(), [gang.clone(), gangs.clone()], out);
+    [(gang.clone(), start), (gang + Expr::i64(1), end)]
+        .map(|(gang, otherwise)| fix(module, is_plenty.clone().select(edge(gang), otherwise), out))
 }
 
 /// Runs the nest's iterations from `start` up to `end`, plane by plane. No row takes a division.
