@@ -30,7 +30,7 @@ pub use op::Op;
 pub use reduce::ReduceOp;
 pub use stmt::{
     Accumulator, Arg, Atomic, Block, Call, Case, Dimension, Forall, Label, Loop, Order, Returned, Source, Stmt,
-    declared_in,
+    declared_in, exits,
 };
 pub use types::{Record, Type};
 pub use var::{Alias, Storage, Var, VarId, VarType, Variables};

@@ -240,6 +240,18 @@ impl From<Loop> for Stmt {
     }
 }
 
+/// The labels outside `block` that it jumps to, each once.
+pub fn exits(block: &[Stmt]) -> Vec<Label> {
+    let (mut targets, mut skipped) = (Vec::new(), rustc_hash::FxHashSet::default());
+    crate::visit::each_stmt(block, &mut |stmt| match stmt {
+        Stmt::Label(label) => skipped.extend([*label]),
+        Stmt::Goto(label) => targets.push(*label),
+        _ => {}
+    });
+    targets.retain(|&label| skipped.insert(label));
+    targets
+}
+
 /// The variables that are declared in `block`, at any depth.
 pub fn declared_in(block: &[Stmt]) -> Vec<VarId> {
     fn reduction_indices(reductions: &[acc::Reduction]) -> impl Iterator<Item = VarId> {

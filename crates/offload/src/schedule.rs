@@ -135,7 +135,7 @@ impl Scheduler<'_> {
         carried: &VarSet,
     ) -> Option<String> {
         let name = |var: VarId| Some(&self.cx.vars[var].name).filter(|name| !name.is_empty());
-        if !oxfort_passes::exits(&counted.body).is_empty() {
+        if !oxfort_ir::exits(&counted.body).is_empty() {
             return Some("a jump leaves it".into());
         }
         if let Some(&var) = carried.first() {

@@ -1,9 +1,9 @@
 //! Runs each scope's clean-up on every edge that leaves it. The clean-up stands once: a jump that leaves the scope
 //! notes where it is bound, and goes on from there afterwards.
 
-use oxfort_ir::visit::{each_stmt, rewrite};
-use oxfort_ir::{Block, Case, Expr, Label, Module, Stmt, Type, VarId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use oxfort_ir::visit::rewrite;
+use oxfort_ir::{Block, Case, Expr, Label, Module, Stmt, Type, VarId, exits};
+use rustc_hash::FxHashMap;
 
 pub fn run_on_exits(module: &mut Module) {
     module.change_bodies(|module, _, mut body| {
@@ -14,18 +14,6 @@ pub fn run_on_exits(module: &mut Module) {
         });
         body
     });
-}
-
-/// The labels outside `block` that it jumps to, each once.
-pub fn exits(block: &[Stmt]) -> Vec<Label> {
-    let (mut targets, mut skipped) = (Vec::new(), FxHashSet::default());
-    each_stmt(block, &mut |stmt| match stmt {
-        Stmt::Label(label) => skipped.extend([*label]),
-        Stmt::Goto(label) => targets.push(*label),
-        _ => {}
-    });
-    targets.retain(|&label| skipped.insert(label));
-    targets
 }
 
 /// Sends each jump that leaves `body` to its end instead. If there is any, gives the variable that then tells which it

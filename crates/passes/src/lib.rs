@@ -13,7 +13,7 @@ mod temporaries;
 
 use oxfort_ir::{Module, Stage};
 
-pub use cleanup::{divert_exits, exits};
+pub use cleanup::divert_exits;
 pub use duplicate::duplicate;
 pub use loops::{fuse, interchange, nest};
 

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use inkwell::IntPredicate::{SLT, ULT};
 use inkwell::values::InstructionOpcode::{Add, Mul, Or, Xor};
-use oxfort_ir::visit::each_stmt;
 use oxfort_ir::{Block, Expr, Label, Loop, Op, Place, Stmt, Type, VarId};
 
 use super::shape::{Role, Shape, Shapes, UNIFORM};
@@ -45,15 +44,8 @@ pub fn block<'c>(s: &mut Strip<'_, '_, 'c>, b: &mut Body<'_, 'c>, block: &[Stmt]
     b.variables.leave(mark);
 }
 
-/// The labels outside a statement that it jumps to.
 fn exits(statement: &Stmt) -> Vec<Label> {
-    let mut targets = Vec::new();
-    each_stmt(std::slice::from_ref(statement), &mut |inner| match inner {
-        Stmt::Goto(label) if !targets.contains(label) => targets.push(*label),
-        Stmt::Label(label) => targets.retain(|other| other != label),
-        _ => {}
-    });
-    targets
+    oxfort_ir::exits(std::slice::from_ref(statement))
 }
 
 /// The lanes of `mask` that have not jumped to any of `labels`.

@@ -77,10 +77,12 @@ impl Tally<'_, '_, '_> {
             }
             _ => indirect,
         };
-        // What inner loops leave alone is read ahead of them.
+        // What inner loops leave alone is read ahead of them, once the short ones are unrolled.
         let address = place.clone().address();
         let moves = |index| address.mentions(|var| var == index || self.may_change(var));
-        let repeats: f64 = self.inner.iter().rev().take_while(|it| !moves(it.0)).map(|it| it.1).product();
+        let is_kept = |&&(index, trips): &&(VarId, f64)| trips > UNROLLED || !moves(index);
+        let repeats: f64 =
+            self.inner.iter().rev().filter(is_kept).take_while(|it| !moves(it.0)).map(|it| it.1).product();
         let crosses = self.inner.last().is_some_and(|&(index, trips)| trips > UNROLLED && runs_across(place, index));
         self.add(lanes / repeats, if crosses { 2.0 } else { 1.0 } / repeats);
     }

@@ -62,7 +62,7 @@ fn registers(work: &Work, simd: Simd) -> u32 {
         FOR_FOUR_REGISTERS..FOR_TWO_REGISTERS => 2,
         _ => 1,
     };
-    // What inner loops carry should stay in registers.
-    let room = if simd == Simd::Avx512 { 24 } else { 12 } / work.carried.len().max(1);
+    // What loops carry should stay in registers.
+    let room = if simd == Simd::Avx512 { 24 } else { 10 } / work.carried.len().max(1);
     wanted.min(1 << room.max(1).ilog2())
 }

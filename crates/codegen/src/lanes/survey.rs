@@ -18,7 +18,7 @@ pub struct Work {
     /// An elementary function is a long chain of operations that wait for each other.
     pub has_function: bool,
     pub has_loop: bool,
-    /// The reals that inner loops update.
+    /// The loop's accumulators, and the reals that inner loops update.
     pub carried: FxHashSet<VarId>,
     /// The size of the widest real, and at least 4.
     pub widest: u64,
@@ -37,6 +37,7 @@ pub fn of<'a>(vars: &'a Variables, counted: &Loop) -> Option<(Shapes<'a>, Work)>
         vars[counted.index].storage == Storage::Automatic && matches!(counted.first.ty(), Type::I32 | Type::I64);
     let mut survey = Survey { shapes, work, own, mentioned, ended, ahead, units, depth, is_possible };
     counted.accumulators.iter().filter_map(|it| vars[it.var].scalar()).for_each(|ty| survey.see(ty));
+    survey.work.carried.extend(counted.accumulators.iter().map(|it| it.var));
     survey.block(&counted.body);
     survey.work.bytes = survey.units.keys().filter_map(|&var| Some(vars[var].layout()?.0)).sum();
     survey.is_possible.then_some((survey.shapes, survey.work))

@@ -3,10 +3,9 @@
 
 use oxfort_ir::acc::{Compute, ComputeKind, DataClause};
 use oxfort_ir::visit::{Exprs, Rename, Vars, Visit, VisitMut, any_stmt, each_stmt_mut, rewrite};
-use oxfort_ir::{Block, Expr, Location, Module, Stmt, VarId, declared_in};
+use oxfort_ir::{Block, Expr, Location, Module, Stmt, VarId, declared_in, exits};
 use oxfort_passes::analysis::scalars::{self, VarSet};
 use oxfort_passes::analysis::{Facts, Nest};
-use oxfort_passes::exits;
 
 use super::mapping::Mapping;
 use crate::regions::scalar_clause;

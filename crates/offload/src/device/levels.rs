@@ -82,7 +82,7 @@ impl Levels<'_> {
             && counted.order == Order::Independent
             && counted.directive.is_none()
             && !any_stmt(&counted.body, &mut is_independent)
-            && oxfort_passes::exits(&counted.body).is_empty();
+            && oxfort_ir::exits(&counted.body).is_empty();
         let usage = is_candidate.then(|| scalars::usage(self.cx, &counted.body))?;
         let is_accumulator = |var| counted.accumulators.iter().any(|it| it.var == var);
         let changed = usage.into_iter().filter(|(var, usage)| usage.may_change() && !is_accumulator(*var));

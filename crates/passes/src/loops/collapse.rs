@@ -4,7 +4,9 @@
 //! Mostly there is no second version: a test at run time gives the inner loop all the iterations, and the outer loop one.
 
 use oxfort_ir::visit::{Visit, any_stmt, rewrite};
-use oxfort_ir::{Alias, Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Subscript, Type, VarId, declared_in};
+use oxfort_ir::{
+    Alias, Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Subscript, Type, VarId, declared_in, exits,
+};
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +14,8 @@ use super::nest::{inner, inner_mut};
 use super::{Changes, UNROLLED, cannot_fail, is_counting};
 use crate::analysis::scalars::{self, VarSet};
 use crate::analysis::{Context, Facts, Nest};
+use crate::duplicate;
 use crate::frame::Ties;
-use crate::{duplicate, exits};
 
 /// Array operations and vector loops are always looked at, and with `finds_more` the program's other loops too.
 pub fn columns(module: &mut Module, facts: &Facts, finds_more: bool) {

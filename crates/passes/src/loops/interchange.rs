@@ -1,13 +1,12 @@
 //! Reorders the loops of a perfect nest whose innermost loop runs across its arrays, so that it runs along them.
 
 use oxfort_ir::visit::{Exprs, Visit, any_stmt, each_stmt, each_stmt_mut};
-use oxfort_ir::{Alias, Block, Expr, Function, Loop, Module, Op, Order, Place, Side, Stmt, VarId, declared_in};
+use oxfort_ir::{Alias, Block, Expr, Function, Loop, Module, Op, Order, Place, Side, Stmt, VarId, declared_in, exits};
 
 use super::nest::{inner, inner_mut, innermost, levels};
 use super::{Changes, UNROLLED};
 use crate::analysis::scalars::{self, VarSet};
 use crate::analysis::{Context, Facts, Nest};
-use crate::exits;
 use crate::frame::Ties;
 
 /// Each nest takes a walk through its whole function.

@@ -7,18 +7,19 @@ mod forward;
 mod inline;
 mod jam;
 mod serial;
+mod sink;
 mod sweep;
 
 use oxfort_ir::visit::{Rename, VisitMut, any_stmt, each_stmt, each_stmt_mut, rewrite};
-use oxfort_ir::{Accumulator, Alias, Block, Expr, Function, Loop, Module, Order, Side, Stmt, Type, VarId};
+use oxfort_ir::{Accumulator, Alias, Block, Expr, Function, Loop, Module, Order, Side, Stmt, Type, VarId, exits};
 use rustc_hash::FxHashMap;
 
 use self::inline::Inliner;
 use super::{Changes, cannot_fail};
 use crate::analysis::scalars::{self, VarSet};
 use crate::analysis::{Context, Facts};
+use crate::duplicate;
 use crate::frame::Ties;
-use crate::{duplicate, exits};
 
 /// Each loop takes a walk through its whole function.
 const MOST_LOOPS: usize = 200;
@@ -146,6 +147,7 @@ fn make_ready(module: &mut Module, facts: &Facts, counted: &mut Loop, scalars: S
     (counted.order, counted.accumulators) = (Order::Vector, scalars.accumulators);
     forward::integers(module, facts, counted);
     sweep::unread(&mut counted.body);
+    sink::stores(module, facts, &mut counted.body);
 }
 
 /// Lanes need their temporaries' sizes to be constant. So a vector loop with others gets a version for when they are small.
