@@ -7,7 +7,7 @@ module trees
   end type
   type :: cell
     real(dp) :: middle(2), side, mass = 0, centre(2) = 0
-    type(link) :: quarters(0:3)
+    type(link) :: quarters(0:3) = link()
   end type
 contains
   recursive subroutine insert(tree, place)

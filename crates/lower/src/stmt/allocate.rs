@@ -102,7 +102,10 @@ fn allocate_one(cx: &mut Cx, item: &Allocation, model: &Model, outcome: &Outcome
         None => holder.element(cx),
     };
     let lengths: Vec<_> = item.lengths.iter().map(|length| expr::index(cx, length)).collect();
-    let dim = |(lower, upper): &(_, _)| Dim::between(expr::index(cx, lower), expr::index(cx, upper));
+    let dim = |(lower, upper): &(_, _)| {
+        let [lower, upper] = [lower, upper].map(|bound| expr::index(cx, bound));
+        Dim::requested(&mut cx.ir, lower, upper)
+    };
     let mut dims: Vec<_> = item.bounds.iter().map(dim).collect();
     if dims.is_empty() && holder.rank != Some(0) {
         dims = model.dims.clone();

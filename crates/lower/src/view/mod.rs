@@ -87,6 +87,20 @@ impl Dim {
         Dim { extent: span(lower.clone(), upper), lower }
     }
 
+    /// Like `between`, but an extent that would overflow becomes the largest, for which there is no room.
+    pub fn requested(ir: &mut Builder, lower: Expr, upper: Expr) -> Dim {
+        let is_narrow = |bound: &Expr| match bound {
+            Expr::Op(ir::Op::Convert, _, given) => given[0].ty() < ir::Type::I64,
+            _ => bound.as_int().is_some_and(|value| i32::try_from(value).is_ok()),
+        };
+        if lower.as_int() == Some(1) || (is_narrow(&lower) && is_narrow(&upper)) {
+            return Dim::between(lower, upper);
+        }
+        let (lower, upper, wide) = (ir.fix(lower), ir.fix(upper), |bound: Expr| bound.convert(ir::Type::I128));
+        let count = wide(upper) - wide(lower.clone()) + wide(Expr::i64(1));
+        Dim { lower, extent: count.max(wide(Expr::i64(0))).min(wide(Expr::i64(i64::MAX))).convert(ir::Type::I64) }
+    }
+
     pub fn upper(&self) -> Expr {
         self.extent.clone() + (self.lower.clone() - Expr::i64(1))
     }

@@ -116,14 +116,13 @@ fn bits(c: &Choices) -> Calculation {
     let mut forms =
         ["iand(#, #)", "ior(#, #)", "ieor(#, #)", "not(#)", "merge_bits(#, #, #)"].map(String::from).to_vec();
     for amount in [shift.to_string(), varying] {
-        forms.extend(["shiftl(#", "shiftr(#", "shifta(#"].map(|start| format!("{start}, {amount})")));
-        // gfortran crashes where DSHIFTL's operands are calls of ISHFTC.
-        forms.push(format!("ieor(#, dshiftl(Y, Z, {amount}))"));
+        forms.extend(["shiftl(#", "shiftr(#", "shifta(#", "dshiftl(#, #"].map(|start| format!("{start}, {amount})")));
         forms.extend([format!("ishft(#, -{amount})"), format!("ieor(#, maskl({amount}, {kind}))")]);
     }
     forms.extend(["ibset", "ibclr"].map(|name| format!("{name}(#, {position})")));
     forms.push(format!("ibits(#, {position}, {})", c.int(0..=width - position)));
-    forms.push(format!("ishftc(#, {}, {field})", c.int(-field..=field)));
+    // gfortran crashes where a call of ISHFTC is the first operand of some other functions.
+    forms.push(format!("ieor(X, ishftc(#, {}, {field}))", c.int(-field..=field)));
     forms.extend(["bge(#, #)", "blt(#, #)", "btest(#, 3)"].map(|test| format!("merge(#, #, {test})")));
     let (result, count) = (nested(c, &forms, 2), c.pick(&["popcnt", "poppar", "leadz", "trailz"]));
     (format!("integer({kind})"), [value(), value(), value()], format!("{result}, {count}({result})"))

@@ -15,6 +15,8 @@ use super::{Arith, ArithError, Class};
 ///
 /// The operators are IEEE's, and need operands of one kind. They give infinities and NaNs; see [`Real::check`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// Padded, two of these would set the size of every expression, and make each move of one a call of `memcpy`.
+#[repr(Rust, packed)]
 pub struct Real {
     bits: u128,
     kind: u8,

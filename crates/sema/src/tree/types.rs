@@ -158,7 +158,7 @@ impl Shape {
     }
 
     pub fn is_scalar(&self) -> bool {
-        *self == Shape::SCALAR
+        matches!(self, Shape::Ranked(extents) if extents.is_empty())
     }
 
     /// The extents, if all are constant.

@@ -101,8 +101,7 @@ pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
 }
 
 pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyDocument> {
-    let mut stored = Vec::with_capacity(16 * facts.occurrences.len());
-    postcard::to_extend(facts, &mut stored)?;
+    let stored = postcard::to_vec(facts)?;
     let Wording { list, order } = Wording::of(text);
     let mut document = TantivyDocument::with_capacity(2 * list.len() + order.len() + stored.len() * 3 / 2);
     let mut add = |field: Field, text: &str| document.add_text(field.handle(), text);
