@@ -6,12 +6,15 @@ use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, VarId};
 
 use crate::launch::fix;
 
-/// The loop that is all of `counted`'s body but for declarations, if its bounds are the same in each iteration.
-pub fn tight_inner(counted: &Loop) -> Option<&Loop> {
-    let inner = oxfort_passes::nest::inner(counted)?;
-    let is_rectangular =
-        [&inner.first, &inner.last, &inner.step].iter().all(|it| !it.mentions(|var| var == counted.index));
-    is_rectangular.then_some(inner)
+/// `outer` and the loops that are tightly nested in it, as far as their bounds depend on none of the indices.
+pub fn rectangle(outer: &Loop) -> impl Iterator<Item = &Loop> {
+    let mut indices = Vec::new();
+    oxfort_passes::nest::levels(outer).take_while(move |level| {
+        let is_fixed =
+            [&level.first, &level.last, &level.step].iter().all(|it| !it.mentions(|var| indices.contains(&var)));
+        indices.push(level.index);
+        is_fixed
+    })
 }
 
 /// The first loop directly in `counted`'s body, which is the next of those that a directive is associated with.
@@ -101,7 +104,7 @@ pub fn peel(
     out: &mut Block,
 ) -> (Vec<Axis>, Loop) {
     let mut axes = vec![Axis::new(module, &counted, out)];
-    while axes.len() < depth as usize && tight_inner(&counted).is_some_and(&is_worth) {
+    for _ in 0..rectangle(&counted).take(depth as usize).skip(1).take_while(|inner| is_worth(inner)).count() {
         for stmt in std::mem::take(&mut counted.body) {
             match stmt {
                 Stmt::Loop(inner) => counted = *inner,

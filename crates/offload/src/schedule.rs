@@ -210,10 +210,10 @@ impl Scheduler<'_> {
 
     /// How many loops `kernels` shares among the gangs as one. The innermost of a nest stays whole, for the lanes.
     fn collapsible(&self, counted: &Loop) -> u32 {
-        let inner = nest::tight_inner(counted).filter(|inner| nest::is_parallel(inner));
         let has_loops = |inner: &Loop| any_stmt(&inner.body, &mut |stmt| matches!(stmt, Stmt::Loop(_)));
         let is_free = |inner: &Loop| [counted.index, inner.index].iter().all(|index| !self.shared.contains(index));
-        inner.filter(|inner| has_loops(inner) && is_free(inner)).map_or(1, |inner| 1 + self.collapsible(inner))
+        let joins = |inner: &&Loop| nest::is_parallel(inner) && has_loops(inner) && is_free(inner);
+        1 + nest::rectangle(counted).skip(1).take_while(joins).count() as u32
     }
 
     fn describe(

@@ -25,9 +25,7 @@ pub fn all(module: &mut Module, block: &mut Block, policy: &Policy) {
 /// Of a tight nest of several parallel loops that has a `tile` clause.
 fn innermost(counted: &Loop) -> Option<&Loop> {
     let sizes = counted.directive.as_ref().filter(|_| nest::is_parallel(counted))?.tile.len();
-    (1..sizes)
-        .try_fold(counted, |outer, _| nest::tight_inner(outer).filter(|it| nest::is_parallel(it)))
-        .filter(|_| sizes > 1)
+    nest::rectangle(counted).take_while(|it| nest::is_parallel(it)).nth(sizes.checked_sub(1)?).filter(|_| sizes > 1)
 }
 
 fn tile(module: &mut Module, counted: Loop, policy: &Policy, out: &mut Block) {

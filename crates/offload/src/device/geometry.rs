@@ -43,8 +43,7 @@ pub fn gangs_wanted(region: &Compute, threads: u32, varying: &VarSet) -> Expr {
         |counted: &Loop| region.body.iter().any(|it| matches!(it, Stmt::Loop(top) if std::ptr::eq(&**top, counted)));
     let wanted = |counted: &Loop| {
         let directive = counted.directive.as_ref()?;
-        let chain =
-            std::iter::successors(Some(counted), |outer| nest::tight_inner(outer)).take(directive.depth as usize);
+        let chain = nest::rectangle(counted).take(directive.depth as usize);
         let trips = chain.map(|it| trips_before(it, varying, !is_at_top(counted)));
         let total = trips.collect::<Option<Vec<_>>>()?.into_iter().reduce(|a, b| a * b)?;
         let in_a_gang = match (directive.vector, directive.worker) {

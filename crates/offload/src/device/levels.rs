@@ -56,7 +56,8 @@ impl Levels<'_> {
             counted.directive = self.array_operation(counted).filter(|_| team != Team::Thread).map(Box::new);
         }
         let Some(mut directive) = counted.directive.take() else { return self.assign(&mut counted.body, team) };
-        let wanted = directive.depth.max(self.mergeable(&directive, counted));
+        let possible = 1 + nest::rectangle(counted).skip(1).take_while(|inner| nest::is_parallel(inner)).count() as u32;
+        let wanted = directive.depth.max(self.mergeable(&directive, counted)).min(possible);
         directive.depth = 1;
         let body = absorb(&mut directive, counted, wanted);
 
@@ -97,16 +98,16 @@ impl Levels<'_> {
     fn mergeable(&self, directive: &LoopDirective, counted: &Loop) -> u32 {
         let is_plain =
             |inner: &&Loop| nest::is_parallel(inner) && inner.directive.as_ref().is_some_and(|it| it.gang.is_none());
-        let chain = std::iter::successors(Some(counted), |outer| nest::tight_inner(outer).filter(is_plain));
+        let chain = std::iter::once(counted).chain(nest::rectangle(counted).skip(1).take_while(is_plain));
         let lanes = chain.map(|it| it.directive.as_ref().is_some_and(|it| it.vector)).position(|is_vector| is_vector);
         let may_merge = self.may_merge && directive.gang.is_some() && directive.chunk.is_none();
         lanes.filter(|_| may_merge).map_or(1, |position| position as u32 + 1)
     }
 }
 
-/// Takes the directives of the tightly nested parallel loops, up to `depth` in all, into `directive`. Gives their body.
+/// Takes the directives of the tightly nested parallel loops, `depth` in all, into `directive`. Gives their body.
 fn absorb<'a>(directive: &mut LoopDirective, counted: &'a mut Loop, depth: u32) -> &'a mut Block {
-    if directive.depth >= depth || !nest::tight_inner(counted).is_some_and(nest::is_parallel) {
+    if directive.depth >= depth {
         return &mut counted.body;
     }
     let inner = nest::associated(counted).expect("the nest is tight");
