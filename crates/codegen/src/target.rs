@@ -123,7 +123,9 @@ impl Processor {
                 asm_parser: false,
                 disassembler: false,
                 ..Default::default()
-            })
+            });
+            // The loop that probes a large frame overwrites `r11`, which may be live where LLVM moves a prologue to.
+            crate::llvm::set_option(c"-enable-shrink-wrap=false");
         });
         let level = match level {
             0 => OptimizationLevel::None,

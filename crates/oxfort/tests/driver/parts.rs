@@ -1,4 +1,4 @@
-//! Big files, whose objects are made in parts, and long procedures, which are cut into stretches.
+//! Big files, whose objects are made in parts, long procedures, which are cut into stretches, and large frames.
 
 use crate::folder::Folder;
 
@@ -63,4 +63,14 @@ fn a_long_procedure_gives_the_same_in_stretches() {
     let [whole, cut] = ["-O0", "-O1"].map(|level| folder.shell(&format!("$FC {level} long.f90 && ./a.out")));
     assert!(whole.ends_with("\n750\n"), "{whole}");
     assert_eq!(whole, cut);
+}
+
+/// The loop that probes the stack overwrites a register, so no value may be in that yet.
+#[test]
+fn a_large_frame_is_made_before_anything_else() {
+    let source = "subroutine s(n)\nreal, dimension(4000) :: a, b, c\nif (n < 1) return\ncall t(a, b, c)\nend\n";
+    let folder = Folder::with(&[("s.f90", source)]);
+    folder.build("-O2 -frecursive -S s.f90");
+    let assembly = folder.read("s.s");
+    assert!(assembly.find("%r11").unwrap() < assembly.find("(%rdi)").unwrap(), "{assembly}");
 }
