@@ -2,7 +2,7 @@
 
 use oxfort_ir::acc::{Compute, ComputeKind, DataClause, DataItem, Level, Reduction};
 use oxfort_ir::visit::{each_stmt_mut, rewrite};
-use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, declared_in};
+use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Storage, Type, VarType, declared_in};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 
@@ -28,6 +28,20 @@ fn locate_launches(block: &mut Block, start: &Location) {
             Stmt::At(here) => at = here.clone(),
             Stmt::Compute(launch) => launch.body.insert(0, Stmt::At(at.clone())),
             _ => stmt.blocks_mut().for_each(|inner| locate_launches(inner, &at)),
+        }
+    }
+}
+
+/// What `kernels` declares between its launches lies in the host's frame. As a temporary, it is known to be the device's.
+fn announce_storage(module: &mut Module, block: &mut Block) {
+    for stmt in block {
+        match *stmt {
+            Stmt::Declare(var) if let VarType::Bytes { size, .. } = module.vars[var].ty => {
+                module.vars[var].storage = Storage::Reference;
+                *stmt = Stmt::Temporary(var, Expr::size(size));
+            }
+            Stmt::Compute(_) => {}
+            _ => stmt.blocks_mut().for_each(|inner| announce_storage(module, inner)),
         }
     }
 }
@@ -94,6 +108,9 @@ impl Regions<'_> {
             out.push(call("gangs", vec![self.checks.sites.named(module, &at, "")]));
             region.body.insert(0, call("next", Vec::new()));
             is_shared = true;
+        }
+        if region.kind == ComputeKind::Kernels {
+            announce_storage(module, &mut region.body);
         }
         locate_launches(&mut region.body, &at);
         region.body.insert(0, Stmt::At(at.clone()));
