@@ -64,10 +64,12 @@ fn equal_part(module: &mut Module, total: Expr, [gang, gangs]: [Expr; 2], out: &
     [edge(gang.clone()), edge(gang + Expr::i64(1))].map(|edge| fix(module, edge, out))
 }
 
-/// The same in groups of rows, where there are so many gangs and groups that the threads still get equal work.
+/// The same in rows or groups of rows, where there are so many gangs and groups that the threads still get equal work.
 fn whole_rows(module: &mut Module, [total, row]: [Expr; 2], [gang, gangs]: [Expr; 2], out: &mut Block) -> [Expr; 2] {
-    let group = (row * Expr::i64(JAMMED)).max(Expr::i64(1));
-    let is_plenty = gangs.clone().ge(Expr::i64(16)) & total.clone().ge(group.clone() * gangs.clone() * Expr::i64(2));
+    let has_two_each = |size: Expr| total.clone().ge(size * gangs.clone() * Expr::i64(2));
+    let (row, jammed) = (row.clone().max(Expr::i64(1)), (row * Expr::i64(JAMMED)).max(Expr::i64(1)));
+    let group = fix(module, has_two_each(jammed.clone()).select(jammed, row), out);
+    let is_plenty = gangs.clone().ge(Expr::i64(16)) & has_two_each(group.clone());
     let (is_plenty, groups) =
         (fix(module, is_plenty, out), (total.clone() + group.clone() - Expr::i64(1)) / group.clone());
     let edge = |gang: Expr| (gang * groups.clone() / gangs.clone() * group.clone()).min(total.clone());
