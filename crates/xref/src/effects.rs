@@ -46,13 +46,14 @@ pub struct Summary {
     pub dummies: Vec<(Dummy, Effect)>,
     /// Each of those that is passed on, after the dummy that it is passed to.
     pub forwarded: Vec<(Dummy, Dummy)>,
-    /// The names that are passed to dummies, by entity.
-    pub arguments: Vec<(Name, Vec<Dummy>)>,
+    /// The name of each entity that is passed, with how many of `receivers` are its own.
+    pub arguments: Vec<(Name, usize)>,
+    pub receivers: Vec<Dummy>,
 }
 
-/// The effects on all dummies, in the dummies' order.
+/// The effects on all dummies.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Effects(Vec<(Dummy, Effect)>);
+pub struct Effects(FxHashMap<Dummy, Effect>);
 
 impl Effects {
     /// Of a procedure that the tree defines twice, both definitions count.
@@ -73,13 +74,11 @@ impl Effects {
                 }
             }
         }
-        let mut effects = Vec::from_iter(effects);
-        effects.sort_unstable();
         Effects(effects)
     }
 
     fn on(&self, dummy: Dummy) -> Effect {
-        self.0.binary_search_by_key(&dummy, |it| it.0).map_or(Effect::Unknown, |position| self.0[position].1)
+        self.0.get(&dummy).copied().unwrap_or(Effect::Unknown)
     }
 
     /// Gives a file's arguments their roles.
@@ -93,8 +92,9 @@ impl Effects {
 
     /// The names that a file writes by passing them.
     pub fn written(&self, summary: &Summary) -> Vec<(Name, Effect)> {
-        let written = |(name, dummies): &(Name, Vec<Dummy>)| {
-            let effect = dummies.iter().map(|&dummy| self.on(dummy)).max()?;
+        let mut receivers = summary.receivers.iter();
+        let written = |(name, count): &(Name, usize)| {
+            let effect = receivers.by_ref().take(*count).map(|&dummy| self.on(dummy)).max()?;
             (effect >= Effect::Written).then(|| (name.clone(), effect))
         };
         summary.arguments.iter().filter_map(written).collect()

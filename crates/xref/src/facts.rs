@@ -14,6 +14,7 @@ pub struct Facts {
     pub language: Language,
     pub entities: Vec<Entity>,
     /// In the order of the text. Of several at one place, the last is the most specific.
+    #[serde(with = "terse")]
     pub occurrences: Vec<Occurrence>,
     /// The procedures, modules and programs, each before those that it contains.
     pub regions: Vec<Region>,
@@ -65,7 +66,7 @@ pub enum Role {
     Defined,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Occurrence {
     pub range: Range<usize>,
     pub entity: usize,
@@ -150,5 +151,29 @@ impl Facts {
         let role = (occurrence.role != Role::Named).then(|| occurrence.role.name());
         let words = kind.into_iter().chain(role).collect::<Vec<_>>().join(", ");
         if occurrence.on_device { format!("{words} on the device").trim_start().into() } else { words }
+    }
+}
+
+/// Occurrences are most of an index, so each is stored as small numbers: its distance from the last, and its length.
+mod terse {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Occurrence, Role};
+
+    pub fn serialize<S: Serializer>(all: &[Occurrence], to: S) -> Result<S::Ok, S::Error> {
+        let mut last = 0;
+        to.collect_seq(all.iter().map(|it| {
+            let distance = it.range.start - std::mem::replace(&mut last, it.range.start);
+            (distance, it.range.len(), 2 * it.entity + usize::from(it.on_device), it.role)
+        }))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Occurrence>, D::Error> {
+        let mut start = 0;
+        let occurrence = |(distance, length, number, role): (usize, usize, usize, Role)| {
+            start += distance;
+            Occurrence { range: start..start + length, entity: number / 2, role, on_device: number % 2 == 1 }
+        };
+        Ok(Vec::deserialize(from)?.into_iter().map(occurrence).collect())
     }
 }

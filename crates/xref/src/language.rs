@@ -7,7 +7,7 @@ use oxfort_syntax::SourceForm;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
     FreeForm,
     FixedForm,

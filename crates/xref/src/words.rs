@@ -23,8 +23,12 @@ const BLOCK: usize = u64::BITS as usize;
 /// A bit for each byte of the block at `start`, which is set if that is in a word.
 fn in_words(text: &str, start: usize) -> u64 {
     let block = &text.as_bytes()[start..text.len().min(start + BLOCK)];
-    if block.is_ascii() {
-        return block.iter().rfold(0, |bits, &byte| bits << 1 | u64::from(IS_ASCII_WORD[usize::from(byte)]));
+    if let Some(whole) = block.first_chunk::<BLOCK>().filter(|whole| whole.is_ascii()) {
+        // The comparisons are vectorised, and the product gathers the low bits of eight bytes in its top one.
+        let flags = whole
+            .map(|byte| u8::from(((byte | 0x20).wrapping_sub(b'a') < 26) | byte.is_ascii_digit() | (byte == b'_')));
+        let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        return flags.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gathered(eight));
     }
     let is_in_word = |at: usize| text[text.floor_char_boundary(at)..].starts_with(is_word);
     (start..start + block.len()).rfold(0, |bits, at| bits << 1 | u64::from(is_in_word(at)))

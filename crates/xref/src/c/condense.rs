@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use super::grammar::is_special;
 use crate::language::Language;
 use crate::lex::{self, Class};
 
 /// The words that make no type by themselves.
 const QUALIFIERS: [&str; 7] = ["class", "const", "enum", "struct", "typename", "union", "volatile"];
 
-/// A text without comments and spare blanks, and with two more changes.
+/// A text without comments and spare blanks, and with three more changes.
 ///
+/// - Names, strings and the basic types lose their spelling, which the tree does not depend on.
 /// - `MACRO(name)(` is `name(`, since libraries decorate their functions' names so.
 /// - Where an item after the first in parentheses is only words, `*` and `&`, it is left out. The tree still tells
 ///   whether the list is one of parameters or of arguments, which is all that is needed to read it.
@@ -44,6 +46,7 @@ pub fn condense(text: &str, language: Language) -> Condensed {
             class if token.range.start < condenser.done => condenser.left_out(token.range, class),
             Class::Comment => condenser.replace(token.range.end, b" "),
             Class::Name => condenser.name(token.range),
+            Class::Text if text.as_bytes()[token.range.start] == b'"' => condenser.replace(token.range.end, b"\"\""),
             _ => condenser.replace(token.range.end, text[token.range].as_bytes()),
         }
     }
@@ -112,14 +115,22 @@ impl Condenser<'_> {
             self.open.pop();
         }
         self.names.push(Placed { range: range.clone(), start: self.code.len(), fate: Fate::Kept });
-        self.replace(range.end + usize::from(wrapper.is_some()), self.text[range].as_bytes());
+        // A word may also be the prefix of a literal, or the exponent of a number.
+        let is_of_literal =
+            self.text[range.end..].starts_with(['"', '\'']) || matches!(self.code[..], [.., b'0'..=b'9', b'.']);
+        let spelling = match &self.text[range.clone()] {
+            "char" | "double" | "float" => "int",
+            word if is_of_literal || is_special(word) => word,
+            _ => "x",
+        };
+        self.replace(range.end + usize::from(wrapper.is_some()), spelling.as_bytes());
     }
 
     /// Where the `MACRO(` starts that the code ends with.
     fn wrapper(&self) -> Option<usize> {
-        let (before, last) = (self.code.strip_suffix(b"(")?, self.names.last()?);
-        let (outer, name) = before.split_at_checked(last.start)?;
-        let is_macro = name == self.text[last.range.clone()].as_bytes() && !name.iter().any(u8::is_ascii_lowercase);
+        let last = self.names.last().filter(|last| last.fate == Fate::Kept)?;
+        let (outer, rest) = self.code.split_at_checked(last.start)?;
+        let is_macro = rest == b"x(" && !self.text[last.range.clone()].contains(char::is_lowercase);
         (is_macro && !outer.trim_ascii_end().ends_with(b"define")).then_some(last.start)
     }
 }

@@ -1,30 +1,93 @@
 //! Parses C or C++, and tells what the tree says of each name.
 
-use std::sync::LazyLock;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use tree_sitter::{Node, Parser, TreeCursor};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::{Node, TreeCursor};
 
 use crate::facts::{Kind, Role};
 use crate::language::Language;
 
+/// Longer code seldom comes twice.
+const LONGEST_REMEMBERED: usize = 4 << 10;
+const MOST_REMEMBERED: usize = 4096;
+
+/// What the tree says of a place in the code.
+pub enum Finding {
+    Name {
+        start: usize,
+        declared_as: Kind,
+        role: Role,
+        is_member: bool,
+    },
+    /// The definition of a function, whose name is the finding before.
+    Function(Range<usize>),
+    Parameters(Range<usize>),
+}
+
+/// Parses the same code only once. A numerical library has each routine in several precisions, which condense alike.
+#[derive(Default)]
+pub struct Parser(Mutex<FxHashMap<Code, Arc<[Finding]>>>);
+
+type Code = (Language, Vec<u8>);
+
+impl Parser {
+    /// In the order of the code.
+    pub fn findings(&self, code: Code) -> Arc<[Finding]> {
+        let remembered = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = remembered().get(&code) {
+            return known.clone();
+        }
+        let mut found = Vec::new();
+        of(code.0).walk(&code.1, |path| find(path, &mut found));
+        let (found, mut remembered) = (Arc::<[Finding]>::from(found), remembered());
+        if code.1.len() <= LONGEST_REMEMBERED && remembered.len() < MOST_REMEMBERED {
+            remembered.insert(code, found.clone());
+        }
+        found
+    }
+}
+
+fn find(path: &[Ancestor], found: &mut Vec<Finding>) {
+    let Ancestor { node, kind, .. } = path[path.len() - 1];
+    if kind == PARAMETERS {
+        return found.push(Finding::Parameters(node.byte_range()));
+    }
+    let declared = declaration(path);
+    let (declared_as, role) = declared.map_or_else(|| (Kind::Unknown, usage(path)), |(kind, role, _)| (kind, role));
+    found.push(Finding::Name { start: node.start_byte(), declared_as, role, is_member: kind == "field_identifier" });
+    let function = declared.filter(|(.., owner)| owner.kind == "function_definition");
+    found.extend(function.map(|(.., owner)| Finding::Function(owner.node.byte_range())));
+}
+
+/// Whether its spelling may matter to either grammar. They do not list the standard types among their words.
+pub fn is_special(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+        let listed = [Language::C, Language::Cxx].into_iter().flat_map(|language| &of(language).kinds);
+        listed.map(String::as_str).chain(Language::Cxx.keywords().iter().copied()).chain(["TRUE", "FALSE"]).collect()
+    });
+    word.ends_with("_t") || WORDS.contains(word)
+}
+
 /// A node above the current one, with its kind and the field that it has in its own parent.
 #[derive(Clone, Copy)]
-pub struct Ancestor<'t> {
-    pub node: Node<'t>,
-    pub kind: &'static str,
+struct Ancestor<'t> {
+    node: Node<'t>,
+    kind: &'static str,
     field: &'static str,
 }
 
 /// A grammar, with the names of its kinds and fields by number, which tree-sitter is slow to give.
-pub struct Grammar {
+struct Grammar {
     language: tree_sitter::Language,
     kinds: Vec<String>,
     fields: Vec<String>,
 }
 
-pub const PARAMETERS: &str = "parameter_list";
+const PARAMETERS: &str = "parameter_list";
 
-pub fn of(language: Language) -> &'static Grammar {
+fn of(language: Language) -> &'static Grammar {
     static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into()));
     static CXX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into()));
     if language == Language::C { &C } else { &CXX }
@@ -38,8 +101,8 @@ impl Grammar {
     }
 
     /// Gives each name and each list of parameters in the code to `visit`, in order, at the end of the path that leads to it.
-    pub fn walk(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
-        let mut parser = Parser::new();
+    fn walk(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
+        let mut parser = tree_sitter::Parser::new();
         let Some(tree) = parser.set_language(&self.language).ok().and_then(|()| parser.parse(code, None)) else {
             return;
         };
@@ -70,7 +133,7 @@ impl Grammar {
 }
 
 /// What the name at the end of `path` is declared as, if it is, and the node that declares it.
-pub fn declaration<'t>(path: &[Ancestor<'t>]) -> Option<(Kind, Role, Ancestor<'t>)> {
+fn declaration<'t>(path: &[Ancestor<'t>]) -> Option<(Kind, Role, Ancestor<'t>)> {
     let mut is_function = false;
     for pair in path.windows(2).rev() {
         let (parent, child) = (pair[0], pair[1]);
@@ -100,7 +163,7 @@ pub fn declaration<'t>(path: &[Ancestor<'t>]) -> Option<(Kind, Role, Ancestor<'t
 }
 
 /// What is done with the name at the end of `path`, which is not declared there.
-pub fn usage(path: &[Ancestor]) -> Role {
+fn usage(path: &[Ancestor]) -> Role {
     let mut is_last_part = true;
     for pair in path.windows(2).rev() {
         match (pair[0].kind, pair[1].field) {

@@ -9,7 +9,8 @@ use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 
 use self::condense::{Condensed, Fate, Placed, condense};
-use self::grammar::{Ancestor, PARAMETERS, declaration, usage};
+use self::grammar::Finding;
+pub use self::grammar::Parser;
 use crate::builder::{Builder, global_key};
 use crate::facts::{Facts, Kind, Region, Role};
 use crate::language::Language;
@@ -17,7 +18,7 @@ use crate::language::Language;
 /// What shows that a `.h` file is C++.
 const SIGNS_OF_CXX: [&str; 4] = ["::", "class ", "namespace ", "template"];
 
-pub fn facts(text: &str, language: Language, is_header: bool) -> Facts {
+pub fn facts(parser: &Parser, text: &str, language: Language, is_header: bool) -> Facts {
     let Condensed { code, names } = condense(text, language);
     let has = |sign: &&str| memchr::memmem::find(&code, sign.as_bytes()).is_some();
     let language =
@@ -26,18 +27,23 @@ pub fn facts(text: &str, language: Language, is_header: bool) -> Facts {
     let mut reader =
         Reader { text, builder: Builder::new(language), locals, globals, function: 0..0, parameters_end: 0 };
     reader.builder.facts.occurrences.reserve(names.len());
-    let mut rest = names.iter().peekable();
-    grammar::of(language).walk(&code, |path| {
-        let Ancestor { node, kind, .. } = path[path.len() - 1];
-        while let Some(name) = rest.next_if(|name| name.start < node.start_byte()) {
+    let (mut rest, mut last_entity) = (names.iter().peekable(), None);
+    for finding in parser.findings((language, code)).iter() {
+        let (Finding::Name { start, .. }
+        | Finding::Function(Range { start, .. })
+        | Finding::Parameters(Range { start, .. })) = *finding;
+        while let Some(name) = rest.next_if(|name| name.start < start) {
             reader.unparsed(name);
         }
-        if kind == PARAMETERS {
-            reader.parameters_end = node.end_byte().max(reader.parameters_end);
-        } else if let Some(name) = rest.next_if(|name| name.start == node.start_byte() && name.fate == Fate::Kept) {
-            reader.parsed(name, path);
+        match *finding {
+            Finding::Name { declared_as, role, is_member, .. } => {
+                let name = rest.next_if(|name| name.start == start && name.fate == Fate::Kept);
+                last_entity = name.map(|name| reader.parsed(name, declared_as, role, is_member));
+            }
+            Finding::Function(ref range) => last_entity.into_iter().for_each(|it| reader.enter(it, range.clone())),
+            Finding::Parameters(ref range) => reader.parameters_end = range.end.max(reader.parameters_end),
         }
-    });
+    }
     rest.for_each(|name| reader.unparsed(name));
     let mut facts = reader.builder.facts;
     // The regions were found in the code.
@@ -91,26 +97,22 @@ impl<'a> Reader<'a> {
         self.builder.add(placed.range.clone(), entity, role);
     }
 
-    fn parsed(&mut self, placed: &Placed, path: &[Ancestor]) {
+    /// Gives its entity.
+    fn parsed(&mut self, placed: &Placed, kind: Kind, role: Role, is_member: bool) -> usize {
         let (name, is_inside) = (&self.text[placed.range.clone()], self.function.contains(&placed.start));
-        let (kind, role, owner) = match declaration(path) {
-            Some((Kind::Variable, role, owner)) if is_inside => (Kind::Local, role, Some(owner)),
-            Some((kind, role, owner)) => (kind, role, Some(owner)),
-            None => (Kind::Unknown, usage(path), None),
-        };
-        let entity = match kind {
-            _ if path[path.len() - 1].kind == "field_identifier" => {
-                self.builder.entity(name, Name::from_iter(["member:", name]), kind)
-            }
-            Kind::Local | Kind::Argument => self.local(name, placed.start, kind),
+        let entity = match if kind == Kind::Variable && is_inside { Kind::Local } else { kind } {
+            kind if is_member => self.builder.entity(name, Name::from_iter(["member:", name]), kind),
+            kind @ (Kind::Local | Kind::Argument) => self.local(name, placed.start, kind),
             Kind::Unknown => self.used(name, placed.start),
-            _ => self.global(name, kind),
+            kind => self.global(name, kind),
         };
-        if let Some(function) = owner.filter(|owner| owner.kind == "function_definition") {
-            self.function = function.node.byte_range();
-            self.locals.clear();
-            self.builder.facts.regions.push(Region { range: self.function.clone(), entity });
-        }
         self.builder.add(placed.range.clone(), entity, role);
+        entity
+    }
+
+    fn enter(&mut self, entity: usize, range: Range<usize>) {
+        self.function = range.clone();
+        self.locals.clear();
+        self.builder.facts.regions.push(Region { range, entity });
     }
 }

@@ -33,8 +33,8 @@ pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, fact
     let mut passed = Vec::from_iter(facts.passed.iter().map(|&(at, dummy)| (facts.occurrences[at].entity, dummy)));
     passed.sort_unstable();
     passed.dedup();
-    let argument =
-        |all: &[(usize, Dummy)]| (facts.entities[all[0].0].name.clone(), all.iter().map(|it| it.1).collect());
+    let argument = |all: &[(usize, Dummy)]| (facts.entities[all[0].0].name.clone(), all.len());
+    summary.receivers = passed.iter().map(|&(_, dummy)| dummy).collect();
     summary.arguments = passed.chunk_by(|a, b| a.0 == b.0).map(argument).collect();
     summary
 }

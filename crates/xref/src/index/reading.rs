@@ -48,7 +48,7 @@ pub(super) fn context(flags: &Flags, file: &Path, record: &Record) -> u64 {
 }
 
 impl Reader<'_> {
-    pub fn read(&self, path: &str, stamp: Stamp, stage: Stage) -> Reading {
+    pub fn read(&self, path: &str, stamp: Stamp, stage: Stage, c_parser: &c::Parser) -> Reading {
         let file = self.index.project.root.join(path);
         let text = (stamp.size <= LARGEST_TEXT).then(|| read_text(&file)).flatten().unwrap_or_default();
         let mut reading = Reading { record: Record { stamp, ..Record::default() }, text, ..Reading::default() };
@@ -59,7 +59,7 @@ impl Reader<'_> {
             _ if language.is_fortran() => self.fortran(path, stage, &mut reading),
             _ if language == Language::Plain => None,
             _ => {
-                reading.facts = Some(c::facts(&reading.text, language, path.ends_with(['h', 'H'])));
+                reading.facts = Some(c::facts(c_parser, &reading.text, language, path.ends_with(['h', 'H'])));
                 Some(())
             }
         }));

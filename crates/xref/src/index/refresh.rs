@@ -16,9 +16,9 @@ use super::reading::{Reader, Reading, Stage, context};
 use super::schema::{self, Field};
 use super::state::{Host, Record, Stamp, State};
 use super::{Index, lock};
-use crate::Result;
 use crate::effects::{Effects, Summary};
 use crate::project::Flags;
+use crate::{Result, c};
 
 const WRITER_BYTES: usize = 256 << 20;
 /// One thread of the search library keeps up with this many that analyse.
@@ -67,6 +67,7 @@ impl Index {
             index: self,
             found,
             writer: self.search.writer_with_num_threads(writers, WRITER_BYTES)?,
+            was_empty: self.search.searchable_segment_ids()?.is_empty(),
             progress: ProgressBar::new(stale.len() as u64),
             summaries: summaries.unwrap_or_default(),
             analysed: FxHashSet::default(),
@@ -110,6 +111,8 @@ struct Update<'a> {
     index: &'a Index,
     found: &'a BTreeMap<String, Stamp>,
     writer: IndexWriter,
+    /// The library had no documents, so none needs replacing.
+    was_empty: bool,
     progress: ProgressBar,
     summaries: BTreeMap<String, Summary>,
     /// The files that have been analysed so far, and the modules whose users must be.
@@ -171,21 +174,22 @@ impl Update<'_> {
     }
 
     /// Reads files into the index, the biggest first so that all threads end together.
-    fn read(&mut self, state: &State, mut files: Vec<(&str, Stage)>) -> Result<Vec<(String, Record)>> {
+    fn read<'f>(&mut self, state: &State, mut files: Vec<(&'f str, Stage)>) -> Result<Vec<(String, Record)>> {
         let size = |(path, _): &(&str, Stage)| self.found[*path].size;
         files.sort_by_cached_key(|file| Reverse(size(file)));
-        let reader = Reader { index: self.index, state };
-        let read = |batch: &[(&str, Stage)]| {
+        let (reader, c_parser) = (Reader { index: self.index, state }, c::Parser::default());
+        let read = |batch: &[(&'f str, Stage)]| {
             let (mut operations, mut outcomes) = (Vec::new(), Vec::new());
             for &(path, stage) in batch {
                 let Reading { record, text, facts, summary, changed_modules } =
-                    reader.read(path, self.found[path], stage);
+                    reader.read(path, self.found[path], stage, &c_parser);
                 if let Some(facts) = &facts {
-                    operations.push(UserOperation::Delete(Field::Id.term(path)));
+                    let may_be_there = !self.was_empty || self.analysed.contains(path);
+                    operations.extend(may_be_there.then(|| UserOperation::Delete(Field::Id.term(path))));
                     operations.push(UserOperation::Add(schema::document(path, &text, facts)?));
                     self.progress.inc(1);
                 }
-                outcomes.push((path.to_owned(), record, facts.map(|_| summary), changed_modules));
+                outcomes.push((path, record, facts.map(|_| summary), changed_modules));
             }
             self.writer.run(operations)?;
             Ok(outcomes)
@@ -199,10 +203,10 @@ impl Update<'_> {
         for (path, record, summary, changed_modules) in outcomes.into_iter().flatten() {
             self.changed_modules.extend(record.provides.iter().filter(|_| changed_modules).cloned());
             if let Some(summary) = summary {
-                self.summaries.insert(path.clone(), summary);
-                self.analysed.insert(path.clone());
+                self.summaries.insert(path.into(), summary);
+                self.analysed.insert(path.into());
             }
-            records.push((path, record));
+            records.push((path.into(), record));
         }
         Ok(records)
     }

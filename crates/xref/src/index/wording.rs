@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use smol_str::StrExt;
 use tantivy::schema::document::{DeserializeError, DocumentDeserialize, DocumentDeserializer};
 
 use crate::digest;
@@ -33,25 +34,30 @@ fn code(number: usize) -> char {
 #[inline]
 fn identity(text: &str, word: Range<usize>) -> u128 {
     let (rest, spare) = (&text.as_bytes()[word.start..], size_of::<u128>().checked_sub(word.len()));
-    let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-    let bytes = u128::from_le_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
+    let few = || rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte));
+    let bytes = rest.first_chunk().map_or_else(few, |chunk| u128::from_le_bytes(*chunk));
     let folded = spare.map(|spare| (bytes | (0x20 * EACH_BYTE)) & (u128::MAX >> (8 * spare)));
     let short = folded.filter(|folded| folded & (0x80 * EACH_BYTE) == 0);
-    short.unwrap_or_else(|| u128::from(digest(text[word].to_lowercase())) << 8)
+    short.unwrap_or_else(|| u128::from(digest(text[word].to_lowercase_smolstr())) << 8)
 }
 
 impl Wording {
     pub fn of(text: &str) -> Wording {
         let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 4));
-        let (mut seen, mut listed) = (FxHashMap::with_capacity_and_hasher(512, Default::default()), 0);
+        let (mut numbers, mut listed) = (FxHashMap::with_capacity_and_hasher(512, Default::default()), Vec::new());
         for word in words(text) {
-            let (first, count) = seen.entry(identity(text, word.clone())).or_insert_with(|| (code(listed), 0));
-            *count += 1;
-            order.push(*first);
-            if *count == 1 || LISTED_AGAIN_AT.contains(count) {
+            let number = *numbers.entry(identity(text, word.clone())).or_insert_with(|| {
+                let start = list.len();
                 append(&mut list, &text[word]);
-                listed += 1;
-            }
+                listed.push((start..list.len(), 0));
+                listed.len() - 1
+            });
+            listed[number].1 += 1;
+            order.push(code(number));
+        }
+        for least in LISTED_AGAIN_AT {
+            listed.retain(|&(_, count)| count >= least);
+            listed.iter().for_each(|(entry, _)| list.extend_from_within(entry.clone()));
         }
         Wording { list, order }
     }
