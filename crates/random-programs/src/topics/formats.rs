@@ -23,7 +23,10 @@ fn statement(c: &Choices) -> String {
     let items = Vec::from_iter((0..c.int(1..=4)).filter_map(|_| c.part()).map(|c| item(&c)));
     let Some(first) = items.first() else { return "print *".to_owned() };
     let values = Vec::from_iter(items.iter().map(|item| &item.value[..])).join(", ");
-    let edits = |c: &Choices| Vec::from_iter(items.iter().map(|item| c.maybe(2, control) + &item.edit)).join(", ");
+    // gfortran blanks what X or TR skips after T or TL has moved back, so a format has only one of the two pairs.
+    let tabs = c.one_in(2);
+    let edit = |c: &Choices, item: &Item| c.maybe(2, |c| control(c, tabs)) + &item.edit;
+    let edits = |c: &Choices| Vec::from_iter(items.iter().map(|item| edit(c, item))).join(", ");
     match c.below(10) {
         0 => format!("print *, {values}"),
         1 => format!("print \"(2({}, :, ';'))\", {values}, {values}, {values}", edits(c)),
@@ -44,10 +47,11 @@ fn statement(c: &Choices) -> String {
     }
 }
 
-fn control(c: &Choices) -> String {
+fn control(c: &Choices, tabs: bool) -> String {
     let count = c.int(1..=9);
     let others = ["sp", "ss", "/", "'it''s'", "dc", "dp", "rn", "rz", "0p"];
-    let positions = [format!("{count}x"), format!("t{count}"), format!("tl{count}"), format!("tr{count}")];
+    let positions =
+        if tabs { [format!("t{count}"), format!("tl{count}")] } else { [format!("{count}x"), format!("tr{count}")] };
     (if c.one_in(2) { c.pick(&positions) } else { c.pick(&others).to_owned() }) + ", "
 }
 
