@@ -3,7 +3,7 @@
 use oxfort_ir::{self as ir, Alias, Expr, Linkage, Place, Stmt, Var, VarType};
 use oxfort_sema::tree::{self, Attrs, BlockKind, CharLen, Object, ScopeId, Storage, SymbolId};
 
-use super::specification::{declared_dims, declared_element};
+use super::specification::{declared_dims, declared_element, requested_dims};
 use crate::context::Cx;
 use crate::derived::{self, Finalize};
 use crate::designator::{self, Entity};
@@ -176,7 +176,10 @@ fn declare_automatic(cx: &mut Cx, symbol: SymbolId, lifetime: Lifetime) {
         };
         Entity::Holder(Holder::new(object, cx.ir.declare(var).into(), len))
     } else {
-        let dims = declared_dims(cx, object);
+        let dims = match var.ty {
+            VarType::Unsized => requested_dims(cx, object),
+            _ => declared_dims(cx, object),
+        };
         let place = match var.ty {
             VarType::Unsized => provide_dynamic(cx, var, memory::requested_bytes(cx, &element, &dims)),
             _ => provide(cx, var, lifetime),

@@ -140,6 +140,24 @@ fn large_arrays_work_on_every_thread_or_are_named() {
 }
 
 #[test]
+fn an_automatic_array_whose_extent_overflows_is_named() {
+    let program = "
+        call run(huge(1_8) - command_argument_count())
+        contains
+        subroutine run(n)
+          integer(8) :: n
+          real :: wide(-n:n)
+          wide(0) = 1
+          print *, wide(0)
+        end subroutine
+        end\n";
+    let folder = Folder::with(&[("p.f90", program)]);
+    folder.build("p.f90");
+    let said = folder.shell("./a.out 2>&1; echo $?");
+    assert!(said.contains("for 'wide'") && said.ends_with("\n2\n"), "{said}");
+}
+
+#[test]
 fn a_private_allocatable_that_has_no_room_is_named() {
     // There is room for the original, but not for a copy too.
     let program = "
