@@ -24,6 +24,11 @@ pub fn may_share(program: &Program, a: &tree::Expr, b: &tree::Expr) -> bool {
     }
 }
 
+/// Whether no other name can lead to the variable.
+pub fn has_one_name(program: &Program, variable: &tree::Expr) -> bool {
+    reach(program, variable) == Reach::Itself
+}
+
 /// What a variable may be another name for, or be named by.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
@@ -58,7 +63,7 @@ fn components_differ(a: &tree::Expr, b: &tree::Expr) -> bool {
 }
 
 /// Whether no procedure can read the variable unless it is an argument.
-fn is_private(program: &Program, variable: &tree::Expr) -> bool {
+pub fn is_private(program: &Program, variable: &tree::Expr) -> bool {
     let Some(symbol) = variable.base_symbol() else { return false };
     let Some(declared) = program[symbol].variable() else { return false };
     let is_own = match declared.storage {

@@ -1,20 +1,19 @@
-//! DO CONCURRENT (11.1.7): its nest of loops, their order, and whether its iterations can be interleaved.
+//! DO CONCURRENT (11.1.7): its nest of loops, and their order.
 
 use oxfort_ir::{self as ir, Expr, Loop, Order};
 use oxfort_sema::tree::{
-    self, ConcurrentHeader, DoControl, EachExpr, EachStmt, Locality, LoopControl, Part, Program, StmtKind, Subscript,
-    SymbolId, Visitor,
+    self, ConcurrentHeader, DoControl, EachExpr, Locality, LoopControl, Part, Subscript, SymbolId, Visitor,
 };
 
+use super::interleaving::{mentions, writes_own_elements};
 use super::loops::{index_variable, parameters};
 use crate::context::Cx;
 use crate::designator::{self, Entity};
-use crate::element::number_type;
 use crate::holder::Holder;
 use crate::value::Value;
 use crate::{assign, derived, expr, memory, procedure};
 
-fn concurrent_parts(construct: &tree::Do) -> (&ConcurrentHeader, &[(SymbolId, Locality)]) {
+pub(super) fn concurrent_parts(construct: &tree::Do) -> (&ConcurrentHeader, &[(SymbolId, Locality)]) {
     let DoControl::Concurrent { header, locality } = &construct.control else { unreachable!("it is concurrent") };
     (header, locality)
 }
@@ -40,27 +39,12 @@ pub fn concurrent_nest(cx: &mut Cx, construct: &tree::Do, iteration: impl FnOnce
         });
     });
     for ((control, index), [first, last, step]) in controls.iter().zip(indices).zip(ranges) {
-        let order = if writes_own_elements(cx.program, &construct.body, control.variable, &symbols) {
-            Order::Independent
-        } else {
-            Order::Sequential
-        };
+        let is_free = writes_own_elements(cx.program, construct, control.variable, &symbols);
+        let order = if is_free { Order::Independent } else { Order::Sequential };
         body = vec![Loop::new(index, first, last, step, order, body).into()];
     }
     let Some(ir::Stmt::Loop(nest)) = body.pop() else { unreachable!("a header has an index") };
     *nest
-}
-
-/// Whether the iterations of DO CONCURRENT can run at the same time, given copies of its scalars and reductions.
-pub fn is_interleavable(program: &Program, construct: &tree::Do) -> bool {
-    let (header, locality) = concurrent_parts(construct);
-    let own: Vec<_> =
-        locality.iter().filter(|(_, kind)| *kind != Locality::Shared).map(|(symbol, _)| *symbol).collect();
-    header.indices.iter().all(|control| writes_own_elements(program, &construct.body, control.variable, &own))
-}
-
-fn mentions(expr: &tree::Expr, symbol: SymbolId) -> bool {
-    expr.any(|part| part.base_symbol() == Some(symbol))
 }
 
 /// The order of the iterations is ours to choose, so the index that runs along memory goes innermost.
@@ -82,48 +66,6 @@ fn sort_innermost_first(controls: &mut [&LoopControl], body: &[tree::Stmt]) {
         .stmts(body);
         (100 * positions).checked_div(uses).unwrap_or(usize::MAX)
     });
-}
-
-/// Iterations may share a work array if each defines it before use (11.1.7.5), and then they cannot be interleaved.
-fn writes_own_elements(program: &Program, body: &[tree::Stmt], index: SymbolId, locals: &[SymbolId]) -> bool {
-    let (mut locals, mut varying) = (locals.to_vec(), vec![index]);
-    let mut own = true;
-    EachStmt(|stmt: &tree::Stmt| {
-        let varies = |expr: &tree::Expr| varying.iter().any(|&symbol| mentions(expr, symbol));
-        let is_scalar = |target: &tree::Expr| {
-            target.as_symbol().is_some() && target.is_scalar() && number_type(target.ty).is_some()
-        };
-        let is_own = |target: &tree::Expr| {
-            is_scalar(target) || varies(target) || target.base_symbol().is_some_and(|base| locals.contains(&base))
-        };
-        match &stmt.kind {
-            StmtKind::Assign { target, value } => {
-                own &= is_own(target);
-                if is_scalar(target) && varies(value) {
-                    varying.extend(target.as_symbol());
-                }
-            }
-            StmtKind::Call(call) => own &= written_arguments(program, call).all(is_own),
-            StmtKind::Block { scope, .. } => locals.extend(&program[*scope].variables),
-            StmtKind::PointerAssign(assignment) => {
-                own &= is_own(&assignment.pointer) && !is_scalar(&assignment.pointer)
-            }
-            StmtKind::Allocate(allocate) => {
-                own &= allocate.items.iter().all(|it| is_own(&it.object) && !is_scalar(&it.object))
-            }
-            StmtKind::Intrinsic(_) | StmtKind::Io(_) => own = false,
-            _ => {}
-        }
-    })
-    .stmts(body);
-    own
-}
-
-/// The variables that a pure subroutine may define.
-fn written_arguments<'a>(program: &'a Program, call: &'a tree::Call) -> impl Iterator<Item = &'a tree::Expr> {
-    let is_read_only = |dummy: &Option<SymbolId>| dummy.is_some_and(|dummy| program.object(dummy).is_input());
-    let pairs = call.args.iter().zip(&program[call.interface].dummies);
-    pairs.filter(move |(_, dummy)| !is_read_only(dummy)).filter_map(|(arg, _)| arg.expr())
 }
 
 /// Gives the current iteration its own copy of a variable.

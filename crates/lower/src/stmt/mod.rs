@@ -5,6 +5,7 @@ mod associate;
 mod branch;
 mod concurrent;
 mod forall;
+mod interleaving;
 mod loops;
 mod masked;
 mod pointer;
@@ -13,7 +14,8 @@ use oxfort_ir::{self as ir, Expr};
 use oxfort_sema::tree::{self, Stmt, StmtKind};
 use oxfort_source::Span;
 
-pub use self::concurrent::{concurrent_nest, is_interleavable};
+pub use self::concurrent::concurrent_nest;
+pub use self::interleaving::is_interleavable;
 pub use self::loops::{bounds, counted, iteration, loop_header};
 pub use self::pointer::point;
 use crate::context::{Cx, Target};

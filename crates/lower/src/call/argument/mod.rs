@@ -68,6 +68,19 @@ fn is_definable(program: &tree::Program, expr: &tree::Expr) -> bool {
         && (!is_read_only || objects.any(Object::is_pointer))
 }
 
+/// INTENT(OUT) makes its argument undefined (8.5.10). A store shows `kernels` that no iteration needs another's value.
+fn forgetting(cx: &Cx, dummy: &Object, expr: &tree::Expr, passed: &Passed) -> Option<ir::Stmt> {
+    let ir::Arg::Value(Expr::Address(place)) = &passed.main else { return None };
+    let ir::Place::Var(var) = **place else { return None };
+    let is_forgotten = cx.frame.region == Some(ir::acc::ComputeKind::Kernels)
+        && dummy.intent == Some(Intent::Out)
+        && !dummy.is_indirect()
+        && !cx.ir.module.vars[var].optional
+        && expr.as_symbol().is_some()
+        && crate::overlap::is_private(cx.program, expr);
+    Some(ir::Stmt::Store(var.into(), Expr::zero(cx.ir.module.vars[var].scalar().filter(|_| is_forgotten)?)))
+}
+
 /// Evaluates an actual argument for a dummy that is neither a pointer nor allocatable.
 pub fn evaluate(cx: &mut Cx, expr: &tree::Expr, is_optional: bool) -> Actual {
     let is_definable = is_definable(cx.program, expr);
@@ -100,7 +113,11 @@ impl<'i> Arguments<'i> {
             }
             (Arg::Reference(expr), _) => Passed { len: None, ..self.expression(cx, &implied_dummy(expr), expr) },
             (Arg::Expr(expr), None) => self.expression(cx, &implied_dummy(expr), expr),
-            (Arg::Expr(expr), Some(dummy)) => self.expression(cx, dummy, expr),
+            (Arg::Expr(expr), Some(dummy)) => {
+                let passed = self.expression(cx, dummy, expr);
+                self.before.extend(forgetting(cx, dummy, expr, &passed));
+                passed
+            }
         };
         self.passed.push(Some(passed));
     }
