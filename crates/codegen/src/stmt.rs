@@ -113,7 +113,7 @@ fn conditional(b: &mut Body, condition: &Expr, then: &Block, otherwise: &Block) 
 
 fn switch(b: &mut Body, value: &Expr, cases: &[Case], default: &Block) {
     let (e, ty, value) = (b.e, value.ty(), expr::scalar(b, value));
-    let largest = i128::MAX >> (128 - 8 * ty.size());
+    let largest = ty.largest();
     let (least, largest) = if ty == Type::Bool { (0, 1) } else { (-largest - 1, largest) };
     let starts: Vec<_> = cases.iter().map(|_| e.new_block()).collect();
     let mut listed = Vec::new();

@@ -199,6 +199,11 @@ impl Stmt {
         Stmt::If { condition, then, otherwise: Block::new() }
     }
 
+    /// Whether it only declares a variable or marks a position, and so changes no value.
+    pub fn is_quiet(&self) -> bool {
+        self.declared().is_some() || matches!(self, Stmt::At(_))
+    }
+
     /// The variable that this statement itself declares.
     pub fn declared(&self) -> Option<VarId> {
         match self {
@@ -231,6 +236,11 @@ impl Loop {
     pub fn trips(&self) -> Expr {
         let [first, last, step] = [&self.first, &self.last, &self.step].map(|bound| bound.clone().convert(Type::I64));
         ((last - first + step.clone()) / step).max(Expr::i64(0))
+    }
+
+    /// Whether its bounds are constant, and give no more iterations than `count`.
+    pub fn has_at_most(&self, count: i128) -> bool {
+        self.trips().as_int().is_some_and(|trips| trips <= count)
     }
 }
 

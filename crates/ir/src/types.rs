@@ -103,6 +103,11 @@ impl Type {
         self.part().size()
     }
 
+    /// The largest value of an integer type.
+    pub fn largest(self) -> i128 {
+        i128::MAX >> (128 - 8 * self.size())
+    }
+
     /// `value` wrapped into this integer type's range.
     pub fn wrap(self, value: i128) -> i128 {
         if self == Type::Bool {

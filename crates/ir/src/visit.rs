@@ -1,5 +1,7 @@
 //! Walks over the IR, in the order of evaluation. An overridden method calls its `walk_` twin to go deeper.
 
+use rustc_hash::FxHashMap;
+
 use crate::acc::{DataItem, Private, Queueing, Reduction};
 use crate::{Arg, Block, Expr, Function, Place, Returned, Source, Stmt, VarId};
 
@@ -295,6 +297,14 @@ impl<F: FnMut(VarId)> Visit for Vars<F> {
     fn var(&mut self, var: &VarId) {
         (self.0)(*var);
     }
+}
+
+/// How often the statements mention each variable.
+pub fn mentions(statements: &[Stmt]) -> FxHashMap<VarId, usize> {
+    let mut counts = FxHashMap::default();
+    let mut count = Vars(|var| *counts.entry(var).or_default() += 1);
+    statements.iter().for_each(|stmt| count.stmt(stmt));
+    counts
 }
 
 /// A visitor that replaces each mention of a variable.

@@ -21,23 +21,6 @@ pub fn profiled(module: &mut Module, at: &Location, body: Block) -> [Stmt; 2] {
     [Stmt::call("oxf_acc_begin", vec![site(module, at)], Returned::Nothing), Stmt::Scope { body, cleanup }]
 }
 
-/// Evaluates `value` now.
-pub fn fix(module: &mut Module, value: Expr, out: &mut Block) -> Expr {
-    if value.as_int().is_some() {
-        return value;
-    }
-    let var = module.scalar(value.ty());
-    out.push(Stmt::Let(var, value));
-    module.get(var)
-}
-
-/// Declares a scalar that starts with `value`.
-pub fn mutable(module: &mut Module, value: Expr, out: &mut Block) -> oxfort_ir::VarId {
-    let var = module.scalar(value.ty());
-    out.extend([Stmt::Declare(var), Stmt::Store(var.into(), value)]);
-    var
-}
-
 /// Calls a function, and gives its result.
 pub fn call_value(module: &mut Module, callee: &str, args: Vec<Expr>, ty: Type, out: &mut Block) -> Expr {
     let result = module.scalar(ty);
@@ -83,7 +66,7 @@ pub fn hoist_definitions(region: &mut Compute, is_known: impl Fn(&Expr) -> bool)
         let moves = at_start && matches!(stmt, Stmt::Let(_, value) if is_free(value));
         at_start &= match stmt {
             Stmt::Store(to, _) | Stmt::Copy { to, .. } => to.root().is_some_and(|var| inside.contains(&var)),
-            _ => stmt.declared().is_some() || matches!(stmt, Stmt::At(_)),
+            _ => stmt.is_quiet(),
         };
         inside.extend(stmt.declared().filter(|_| !moves));
         moves

@@ -3,8 +3,7 @@
 use oxfort_ir::acc::{LoopDirective, LoopMode, Reduction};
 use oxfort_ir::visit::{Visit, any_stmt};
 use oxfort_ir::{Block, Expr, Location, Loop, Module, Place, Stmt, Type, VarId};
-
-use crate::launch::fix;
+use oxfort_passes::fix;
 
 /// `outer` and the loops that are tightly nested in it, as far as their bounds depend on none of the indices.
 pub fn rectangle(outer: &Loop) -> impl Iterator<Item = &Loop> {

@@ -6,9 +6,9 @@ use oxfort_ir::visit::{Rename, Visit, VisitMut, each_stmt, rewrite};
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Place, Stmt, Type, VarId, declared_in};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
+use oxfort_passes::fix;
 use oxfort_passes::frame::Frame;
 
-use crate::launch::fix;
 use crate::nest;
 use crate::privatise::{redirect, shifted, stand_in};
 

@@ -7,7 +7,7 @@ use oxfort_ir::acc::{Compute, ComputeKind, DataClause, DataItem, Level, LoopDire
 use oxfort_ir::visit::{Vars, Visit, each_stmt, each_stmt_mut, rewrite};
 use oxfort_ir::{Alias, Block, Expr, Function, Location, Module, Place, Stmt, Storage, VarId, Variables, declared_in};
 use oxfort_passes::analysis::scalars::{self, VarSet};
-use oxfort_passes::analysis::{Context, Facts};
+use oxfort_passes::analysis::{Context, Facts, Nest};
 use oxfort_passes::frame::Ties;
 use oxfort_source::Diagnostic;
 
@@ -74,7 +74,16 @@ fn scratch_scalars(cx: Context, function: &mut Function, reachable: &VarSet) -> 
     if changed.is_empty() {
         return changed;
     }
-    &changed - &scalars::outliving(function, &changed, &|counted| counted.directive.is_some())
+    let outliving =
+        |function: &Function| scalars::outliving(function, &changed, &|counted| counted.directive.is_some());
+    // A call that may set a scalar may read it first, or not; the value is needed if it is in either case.
+    let mut setting = function.clone();
+    rewrite(&mut setting.body, &mut |stmt, out| {
+        let set = cx.facts.outputs(&stmt).into_iter().filter(|(_, var)| changed.contains(var));
+        let stores = set.filter_map(|(_, var)| Some(Stmt::Store(var.into(), Expr::zero(cx.vars[var].scalar()?))));
+        out.extend(stores.chain([stmt]));
+    });
+    &changed - &(&outliving(function) | &outliving(&setting))
 }
 
 fn named(items: &[DataItem]) -> impl Iterator<Item = VarId> {
@@ -207,15 +216,19 @@ fn share(cx: Context, region: &mut Compute, shared: &VarSet, listed: &VarSet) {
     });
     let done: VarSet = named(&region.data).chain(declared_in(&region.body)).collect();
     for var in shared.difference(&done).filter(|var| cx.vars[**var].scalar().is_some()) {
-        let is_copied =
-            reduced.contains(var) || usage.get(var).is_some_and(|it| it.may_change() || listed.contains(var));
-        if is_copied || usage.contains_key(var) {
-            region.data.push(scalar_clause(
-                cx.vars,
-                *var,
-                if is_copied { DataClause::Copy } else { DataClause::NoCreate },
-            ));
-        }
+        let is_written_otherwise = |ty| {
+            let nest = || Nest::roughly(cx, &region.body);
+            cx.vars[*var].alias > Alias::Distinct && nest().may_write(cx, &Place::Var(*var), ty)
+        };
+        let clause = match usage.get(var) {
+            _ if reduced.contains(var) => DataClause::Copy,
+            None => continue,
+            Some(usage) if usage.may_change() || listed.contains(var) => DataClause::Copy,
+            // The clause for its other name copies it back.
+            Some(_) if cx.vars[*var].scalar().is_some_and(is_written_otherwise) => DataClause::ImplicitIn,
+            Some(_) => DataClause::NoCreate,
+        };
+        region.data.push(scalar_clause(cx.vars, *var, clause));
     }
 }
 

@@ -3,8 +3,8 @@
 use oxfort_ir::acc::LoopDirective;
 use oxfort_ir::visit::rewrite;
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type};
+use oxfort_passes::fix;
 
-use crate::launch::fix;
 use crate::nest;
 
 /// What suits a target. Loops that it does not want tiled are merely collapsed.

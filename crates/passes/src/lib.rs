@@ -8,6 +8,7 @@ mod duplicate;
 pub mod frame;
 mod library;
 mod loops;
+mod naming;
 mod stretches;
 mod temporaries;
 
@@ -15,7 +16,8 @@ use oxfort_ir::{Module, Stage};
 
 pub use cleanup::divert_exits;
 pub use duplicate::duplicate;
-pub use loops::{fuse, interchange, nest};
+pub use loops::{JAMMED, UNROLLED, fuse, interchange, nest};
+pub use naming::{fix, mutable};
 
 /// Expands array assignments to loops.
 pub fn to_scalar(module: &mut Module) {

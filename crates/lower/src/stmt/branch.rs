@@ -52,7 +52,7 @@ pub fn first_of(cx: &mut Cx, arms: Vec<((ir::Block, Expr), ir::Block)>, mut othe
 pub fn select_case(cx: &mut Cx, selector: &tree::Expr, cases: &[tree::Case], default: &[Stmt]) {
     let is_text = selector.ty.is_character();
     let value = if is_text { cx.scoped(|cx| matching_case(cx, selector, cases)) } else { expr::number(cx, selector) };
-    let largest = i128::MAX >> (128 - 8 * value.ty().size());
+    let largest = value.ty().largest();
     let bound = |bound: &Option<tree::Expr>| {
         let constant = bound.as_ref()?.as_constant()?;
         constant.as_integer().or(constant.as_logical().map(i128::from))

@@ -6,13 +6,14 @@ use oxfort_ir::visit::{Exprs, Visit};
 use oxfort_ir::{Block, Expr, Location, Module, Op, Place, Returned, Stmt, Storage, Subscript, Symbol, Type, VarId};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::VarSet;
+use oxfort_passes::fix;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{self, Calls};
 use super::rows::{self, Unchanged};
 use super::sites::{Description, Sites, flag};
-use crate::device::moved;
-use crate::launch::{call_value, fix};
+use crate::device::{is_host_shortcut, moved};
+use crate::launch::call_value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -237,6 +238,10 @@ impl Accesses<'_> {
                 **place = self.value_at(place, *ty, flag::CAPTURE, out)
             }
             Stmt::Let(_, value) | Stmt::Bind(_, value) | Stmt::Temporary(_, value) => *value = self.expr(value, out),
+            // The library would go past the checks, and to the host's copies.
+            Stmt::If { condition, then, .. } if is_host_shortcut(then) => {
+                (*condition, *then) = (Expr::bool(false), Block::new())
+            }
             Stmt::If { condition: value, .. } | Stmt::Switch { value, .. } => *value = self.expr(value, out),
             Stmt::Copy { to, from, bytes } => {
                 *bytes = self.expr(bytes, out);

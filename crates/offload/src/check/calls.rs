@@ -9,7 +9,7 @@ use super::accesses::{Accesses, Role};
 use super::call;
 use super::sites::flag;
 use crate::device::calls::values;
-use crate::device::is_built_in;
+use crate::device::{is_built_in, strings_read};
 
 /// The routines of MPI whose first argument is only read, with the position of the number of its elements.
 const SENDERS: [(&str, usize); 14] = [
@@ -99,8 +99,7 @@ pub fn instrument(accesses: &mut Accesses, mut made: Call, out: &mut Block) {
         "oxf_io_items" => {
             vec![(1, now[4].clone() * now[5].clone(), if accesses.calls.is_reading { flag::WRITES } else { 0 })]
         }
-        "oxf_compare_string" => vec![(0, now[1].clone(), 0), (2, now[3].clone(), 0)],
-        _ => Vec::new(),
+        _ => Vec::from_iter(strings_read(&name, &now).into_iter().map(|(position, bytes)| (position, bytes, 0))),
     };
     for (position, bytes, flags) in buffers {
         let place = given[position].clone().deref();

@@ -120,7 +120,7 @@ impl Marker<'_> {
             if rest.as_slice().first().is_some_and(is_fallback) {
                 block.extend(rest.next());
             }
-            let (address, bytes) = (Place::Var(var).address(), crate::launch::fix(self.module, bytes, block));
+            let (address, bytes) = (Place::Var(var).address(), oxfort_passes::fix(self.module, bytes, block));
             block.extend(watch.map(|watch| call("own", vec![address.clone(), bytes.clone(), Expr::i32(watch as i32)])));
             let name = self.module.vars[var].name.clone();
             let cleanup = vec![call("release", vec![self.checks.sites.named(self.module, end, &name), address, bytes])];

@@ -133,7 +133,7 @@ impl Checks {
         module.change_bodies(|module, position, mut body| {
             // The caller's use of a function's result is a read of the variable.
             if let Returned::Value(ty, result) = module.functions[position].result.clone() {
-                launch::fix(module, result.load(ty), &mut body);
+                oxfort_passes::fix(module, result.load(ty), &mut body);
             }
             let unchecked = lifetimes::mark(module, &mut self, position, &addressed, &mut body);
             let role = match module.functions[position].routine {

@@ -59,7 +59,7 @@ fn locate_reductions(module: &mut Module, launch: &Compute) -> Block {
     for var in reduced {
         out.extend(first_mention(&launch.body, var).map(Stmt::At));
         if read.contains(&var) && module.vars[var].scalar().is_some() {
-            launch::fix(module, module.get(var), &mut out);
+            oxfort_passes::fix(module, module.get(var), &mut out);
         }
     }
     out

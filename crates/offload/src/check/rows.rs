@@ -6,11 +6,12 @@ use oxfort_ir::{Alias, Block, Expr, Location, Loop, Module, Op, Place, Stmt, Typ
 use oxfort_passes::analysis::Nest;
 use oxfort_passes::analysis::scalars::{self, VarSet};
 use oxfort_passes::duplicate;
+use oxfort_passes::{fix, mutable};
 
 use super::accesses::{Accesses, Role};
 use super::is_call;
 use super::sites::flag;
-use crate::launch::{call_value, fix, mutable};
+use crate::launch::call_value;
 
 /// Of the library's `Row`, whose second word is the address and whose third is the stride.
 const ROW_WORDS: u64 = 5;

@@ -4,11 +4,11 @@ use oxfort_ir::acc::{Compute, ComputeKind};
 use oxfort_ir::visit::{Visit, each_stmt, rewrite};
 use oxfort_ir::{Arg, Block, Expr, Location, Module, Place, Stmt, VarId, declared_in};
 use oxfort_passes::analysis::scalars::{self, VarSet};
+use oxfort_passes::{fix, mutable};
 
 use super::call;
 use super::regions::Regions;
 use super::sites::{Description, flag};
-use crate::launch::{fix, mutable};
 use crate::privatise::{redirect, scalar_copy, stand_in};
 use crate::{nest, partials};
 
@@ -51,16 +51,6 @@ pub fn first_mention(block: &Block, var: VarId) -> Option<Location> {
 }
 
 impl Regions<'_> {
-    /// The arguments through which a call may set a scalar, with each scalar.
-    fn outputs(&self, stmt: &Stmt) -> Vec<(usize, VarId)> {
-        let Stmt::Call(made) = stmt else { return Vec::new() };
-        let lent = made.args.iter().enumerate().filter_map(|(position, arg)| match arg {
-            Arg::Value(Expr::Address(place)) if let Place::Var(var) = **place => Some((position, var)),
-            _ => None,
-        });
-        lent.filter(|(position, _)| self.facts.may_write(&made.callee, *position)).collect()
-    }
-
     /// Those of `vars` whose first values the program is sure to ask for. A private copy only falls back on the
     /// original's, and a callee may only set its argument.
     fn asked_for(&self, module: &Module, body: &Block, vars: &VarSet) -> VarSet {
@@ -70,7 +60,7 @@ impl Regions<'_> {
         };
         let mut asked = body.clone();
         rewrite(&mut asked, &mut |mut stmt, out| {
-            let outputs = self.outputs(&stmt);
+            let outputs = self.facts.outputs(&stmt);
             match &mut stmt {
                 Stmt::Store(Place::Var(copy), from) if is_fallback(*copy, from) => return,
                 Stmt::Call(made) => {
@@ -162,7 +152,7 @@ impl Regions<'_> {
                 at = here.clone();
             }
             stmt.blocks_mut().for_each(|inner| self.note_writes(module, inner, var, last, &at));
-            if partials::sets(&stmt, var) || self.outputs(&stmt).iter().any(|it| it.1 == var) {
+            if partials::sets(&stmt, var) || self.facts.outputs(&stmt).iter().any(|it| it.1 == var) {
                 let what =
                     Description { bytes: module.get(var).ty().size(), flags: flag::CAPTURE, ..Description::default() };
                 block.push(Stmt::Store(last.into(), self.checks.sites.add(module, &at, what)));

@@ -4,8 +4,9 @@
 use oxfort_io_common::directive::{ASYNC_SYNC, Clause, Kind};
 use oxfort_ir::acc::{Data, DataClause, DataItem, DataKind, Queueing};
 use oxfort_ir::{Block, Expr, Location, Module, Place, Returned, Stmt, Storage, Type, Var, VarId, VarType};
+use oxfort_passes::fix;
 
-use crate::launch::{c_string, call_value, fix, site};
+use crate::launch::{c_string, call_value, site};
 use crate::privatise::{redirect, stand_in};
 
 const WORD: u64 = 8;

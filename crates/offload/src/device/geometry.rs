@@ -4,11 +4,12 @@ use oxfort_io_common::gpu::{MOST_BLOCKS, MOST_THREADS};
 use oxfort_ir::acc::{Compute, Level};
 use oxfort_ir::{Block, Expr, Loop, Module, Place, Stmt, VarId};
 use oxfort_passes::analysis::scalars::VarSet;
+use oxfort_passes::fix;
 
 use super::WARP;
 use super::levels::{self, Routines};
 use super::team::{Ids, MOST_WARPS, Team};
-use crate::launch::{fix, trips_before};
+use crate::launch::trips_before;
 use crate::nest;
 
 const USUAL_THREADS: u32 = 128;

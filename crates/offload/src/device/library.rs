@@ -32,6 +32,15 @@ pub fn is_built_in(name: &str) -> bool {
     (name.starts_with("oxf_") || name.starts_with("acc_") && !name.ends_with('_')) || is_c || is_mathematics(name)
 }
 
+/// The strings that a call of the library reads, if a device can make it: the position of each, with its bytes.
+pub fn strings_read(name: &str, args: &[Expr]) -> Vec<(usize, Expr)> {
+    match name {
+        "oxf_io_address" if specifier_request(args[1].as_int()).is_some() => vec![(2, args[3].clone())],
+        "oxf_stop_text" => vec![(0, args[1].clone())],
+        _ => strings::operands(name, args),
+    }
+}
+
 /// Whether a branch only hands to the host's library what the other branch does for itself.
 pub fn is_host_shortcut(branch: &Block) -> bool {
     match branch.last() {

@@ -30,7 +30,7 @@ use oxfort_source::Diagnostic;
 
 pub use self::image::Image;
 use self::launch::Launcher;
-pub use self::library::is_built_in;
+pub use self::library::{is_built_in, is_host_shortcut, strings_read};
 use self::mapping::Mapping;
 pub use self::mapping::moved;
 pub use self::routines::shared_statics;

@@ -20,9 +20,19 @@ pub fn find(name: &str) -> Option<(&'static str, Definition)> {
     FUNCTIONS.into_iter().find_map(|(names, definition)| Some((names.into_iter().find(|it| *it == name)?, definition)))
 }
 
+fn character(name: &str) -> Type {
+    if name.contains('4') { Type::I32 } else { Type::I8 }
+}
+
+/// If it is one of these functions: the position of each string among its arguments, with its bytes.
+pub fn operands(name: &str, args: &[Expr]) -> Vec<(usize, Expr)> {
+    let strings = (0..args.len()).filter(|&at| find(name).is_some() && args[at].ty() == Type::Ptr);
+    strings.map(|at| (at, args[at + 1].clone() * Expr::size(character(name).size()))).collect()
+}
+
 /// Reads the character at a position that counts from 0, in the function of this name.
 fn reader(name: &str) -> impl Fn(&Expr, Expr) -> Expr + Copy {
-    let ty = if name.contains('4') { Type::I32 } else { Type::I8 };
+    let ty = character(name);
     move |text, position| {
         text.clone().deref().nth(position, Expr::size(ty.size())).load(ty).cast(Op::ZeroExtend, Type::I64)
     }

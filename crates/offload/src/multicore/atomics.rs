@@ -4,12 +4,10 @@
 //! The sums wait in a small table, by the element's address, until another element needs the entry or the gang ends.
 //! Nothing can tell, as long as the region uses the data for nothing else.
 
-use oxfort_ir::visit::{Vars, Visit, each_stmt, rewrite};
+use oxfort_ir::visit::{self, each_stmt, rewrite};
 use oxfort_ir::{Accumulator, Atomic, Block, Expr, Loop, Module, Op, Order, Place, ReduceOp, Stmt, Type, VarId};
 use oxfort_passes::analysis::{Facts, Nest};
-use rustc_hash::FxHashMap;
-
-use crate::launch::fix;
+use oxfort_passes::fix;
 
 const MOST_ENTRIES: i64 = 8192;
 /// An address and a sum.
@@ -71,8 +69,7 @@ pub fn deferrable(module: &Module, facts: &Facts, body: &Block) -> Vec<Kind> {
             }
             None => out.push(stmt),
         });
-        let mut mentions = FxHashMap::<VarId, usize>::default();
-        Vars(|var| *mentions.entry(var).or_default() += 1).block(&rest);
+        let mentions = visit::mentions(&rest);
         let (cx, own) = (facts.with(&module.vars), oxfort_ir::declared_in(body));
         let nest = Nest::roughly(cx, &rest);
         let is_shared = |target: &Place| target.root().is_none_or(|var| !own.contains(&var));

@@ -16,11 +16,12 @@ use oxfort_ir::visit::{any_stmt, rewrite};
 use oxfort_ir::{Accumulator, Block, Expr, Loop, Module, Order, Place, Returned, Stmt, Type, Variables};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::Update;
+use oxfort_passes::fix;
 use oxfort_passes::frame::Ties;
 
 use self::gang::Gang;
 use self::work::Costs;
-use crate::launch::{self, fix, site};
+use crate::launch::{self, site};
 use crate::partials::{self, Partials};
 use crate::{Target, nest, regions, tile};
 

@@ -4,16 +4,10 @@
 use oxfort_ir::acc::LoopDirective;
 use oxfort_ir::visit::{any_stmt, rewrite};
 use oxfort_ir::{Block, Expr, Loop, Module, Order, Stmt, Type};
+use oxfort_passes::{JAMMED, UNROLLED, fix, mutable};
 
 use super::gang::Gang;
-use crate::launch::{fix, mutable};
 use crate::nest::{self, Axis};
-
-/// An innermost loop with no more iterations than this, by constant bounds, is worth more unrolled than collapsed.
-const UNROLLED: i128 = 16;
-
-/// The rows that are unrolled and jammed together.
-const JAMMED: i64 = 4;
 
 /// If `is_free`, no other loop must be dealt out in the same way.
 pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang, is_free: bool) {
@@ -27,8 +21,8 @@ pub fn gang_loops(module: &mut Module, block: &mut Block, gang: Gang, is_free: b
 
 fn share(module: &mut Module, counted: Loop, [gang, gangs]: [Expr; 2], is_free: bool, out: &mut Block) {
     let LoopDirective { depth, chunk, .. } = counted.directive.as_deref().expect("a gang loop has a directive").clone();
-    let is_worth =
-        |inner: &Loop| nest::is_parallel(inner) && inner.trips().as_int().is_none_or(|trips| trips > UNROLLED);
+    // A short innermost loop is worth more unrolled than collapsed.
+    let is_worth = |inner: &Loop| nest::is_parallel(inner) && !inner.has_at_most(UNROLLED);
     let (axes, innermost) = nest::peel(module, counted, depth, is_worth, out);
     let total = fix(module, axes.iter().fold(Expr::i64(1), |total, axis| total * axis.trips.clone()), out);
     let one = || Expr::i64(1);

@@ -2,8 +2,8 @@
 //!
 //! - `tests/run/**` and `cases/valid` must build and exit with 0, with and without optimisation, and if they are parallel
 //!   with 1, 2 and 7 threads. Where `NAME.out` exists, the output must equal it. Where `NAME.c` exists, it is linked in.
-//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU and with separate memory too, and the
-//!   latter on the checking device.
+//! - `tests/run/openacc` and `cases/valid` must do so on the simulated GPU, with separate memory and on the checking
+//!   device too.
 //! - `cases/buggy` must get the reports that its `! BUG:` comments mark from `-acc=check`, and the corrected twins none.
 //! - `tests/errors/**` must give just the diagnostics that its `! error: text` and `! warning: text` comments mark.
 //! - `bench/**` must survive the way through IR text.
@@ -60,7 +60,11 @@ fn main() {
         let flags = ["-acc=multicore,separate", "-O1"];
         trials.push(Trial::test(format!("{name} with separate memory"), move || runs(&path, &flags)));
     }
-    for (name, path) in sources("cases/valid") {
+    // Two tests are of what a region does to copies that the checker takes for mistakes.
+    let is_clean = |path: &Path| !path.ends_with("scalars.f90") && !path.ends_with("region_bodies.f90");
+    for (name, path) in
+        sources("tests/run/openacc").into_iter().filter(|it| is_clean(&it.1)).chain(sources("cases/valid"))
+    {
         trials.push(Trial::test(format!("{name} on check"), move || runs(&path, &["-acc=check", "-O1"])));
     }
     for (name, path) in sources("cases/buggy") {

@@ -1,7 +1,7 @@
 //! What holds throughout a module: the definitions of variables that never change, and what functions touch.
 
 use oxfort_ir::visit::{Visit, each_stmt};
-use oxfort_ir::{Expr, Function, Module, Param, Place, Stmt, Storage, Symbol, VarId, Variables};
+use oxfort_ir::{Arg, Expr, Function, Module, Param, Place, Stmt, Storage, Symbol, VarId, Variables};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::{Access, Nest};
@@ -79,6 +79,16 @@ impl Facts {
     /// Whether `callee` may write what its argument at this position points to.
     pub fn may_write(&self, callee: &Expr, position: usize) -> bool {
         self.effects_of(callee).and_then(|effects| effects.params.get(position)).is_none_or(|param| param.writes)
+    }
+
+    /// The arguments through which a call may set a whole variable, with each variable.
+    pub fn outputs(&self, stmt: &Stmt) -> Vec<(usize, VarId)> {
+        let Stmt::Call(made) = stmt else { return Vec::new() };
+        let lent = made.args.iter().enumerate().filter_map(|(position, arg)| match arg {
+            Arg::Value(Expr::Address(place)) if let Place::Var(var) = **place => Some((position, var)),
+            _ => None,
+        });
+        lent.filter(|(position, _)| self.may_write(&made.callee, *position)).collect()
     }
 
     pub(super) fn effects_of(&self, callee: &Expr) -> Option<&Effects> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use oxfort_ir::visit::{Visit, each_stmt};
-use oxfort_ir::{Arg, Block, Expr, Function, Label, Loop, Op, Place, ReduceOp, Stmt, VarId, declared_in};
+use oxfort_ir::{Arg, Block, Expr, Function, Label, Loop, Op, Place, ReduceOp, Stmt, Type, VarId, declared_in};
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -128,7 +128,7 @@ impl Update<'_> {
     pub fn of(stmt: &Stmt) -> Option<Update<'_>> {
         let mut terms = Vec::new();
         let (var, op) = match stmt {
-            Stmt::Store(Place::Var(var), value) => (*var, chain(value, *var, &mut terms)??),
+            Stmt::Store(Place::Var(var), value) => (*var, chain(value, (*var, value.ty()), &mut terms)??),
             Stmt::If { condition, then, otherwise } if otherwise.is_empty() => {
                 let mut effects = then.iter().filter(|stmt| !matches!(stmt, Stmt::At(_)));
                 let (Some(Stmt::Store(Place::Var(var), value)), None) = (effects.next(), effects.next()) else {
@@ -149,13 +149,23 @@ fn extremum(condition: &Expr, var: VarId, value: &Expr) -> Option<ReduceOp> {
     Some(if matches!(relation, Op::Gt | Op::Ge) == (side == 0) { ReduceOp::Max } else { ReduceOp::Min })
 }
 
+/// Whether converting an accumulator to `ty` loses nothing of it. An integer that becomes a `Bool` is a logical.
+fn holds_all_of(ty: Type, accumulator: Type) -> bool {
+    let is_as_wide = ty.part() >= accumulator.part() && (ty.is_complex() || !accumulator.is_complex());
+    ty.is_floating() == accumulator.is_floating() && (is_as_wide || ty == Type::Bool)
+}
+
 /// Follows `expr` down to `var`, and gives the one operator on the way, if there is any.
-fn chain<'a>(expr: &'a Expr, var: VarId, terms: &mut Vec<&'a Expr>) -> Option<Option<ReduceOp>> {
+fn chain<'a>(
+    expr: &'a Expr,
+    variable @ (var, declared): (VarId, Type),
+    terms: &mut Vec<&'a Expr>,
+) -> Option<Option<ReduceOp>> {
     let Expr::Op(op, ty, operands) = expr else { return (expr.as_var() == Some(var)).then_some(None) };
-    let is_logical = operands[0].ty() == oxfort_ir::Type::Bool;
+    let is_logical = operands[0].ty() == Type::Bool;
     let own = match op {
-        Op::Paren => return chain(&operands[0], var, terms),
-        Op::Convert if ty.is_floating() == operands[0].ty().is_floating() => return chain(&operands[0], var, terms),
+        Op::Paren => return chain(&operands[0], variable, terms),
+        Op::Convert if holds_all_of(*ty, declared) => return chain(&operands[0], variable, terms),
         Op::Add | Op::Sub => ReduceOp::Add,
         Op::Mul => ReduceOp::Mul,
         Op::Max => ReduceOp::Max,
@@ -171,7 +181,7 @@ fn chain<'a>(expr: &'a Expr, var: VarId, terms: &mut Vec<&'a Expr>) -> Option<Op
     };
     let side = usize::from(*op != Op::Sub && operands[1].mentions(|other| other == var));
     terms.push(&operands[1 - side]);
-    chain(&operands[side], var, terms)?.is_none_or(|inner| inner == own).then_some(Some(own))
+    chain(&operands[side], variable, terms)?.is_none_or(|inner| inner == own).then_some(Some(own))
 }
 
 /// Those of `vars` whose values at the start of `block` it may read.

@@ -43,8 +43,7 @@ impl<'a> Values<'a> {
     pub fn new(cx: Context<'a>, own: FxHashSet<VarId>, writes: Option<Vec<Path>>, before: &'a [Stmt]) -> Values<'a> {
         /// Enough for the bounds and strides of any one statement.
         const LOOK_BACK: usize = 256;
-        let is_quiet = |stmt: &&Stmt| stmt.declared().is_some() || matches!(stmt, Stmt::At(_));
-        let quiet = before.iter().rev().take(LOOK_BACK).take_while(is_quiet);
+        let quiet = before.iter().rev().take(LOOK_BACK).take_while(|stmt| stmt.is_quiet());
         let fresh = quiet.filter_map(|stmt| if let Stmt::Let(var, value) = stmt { Some((*var, value)) } else { None });
         let (known, atoms, counting) = Default::default();
         Values { cx, writes, own, known, fresh: fresh.collect(), atoms, counters: Vec::new(), counting }

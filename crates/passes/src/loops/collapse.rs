@@ -14,8 +14,8 @@ use super::nest::{inner, inner_mut};
 use super::{Changes, UNROLLED, cannot_fail, is_counting};
 use crate::analysis::scalars::{self, VarSet};
 use crate::analysis::{Context, Facts, Nest};
-use crate::duplicate;
 use crate::frame::Ties;
+use crate::{duplicate, fix};
 
 /// Array operations and vector loops are always looked at, and with `finds_more` the program's other loops too.
 pub fn columns(module: &mut Module, facts: &Facts, finds_more: bool) {
@@ -39,7 +39,7 @@ struct Joiner<'a> {
 }
 
 fn is_short(counted: &Loop) -> bool {
-    counted.trips().as_int().is_some_and(|trips| trips <= UNROLLED)
+    counted.has_at_most(UNROLLED)
 }
 
 impl Joiner<'_> {
@@ -136,15 +136,6 @@ impl Joiner<'_> {
 
 fn is_long(stmt: &Stmt) -> bool {
     matches!(stmt, Stmt::Loop(counted) if !is_short(counted))
-}
-
-fn fix(module: &mut Module, value: Expr, out: &mut Block) -> Expr {
-    if value.as_int().is_some() {
-        return value;
-    }
-    let var = module.scalar(value.ty());
-    out.push(Stmt::Let(var, value));
-    module.get(var)
 }
 
 fn give_lanes_to_column(outer: &mut Loop) {

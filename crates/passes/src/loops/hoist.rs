@@ -116,8 +116,7 @@ impl VisitMut for Hoister<'_> {
 /// A temporary of one size in every iteration is allocated once. The iterations then take turns with it.
 fn temporaries(module: &Module, facts: &Facts, mut counted: Loop, out: &mut Block) {
     let is_dynamic = |stmt: &Stmt| matches!(stmt, Stmt::Temporary(_, bytes) if bytes.as_int().is_none());
-    let leading =
-        counted.body.iter().take_while(|it| it.declared().is_some() || matches!(it, Stmt::Store(..) | Stmt::At(_)));
+    let leading = counted.body.iter().take_while(|it| it.is_quiet() || matches!(it, Stmt::Store(..)));
     let leading = leading.count();
     if !counted.body[..leading].iter().any(is_dynamic) {
         return out.push(counted.into());

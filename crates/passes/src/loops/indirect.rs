@@ -19,7 +19,7 @@ pub fn leave_plain(module: &mut Module) {
 }
 
 fn only_follows(counted: &Loop) -> bool {
-    let is_straight = |stmt: &Stmt| stmt.declared().is_some() || matches!(stmt, Stmt::Store(..) | Stmt::At(_));
+    let is_straight = |stmt: &Stmt| stmt.is_quiet() || matches!(stmt, Stmt::Store(..));
     if counted.trips().as_int().is_some() || any_stmt(&counted.body, &mut |stmt| !is_straight(stmt)) {
         return false;
     }

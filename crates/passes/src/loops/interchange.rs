@@ -70,7 +70,7 @@ pub fn better_order(nest: &Loop) -> Option<Vec<usize>> {
         }
     });
     count.block(body);
-    let is_long = loops[last].trips().as_int().is_none_or(|trips| trips > UNROLLED);
+    let is_long = !loops[last].has_at_most(UNROLLED);
     let is_serial = loops.iter().all(|level| level.order != Order::Vector && level.accumulators.is_empty());
     (last != loops.len() - 1 && agreeing >= 0 && is_long && is_serial).then(|| order.clone())
 }

@@ -16,7 +16,9 @@ use rustc_hash::FxHashSet;
 use crate::analysis::{Context, Facts, Nest};
 
 /// LLVM unrolls an inner loop of no more iterations than this, which it could not if their number depended on a test.
-const UNROLLED: i128 = 16;
+pub const UNROLLED: i128 = 16;
+/// The iterations of the loop around a vector loop that are unrolled and jammed together.
+pub const JAMMED: i64 = 4;
 
 pub fn optimise(module: &mut Module, level: u8) {
     if level >= 3 {

@@ -34,7 +34,7 @@ fn in_block(module: &mut Module, facts: &Facts, block: &mut Block) {
 }
 
 fn is_candidate(counted: &Loop) -> bool {
-    let is_short = |counted: &Loop| counted.trips().as_int().is_some_and(|trips| trips <= 8);
+    let is_short = |counted: &Loop| counted.has_at_most(8);
     let mut spoils = |stmt: &Stmt| match stmt {
         Stmt::Loop(inner) => !is_short(inner),
         Stmt::Call(call) => !call.pure && counted.order == Order::Sequential,
@@ -88,7 +88,7 @@ impl Visit for Strides<'_> {
             Stmt::If { condition, .. } => self.expr(condition),
             _ => {}
         }
-        self.is_certain &= stmt.declared().is_some() || matches!(stmt, Stmt::Store(..) | Stmt::At(_));
+        self.is_certain &= stmt.is_quiet() || matches!(stmt, Stmt::Store(..));
         self.walk_stmt(stmt);
     }
 }

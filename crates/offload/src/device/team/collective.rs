@@ -3,12 +3,13 @@
 use oxfort_ir::{
     Block, Expr, Global, Linkage, Loop, Module, Op, Order, Place, Returned, Space, Stmt, Symbol, Type, VarId,
 };
+use oxfort_passes::fix;
 use oxfort_passes::frame::Frame;
 
 use super::super::WARP;
 use super::super::calls::callee;
 use super::{Ids, Team};
-use crate::launch::{call_value, fix};
+use crate::launch::call_value;
 
 const BARRIERS: [&str; 2] = ["oxf_gpu_sync_block", "oxf_gpu_sync_warp"];
 /// For 32 bits and for 64. The second is two of the first on a GPU, but costs the simulator no more than one.

@@ -5,9 +5,9 @@ use oxfort_ir::acc::LoopDirective;
 use oxfort_ir::visit::{Rename, VisitMut, rewrite};
 use oxfort_ir::{Block, Expr, Loop, Module, Place, ReduceOp, Stmt, Storage, Type, VarId};
 use oxfort_passes::analysis::scalars::{self, VarSet};
+use oxfort_passes::{fix, mutable};
 
 use super::{Team, Teams};
-use crate::launch::{fix, mutable};
 use crate::nest::{self, Axis};
 use crate::partials::{scalar_type, sets};
 use crate::privatise::redirect;

@@ -11,7 +11,7 @@ mod loops;
 mod storage;
 
 use oxfort_ir::acc::{Level, LoopDirective};
-use oxfort_ir::visit::{Vars, Visit, any_stmt};
+use oxfort_ir::visit::{self, Vars, Visit, any_stmt};
 use oxfort_ir::{Alias, Block, Expr, Function, Module, Side, Stmt, Storage, VarId};
 use oxfort_passes::analysis::Facts;
 use oxfort_passes::analysis::scalars::{self, VarSet};
@@ -74,7 +74,7 @@ pub fn run_as(
     let mut mentions = FxHashMap::<VarId, usize>::default();
     Vars(|var| *mentions.entry(var).or_default() += 1).function(function);
     let local = mentions.keys().copied().filter(|&var| module.vars[var].storage == Storage::Automatic).collect();
-    let is_shared = |counted: &oxfort_ir::Loop| counted.directive.as_ref().is_some_and(|it| it.vector || it.worker);
+    let is_shared = |counted: &oxfort_ir::Loop| counted.directive.is_some();
     let outliving = scalars::outliving(function, &local, &is_shared);
     let routines = module.routines.clone();
     let pool = Pool::new(facts.with(&module.vars), function, &routines);
@@ -193,8 +193,7 @@ impl Teams<'_> {
 
     /// The threads for which `runs` holds run `section`, the leading one among them, and the others learn the outcome.
     fn some_threads(&mut self, mut section: Block, runs: Expr, team: Team, out: &mut Block) {
-        let mut inside = FxHashMap::<VarId, usize>::default();
-        Vars(|var| *inside.entry(var).or_default() += 1).block(&section);
+        let inside = visit::mentions(&section);
         let is_needed = |var: &VarId| self.mentions.get(var).is_none_or(|&all| all > inside[var]);
         for stmt in std::mem::take(&mut section) {
             match stmt {

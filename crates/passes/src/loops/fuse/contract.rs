@@ -9,8 +9,7 @@ use crate::loops::nest::innermost_mut;
 /// Takes out of the end of `before` the temporaries that the nest no longer needs, and gives them. `is_own` tells
 /// whether the nest's statements have all the uses of one.
 pub fn temporaries(module: &mut Module, nest: &mut Loop, before: &mut Block, is_own: impl Fn(VarId) -> bool) -> Block {
-    let is_quiet = |stmt: &&Stmt| stmt.declared().is_some() || matches!(stmt, Stmt::At(_));
-    let quiet = before.iter().rev().take(MOST_BETWEEN).take_while(is_quiet).count();
+    let quiet = before.iter().rev().take(MOST_BETWEEN).take_while(|stmt| stmt.is_quiet()).count();
     let body = &mut innermost_mut(nest).body;
     let contracts = |stmt: &mut Stmt| match *stmt {
         Stmt::Temporary(var, _) if is_own(var) => contract(module, var, body),

@@ -8,7 +8,7 @@ mod pair;
 
 use std::cell::OnceCell;
 
-use oxfort_ir::visit::{Vars, Visit, any_stmt};
+use oxfort_ir::visit::{any_stmt, mentions};
 use oxfort_ir::{Alias, Block, Expr, Loop, Module, Order, Place, Side, Stmt, Type, VarId};
 use rustc_hash::FxHashMap;
 
@@ -59,15 +59,6 @@ pub fn neighbours(module: &mut Module, facts: &Facts, kind: &impl Kind) {
     });
 }
 
-type Mentions = FxHashMap<VarId, usize>;
-
-fn mentions(block: &[Stmt]) -> Mentions {
-    let mut counts = Mentions::default();
-    let mut count = Vars(|var| *counts.entry(var).or_default() += 1);
-    block.iter().for_each(|stmt| count.stmt(stmt));
-    counts
-}
-
 /// What stands between the nests, moved before them all.
 #[derive(Clone)]
 enum Step {
@@ -94,7 +85,7 @@ struct Fuser<'a, K> {
     facts: &'a Facts,
     kind: &'a K,
     /// In the whole function, as it was.
-    mentions: Mentions,
+    mentions: FxHashMap<VarId, usize>,
 }
 
 impl<K: Kind> Fuser<'_, K> {

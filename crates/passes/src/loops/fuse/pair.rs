@@ -18,7 +18,7 @@ pub fn suits(nest: &Loop) -> bool {
     let is_plain = |stmt: &Stmt| is_idle(stmt) || matches!(stmt, Stmt::Let(..) | Stmt::Store(..) | Stmt::If { .. });
     let last = innermost(nest);
     levels(nest).all(|level| level.step.as_int() == Some(1))
-        && last.trips().as_int().is_none_or(|trips| trips > UNROLLED)
+        && !last.has_at_most(UNROLLED)
         && !any_stmt(&last.body, &mut |stmt| !is_plain(stmt))
 }
 

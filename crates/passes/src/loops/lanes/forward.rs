@@ -193,7 +193,7 @@ impl Forwarder<'_> {
 fn test(value: &Expr, case: Case, otherwise: Block) -> Stmt {
     let ty = value.ty();
     let value = value.clone().convert(if ty == Type::Bool { Type::I8 } else { ty });
-    let largest = i128::MAX >> (128 - 8 * value.ty().size());
+    let largest = value.ty().largest();
     let holds = |(low, high): (i128, i128)| {
         let [low, high] = [low.max(-largest - 1), high.min(largest)];
         let edge = |bound| Expr::int(value.ty(), bound);

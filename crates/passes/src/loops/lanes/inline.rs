@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use oxfort_ir::visit::{Vars, Visit, VisitMut, any_stmt, each_stmt, each_stmt_mut, rewrite};
+use oxfort_ir::visit::{self, Vars, Visit, VisitMut, any_stmt, each_stmt, each_stmt_mut, rewrite};
 use oxfort_ir::{
     Alias, Arg, Block, Call, Expr, Function, Loop, Module, Order, Param, Place, Returned, Stmt, Storage, Symbol, Var,
     VarId,
@@ -233,8 +233,7 @@ impl VisitMut for Fixer<'_> {
 fn dissolve_bindings(module: &mut Module, block: &mut Block) {
     let mut names = Names { module, places: FxHashMap::default() };
     names.block(block);
-    let mut mentions = FxHashMap::<VarId, usize>::default();
-    Vars(|var| *mentions.entry(var).or_default() += 1).block(block);
+    let mentions = visit::mentions(block);
     rewrite(block, &mut |stmt, out| {
         out.extend((!matches!(stmt, Stmt::Bind(var, _) if mentions[&var] == 1)).then_some(stmt))
     });

@@ -8,9 +8,9 @@ use super::serial;
 use crate::analysis::scalars::VarSet;
 use crate::analysis::{Context, Facts};
 use crate::duplicate;
+use crate::loops::JAMMED;
 use crate::loops::nest::{inner, is_idle};
 
-const COPIES: i128 = 4;
 /// The copies of a bigger body would not fit the registers.
 const MOST_STATEMENTS: usize = 16;
 
@@ -74,9 +74,9 @@ fn unroll(module: &mut Module, outer: &Loop) -> Stmt {
     let (ty, index) = (outer.first.ty(), module.get(outer.index));
     let (last, end) = (module.scalar(ty), module.label());
     let (mut bodies, mut agree) = (Vec::new(), Expr::bool(true));
-    for offset in 0..COPIES {
+    for offset in 0..JAMMED {
         let mut copy = duplicate(module, &lanes.body);
-        let mut shift = Shift { index: outer.index, by: Expr::int(ty, offset) };
+        let mut shift = Shift { index: outer.index, by: Expr::int(ty, offset.into()) };
         shift.block(&mut copy);
         for bound in [&lanes.first, &lanes.last] {
             let mut shifted = bound.clone();
@@ -86,12 +86,11 @@ fn unroll(module: &mut Module, outer: &Loop) -> Stmt {
         bodies.push(copy);
     }
     let advance = |by| Stmt::Store(outer.index.into(), index.clone() + Expr::int(ty, by));
-    let has_room =
-        (module.get(last).convert(Type::I64) - index.clone().convert(Type::I64)).ge(Expr::i64(COPIES as i64 - 1));
+    let has_room = (module.get(last).convert(Type::I64) - index.clone().convert(Type::I64)).ge(Expr::i64(JAMMED - 1));
     let declarations = Block::from_iter(outer.body.iter().filter(|stmt| is_idle(stmt)).cloned());
     let step = Stmt::If {
         condition: has_room.select(agree, Expr::bool(false)),
-        then: vec![Loop { body: jam(bodies), ..lanes.clone() }.into(), advance(COPIES)],
+        then: vec![Loop { body: jam(bodies), ..lanes.clone() }.into(), advance(JAMMED.into())],
         otherwise: vec![lanes.clone().into(), advance(1)],
     };
     let stop = Stmt::when(index.clone().gt(module.get(last)), vec![Stmt::Goto(end)]);

@@ -10,7 +10,7 @@ const UNROLLED: i128 = 9;
 const DEEPEST: usize = 3;
 
 pub fn is_long(counted: &Loop) -> bool {
-    counted.trips().as_int().is_none_or(|trips| trips > UNROLLED)
+    !counted.has_at_most(UNROLLED)
 }
 
 /// Whether it looks like a loop that LLVM cannot vectorise well, and that lanes would go through along memory.
