@@ -86,6 +86,17 @@ int after() { return show(1, n); }
 }
 
 #[test]
+fn c_files_of_one_shape_keep_their_own_names() {
+    let source =
+        |name, ty| format!("{ty} {name}({ty} x) {{\n  #define {name}_step 1.e3\n  return x = {name}_of(x);\n}}\n");
+    let tree = Folder::with(&[("s.c", &source("saxpy", "float")), ("d.c", &source("long_daxpy", "double"))]);
+    assert_eq!(uses(&tree, "defs:saxpy"), ["s.c:1 function, defined"]);
+    assert_eq!(uses(&tree, "defs:long_daxpy_step"), ["d.c:2 macro, defined"]);
+    assert!(ask(&tree, "calls:long_daxpy_of").contains("in long_daxpy()"));
+    assert_eq!(places(&tree, "writes:x"), ["d.c:3", "s.c:3"]);
+}
+
+#[test]
 fn words_are_found_in_any_script_and_at_any_place() {
     let long = "A_word_that_is_longer_than_sixteen_bytes";
     let text = format!("{}Größe—{long}\n{long}_too größe\nlast", " ".repeat(61));

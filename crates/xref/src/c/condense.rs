@@ -9,9 +9,8 @@ use crate::lex::{self, Class};
 /// The words that make no type by themselves.
 const QUALIFIERS: [&str; 7] = ["class", "const", "enum", "struct", "typename", "union", "volatile"];
 
-/// A text without comments and spare blanks, and with three more changes.
+/// A text without comments and spare blanks, and with two more changes.
 ///
-/// - Names, strings and the basic types lose their spelling, which the tree does not depend on.
 /// - `MACRO(name)(` is `name(`, since libraries decorate their functions' names so.
 /// - Where an item after the first in parentheses is only words, `*` and `&`, it is left out. The tree still tells
 ///   whether the list is one of parameters or of arguments, which is all that is needed to read it.
@@ -37,16 +36,26 @@ pub enum Fate {
     LeftOutAfterType,
 }
 
-pub fn condense(text: &str, language: Language) -> Condensed {
+/// What becomes of names, strings and the basic types.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    Kept,
+    /// All of one sort are alike. That changes only how the parser recovers from errors.
+    Lost,
+}
+
+pub fn condense(text: &str, language: Language, spelling: Spelling) -> Condensed {
     let (code, names) = (Vec::with_capacity(text.len()), Vec::new());
-    let mut condenser = Condenser { text, code, names, done: 0, open: Vec::new(), has_type: false };
+    let mut condenser = Condenser { text, spelling, code, names, done: 0, open: Vec::new(), has_type: false };
     for token in lex::tokens(text, language) {
         condenser.punctuation(token.range.start);
         match token.rough_class {
             class if token.range.start < condenser.done => condenser.left_out(token.range, class),
             Class::Comment => condenser.replace(token.range.end, b" "),
             Class::Name => condenser.name(token.range),
-            Class::Text if text.as_bytes()[token.range.start] == b'"' => condenser.replace(token.range.end, b"\"\""),
+            Class::Text if spelling == Spelling::Lost && text.as_bytes()[token.range.start] == b'"' => {
+                condenser.replace(token.range.end, b"\"\"")
+            }
             _ => condenser.replace(token.range.end, text[token.range].as_bytes()),
         }
     }
@@ -56,6 +65,7 @@ pub fn condense(text: &str, language: Language) -> Condensed {
 
 struct Condenser<'a> {
     text: &'a str,
+    spelling: Spelling,
     code: Vec<u8>,
     names: Vec<Placed>,
     /// The text before this place has been copied or left out.
@@ -118,9 +128,11 @@ impl Condenser<'_> {
         // A word may also be the prefix of a literal, or the exponent of a number.
         let is_of_literal =
             self.text[range.end..].starts_with(['"', '\'']) || matches!(self.code[..], [.., b'0'..=b'9', b'.']);
+        let is_directive = self.code.trim_ascii_end().ends_with(b"#");
         let spelling = match &self.text[range.clone()] {
+            word if self.spelling == Spelling::Kept || is_of_literal || is_directive => word,
             "char" | "double" | "float" => "int",
-            word if is_of_literal || is_special(word) => word,
+            word if is_special(word) => word,
             _ => "x",
         };
         self.replace(range.end + usize::from(wrapper.is_some()), spelling.as_bytes());
@@ -130,7 +142,9 @@ impl Condenser<'_> {
     fn wrapper(&self) -> Option<usize> {
         let last = self.names.last().filter(|last| last.fate == Fate::Kept)?;
         let (outer, rest) = self.code.split_at_checked(last.start)?;
-        let is_macro = rest == b"x(" && !self.text[last.range.clone()].contains(char::is_lowercase);
+        let name = &self.text[last.range.clone()];
+        let is_last = rest.strip_suffix(b"(").is_some_and(|word| word == name.as_bytes() || word == b"x");
+        let is_macro = is_last && !name.contains(char::is_lowercase);
         (is_macro && !outer.trim_ascii_end().ends_with(b"define")).then_some(last.start)
     }
 }

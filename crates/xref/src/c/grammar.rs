@@ -4,13 +4,11 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::{Node, TreeCursor};
+use tree_sitter::{Node, Tree, TreeCursor};
 
 use crate::facts::{Kind, Role};
 use crate::language::Language;
 
-/// Longer code seldom comes twice.
-const LONGEST_REMEMBERED: usize = 4 << 10;
 const MOST_REMEMBERED: usize = 4096;
 
 /// What the tree says of a place in the code.
@@ -28,27 +26,32 @@ pub enum Finding {
 
 /// Parses the same code only once. A numerical library has each routine in several precisions, which condense alike.
 #[derive(Default)]
-pub struct Parser(Mutex<FxHashMap<Code, Arc<[Finding]>>>);
+pub struct Parser(Mutex<FxHashMap<Code, Option<Arc<[Finding]>>>>);
 
 type Code = (Language, Vec<u8>);
 
 impl Parser {
-    /// In the order of the code.
-    pub fn findings(&self, code: Code) -> Arc<[Finding]> {
+    /// Gives nothing for code with errors.
+    pub fn findings(&self, code: Code) -> Option<Arc<[Finding]>> {
         let remembered = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = remembered().get(&code) {
             return known.clone();
         }
-        let mut found = Vec::new();
-        of(code.0).walk(&code.1, |path| find(path, &mut found));
-        let (found, mut remembered) = (Arc::<[Finding]>::from(found), remembered());
-        if code.1.len() <= LONGEST_REMEMBERED && remembered.len() < MOST_REMEMBERED {
+        let tree = of(code.0).parse(&code.1).filter(|tree| !tree.root_node().has_error());
+        let (found, mut remembered) = (tree.map(|tree| of(code.0).findings(&tree)), remembered());
+        if remembered.len() < MOST_REMEMBERED {
             remembered.insert(code, found.clone());
         }
         found
     }
 }
 
+/// As far as errors allow.
+pub fn findings(language: Language, code: &[u8]) -> Arc<[Finding]> {
+    of(language).parse(code).map(|tree| of(language).findings(&tree)).unwrap_or_default()
+}
+
+/// Of the name or the list of parameters at the end of `path`.
 fn find(path: &[Ancestor], found: &mut Vec<Finding>) {
     let Ancestor { node, kind, .. } = path[path.len() - 1];
     if kind == PARAMETERS {
@@ -100,25 +103,27 @@ impl Grammar {
         Grammar { kinds: kinds.collect(), fields: fields.collect(), language }
     }
 
-    /// Gives each name and each list of parameters in the code to `visit`, in order, at the end of the path that leads to it.
-    fn walk(&'static self, code: &[u8], mut visit: impl FnMut(&[Ancestor])) {
+    fn parse(&self, code: &[u8]) -> Option<Tree> {
         let mut parser = tree_sitter::Parser::new();
-        let Some(tree) = parser.set_language(&self.language).ok().and_then(|()| parser.parse(code, None)) else {
-            return;
-        };
-        let (mut cursor, mut path) = (tree.walk(), Vec::new());
+        parser.set_language(&self.language).ok()?;
+        parser.parse(code, None)
+    }
+
+    /// In the order of the code.
+    fn findings(&'static self, tree: &Tree) -> Arc<[Finding]> {
+        let (mut cursor, mut path, mut found) = (tree.walk(), Vec::new(), Vec::new());
         loop {
             let current = *path.push_mut(self.at(&cursor));
             let is_leaf = current.node.child_count() == 0;
             if (is_leaf && current.kind.ends_with("identifier")) || current.kind == PARAMETERS {
-                visit(&path);
+                find(&path, &mut found);
             }
             if !is_leaf && cursor.goto_first_child() {
                 continue;
             }
             while path.pop().is_some() && !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
-                    return;
+                    return found.into();
                 }
             }
         }
