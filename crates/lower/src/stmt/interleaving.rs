@@ -36,6 +36,8 @@ pub(super) fn writes_own_elements(
     };
     let (mut own, mut locals, mut varying) = (!locality.iter().any(is_common_total), locals.to_vec(), vec![index]);
     let (has_calls, mut assigned, mut doubtful) = (has_calls(body), Vec::<Expr>::new(), Vec::new());
+    // The pointers that have been given a target of the iteration's own.
+    let mut aimed = Vec::new();
     let is_hidden = |variable: &Expr| !has_calls || overlap::is_private(program, variable);
     // Each iteration gets a copy of such a scalar.
     let is_scalar = |it: &Expr| it.as_symbol().is_some() && it.is_scalar() && number_type(it.ty).is_some();
@@ -43,9 +45,15 @@ pub(super) fn writes_own_elements(
         |it: &Expr| is_scalar(it) && !program.is_allocatable(it) && overlap::has_one_name(program, it) && is_hidden(it);
     EachStmt(|stmt: &tree::Stmt| {
         let varies = |expr: &Expr| varying.iter().any(|&symbol| mentions(expr, symbol));
-        let is_own = |target: &Expr| {
-            let is_listed = |base| locals.contains(&base) || locality.iter().any(|it| it.0 == base);
-            is_chosen_by(target, index) || target.base_symbol().is_some_and(is_listed)
+        let is_listed = |base| locals.contains(&base) || locality.iter().any(|it| it.0 == base);
+        let is_own_holder = |it: &Expr| is_chosen_by(parts(it), index) || it.base_symbol().is_some_and(is_listed);
+        // An iteration's own pointer may lead to what others use too.
+        let is_own = |it: &Expr| match beyond_pointers(program, it) {
+            None => is_own_holder(it),
+            Some(rest) => {
+                let is_promised = |base| locality.contains(&(base, Locality::Shared)) || aimed.contains(&base);
+                is_chosen_by(rest, index) || it.base_symbol().is_some_and(is_promised)
+            }
         };
         match &stmt.kind {
             StmtKind::Assign { target, value } => {
@@ -68,8 +76,13 @@ pub(super) fn writes_own_elements(
                 locals.extend(parts);
             }
             StmtKind::Block { scope, .. } => locals.extend(&program[*scope].variables),
-            StmtKind::PointerAssign(assignment) => own &= is_own(&assignment.pointer),
-            StmtKind::Allocate(allocate) => own &= allocate.items.iter().all(|it| is_own(&it.object)),
+            StmtKind::PointerAssign(assignment) => {
+                let (pointer, is_aimed) = (assignment.pointer.as_symbol(), is_own(&assignment.target));
+                own &=
+                    is_own_holder(&assignment.pointer) && (is_aimed || pointer.is_none_or(|it| !aimed.contains(&it)));
+                aimed.extend(pointer.filter(|_| is_aimed));
+            }
+            StmtKind::Allocate(allocate) => own &= allocate.items.iter().all(|it| is_own_holder(&it.object)),
             StmtKind::Intrinsic(_) | StmtKind::Io(_) => own = false,
             _ => {}
         }
@@ -89,11 +102,23 @@ fn has_calls(body: &[tree::Stmt]) -> bool {
     found
 }
 
+fn parts(variable: &Expr) -> &[Part] {
+    variable.as_designator().map_or(&[], |designator| &designator.parts)
+}
+
+/// The parts of a variable that lie in the target of its last pointer, if it has any.
+fn beyond_pointers<'a>(program: &Program, variable: &'a Expr) -> Option<&'a [Part]> {
+    let is_pointer = |part: &Part| matches!(part, Part::Component(it) if program[*it].object.is_pointer());
+    match parts(variable).iter().rposition(is_pointer) {
+        Some(last) => Some(&parts(variable)[last + 1..]),
+        None => program[variable.base_symbol()?].object()?.is_pointer().then(|| parts(variable)),
+    }
+}
+
 /// Whether a subscript is sure to differ for each value of the index.
-fn is_chosen_by(variable: &Expr, index: SymbolId) -> bool {
+fn is_chosen_by(parts: &[Part], index: SymbolId) -> bool {
     let follows = |it: &Subscript| matches!(it, Subscript::Index(value) if follows(value, index));
-    let mut parts = variable.as_designator().into_iter().flat_map(|designator| &designator.parts);
-    parts.any(|part| matches!(part, Part::Subscripts(subscripts) if subscripts.iter().any(follows)))
+    parts.iter().any(|part| matches!(part, Part::Subscripts(subscripts) if subscripts.iter().any(follows)))
 }
 
 fn follows(value: &Expr, index: SymbolId) -> bool {
