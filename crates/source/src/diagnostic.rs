@@ -43,6 +43,8 @@ impl Diagnostic {
         Diagnostic { severity, span, message: message.into(), labels: Vec::new(), notes: Vec::new(), helps: Vec::new() }
     }
 
+    /// The checks that lead here are many, and being cold keeps their messages out of the way.
+    #[cold]
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Error, span, message)
     }

@@ -5,6 +5,7 @@
 
 pub mod activity;
 mod diagnostic;
+pub mod lanes;
 mod map;
 mod provider;
 mod render;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use oxfort_source::lanes::{Lanes, Mask};
 use oxfort_source::{FileId, SourceMap, Span};
 
 /// Bytes, each with its offset in the source map.
@@ -31,6 +32,22 @@ impl Text {
     pub fn extend(&mut self, bytes: &[u8], offset: u32) {
         self.bytes.extend_from_slice(bytes);
         self.offsets.extend(offset..offset + bytes.len() as u32);
+    }
+
+    /// Appends those of the lanes that `picks` has a bit for.
+    #[inline]
+    pub fn extend_picked(&mut self, bytes: [u8; Lanes::COUNT], offsets: [u32; Lanes::COUNT], mut picks: Mask) {
+        let (start, mut count) = (self.len(), 0);
+        self.bytes.extend_from_slice(&bytes);
+        self.offsets.extend_from_slice(&offsets);
+        let (new_bytes, new_offsets) =
+            (&mut self.bytes[start..][..Lanes::COUNT], &mut self.offsets[start..][..Lanes::COUNT]);
+        while picks != 0 {
+            let lane = picks.trailing_zeros() as usize % Lanes::COUNT;
+            (new_bytes[count], new_offsets[count]) = (bytes[lane], offsets[lane]);
+            (picks, count) = (picks & (picks - 1), count + 1);
+        }
+        self.truncate(start + count);
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -70,11 +87,22 @@ impl Input {
             Input::Expanded(text) => text.offsets[index.min(text.len() - 1)],
         }
     }
+
+    /// Those of the lanes from `index` on.
+    #[inline]
+    pub fn offsets(&self, index: usize) -> [u32; Lanes::COUNT] {
+        match self {
+            Input::File { base, .. } => std::array::from_fn(|lane| (base + index as u32).wrapping_add(lane as u32)),
+            Input::Expanded(_) => std::array::from_fn(|lane| self.offset(index + lane)),
+        }
+    }
 }
 
+pub(crate) const BLANKS: &[u8; 4] = b" \t\r\x0c";
+
 #[inline]
-pub(crate) const fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\x0c')
+pub(crate) fn is_blank(byte: u8) -> bool {
+    BLANKS.contains(&byte)
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use crate::{Cx, Result, expr, stmt};
 
 #[derive(Clone)]
 pub struct Actual {
-    pub keyword: Option<Ident>,
+    pub keyword: Option<Box<Ident>>,
     pub value: Arg,
     pub span: Span,
 }

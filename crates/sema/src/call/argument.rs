@@ -81,7 +81,7 @@ fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
     match value.ty {
         _ if actual.keyword.is_some() => Err(needs("an argument keyword")),
         _ if value.shape == Shape::AssumedRank => Err(needs("an argument of assumed rank")),
-        _ if conditional::consequents(&value).into_iter().any(Expr::is_nil) => Err(needs("`.nil.`")),
+        _ if conditional::may_be_nil(&value) => Err(needs("`.nil.`")),
         Type::Assumed => Err(needs("an argument of assumed type")),
         Type::Null => Err(needs("`null()` without a mold")),
         Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),

@@ -2,6 +2,7 @@
 
 use oxfort_source::Span;
 use oxfort_syntax::ast;
+use smallvec::SmallVec;
 
 use super::Actual;
 use crate::tree::{Arg, Call, Expr, ExprKind, Shape, Stmt, StmtKind, Type};
@@ -30,11 +31,17 @@ pub fn argument(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
 }
 
 /// What an argument may turn out to be.
-pub fn consequents(value: &Expr) -> Vec<&Expr> {
+pub fn consequents(value: &Expr) -> SmallVec<&Expr, 1> {
     match &value.kind {
-        ExprKind::Conditional { then, otherwise, .. } => [consequents(then), consequents(otherwise)].concat(),
-        _ => vec![value],
+        ExprKind::Conditional { then, otherwise, .. } => {
+            consequents(then).into_iter().chain(consequents(otherwise)).collect()
+        }
+        _ => [value].into(),
     }
+}
+
+pub fn may_be_nil(value: &Expr) -> bool {
+    value.is_nil() || (is_conditional(value) && consequents(value).into_iter().any(Expr::is_nil))
 }
 
 pub fn check_count<'a>(args: impl IntoIterator<Item = &'a Arg>, span: Span) -> Result {

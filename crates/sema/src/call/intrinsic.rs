@@ -24,8 +24,7 @@ pub fn takes(cx: &Cx, intrinsic: Intrinsic, actuals: &[Actual], is_call: bool) -
 }
 
 pub fn function(cx: &mut Cx, intrinsic: Intrinsic, actuals: Vec<Actual>, span: Span) -> Result<Expr> {
-    let may_be_nil = |value: &Expr| conditional::consequents(value).into_iter().any(Expr::is_nil);
-    if let Some((condition, [then, otherwise])) = conditional::split(&actuals, may_be_nil) {
+    if let Some((condition, [then, otherwise])) = conditional::split(&actuals, conditional::may_be_nil) {
         conditional::check_count(actuals.iter().map(|actual| &actual.value), span)?;
         let (then, otherwise) = (function(cx, intrinsic, then, span)?, function(cx, intrinsic, otherwise, span)?);
         return expr::choice(cx, condition, then, otherwise, span);

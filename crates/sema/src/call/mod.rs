@@ -124,8 +124,8 @@ pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], 
             expr::construct(cx, id, &parameters, values.map(|(_, value)| value).collect(), span)
         }
         Resolved::Constructor(id) => {
-            let mut values = actuals.iter().filter_map(|actual| actual.value.expr()).flat_map(conditional::consequents);
-            ensure!(!values.any(Expr::is_nil), span, "`.nil.` cannot be the value of a component");
+            let has_nil = actuals.iter().filter_map(|actual| actual.value.expr()).any(conditional::may_be_nil);
+            ensure!(!has_nil, span, "`.nil.` cannot be the value of a component");
             expr::construct(cx, id, &[], actuals, span)
         }
     }

@@ -211,6 +211,8 @@ pub fn component(cx: &Cx, object: Expr, path: &[ComponentRef], span: Span) -> Ex
 /// A designator with one more part. The caller corrects its characteristics.
 pub(super) fn extended(mut object: Expr, part: Part) -> Expr {
     if let ExprKind::Designator(designator) = &mut object.kind {
+        // Most designators have one part.
+        designator.parts.reserve_exact(usize::from(designator.parts.is_empty()));
         designator.parts.push(part);
     }
     object

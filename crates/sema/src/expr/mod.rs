@@ -67,7 +67,7 @@ pub fn analyze(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         E::Integer { digits, kind } => literal::integer(cx, digits, kind.as_deref(), span),
         E::Real { text, kind } => literal::real(cx, text, kind.as_deref(), span),
         E::Complex(re, im) => literal::complex(cx, re, im, span),
-        E::Character { value, escapes, kind } => literal::character(cx, value, escapes, kind.as_deref(), span),
+        E::Character { value, kind } => literal::character(cx, &value.bytes, &value.escapes, kind.as_deref(), span),
         E::Logical { value, kind } => literal::logical(cx, *value, kind.as_deref(), span),
         E::Boz { radix, digits } => literal::boz(digits, *radix, span),
         E::Hollerith(text) => Ok(literal::hollerith(text, span)),

@@ -127,7 +127,7 @@ pub fn as_parameter(arg: &ast::Arg) -> Result<ast::TypeParam> {
         fail!(arg.span, "a type parameter in a structure constructor must be an expression")
     };
     Ok(ast::TypeParam {
-        keyword: arg.keyword.clone(),
+        keyword: arg.keyword.as_deref().cloned(),
         value: ParamValue::Expr(Box::new(value.clone())),
         span: arg.span,
     })

@@ -53,7 +53,7 @@ pub fn construct(
                     keyword.name
                 );
                 cx.mention(Named::Member(id, keyword.name.clone()), Mention::Used, keyword.span);
-                given.named.push((keyword, value));
+                given.named.push((*keyword, value));
             }
             None => given.positional.push_back(value),
         }

@@ -171,6 +171,7 @@ impl Shape {
 
     /// The number of elements, if it is constant.
     pub fn size(&self) -> Option<i64> {
-        self.constant()?.into_iter().try_fold(1, i64::checked_mul)
+        let Shape::Ranked(extents) = self else { return None };
+        extents.iter().try_fold(1, |size: i64, &extent| size.checked_mul(extent?))
     }
 }

@@ -12,6 +12,7 @@ pub struct Expr {
     pub span: Span,
 }
 
+/// What is rare is boxed, since the parser's time goes by the size of the tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ExprKind {
     /// Decimal digits, with no sign and of any length. In every literal, `kind` is an `Integer` or a `Name`.
@@ -26,11 +27,8 @@ pub enum ExprKind {
     },
     /// `(re, im)`. The parts are any expressions; the standard wants signed literals or named constants.
     Complex(Box<Expr>, Box<Expr>),
-    /// The bytes between the quotes, with doubled quotes (and `-fbackslash` escapes) undone.
     Character {
-        value: Vec<u8>,
-        /// The codes that hexadecimal escapes give, each with the position of the byte that stands for it.
-        escapes: Box<[(usize, u32)]>,
+        value: Box<Quoted>,
         kind: Option<Box<Expr>>,
     },
     Logical {
@@ -79,12 +77,12 @@ pub enum ExprKind {
     },
     /// `.op. operand`. The operator's name has no dots.
     DefinedUnary {
-        op: Ident,
+        op: Box<Ident>,
         operand: Box<Expr>,
     },
     /// `lhs .op. rhs`. GNU's `.xor.` arrives here, since a program may define it.
     DefinedBinary {
-        op: Ident,
+        op: Box<Ident>,
         lhs: Box<Expr>,
         rhs: Box<Expr>,
     },
@@ -96,6 +94,14 @@ pub enum ExprKind {
     },
     /// `.nil.`, as an arm of a conditional argument.
     Nil,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quoted {
+    /// The bytes between the quotes, with doubled quotes (and `-fbackslash` escapes) undone.
+    pub bytes: Vec<u8>,
+    /// The codes that hexadecimal escapes give, each with the position of the byte that stands for it.
+    pub escapes: Vec<(usize, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -165,7 +171,7 @@ impl BinaryOp {
 /// One item between the parentheses of an [`ExprKind::Apply`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arg {
-    pub keyword: Option<Ident>,
+    pub keyword: Option<Box<Ident>>,
     pub value: ArgValue,
     pub span: Span,
 }

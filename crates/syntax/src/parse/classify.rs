@@ -241,8 +241,10 @@ pub(super) fn keywords_like(word: &str) -> impl Iterator<Item = &'static str> {
     table.iter().map(|(pattern, _)| pattern.trim_end_matches(['(', '#']))
 }
 
-/// Whether the statement is a designator, `=` or `=>`, and (unlike `do10i=1,5`) one thing more.
-fn is_assignment(mut c: Cursor) -> bool {
+/// Whether the statement is a designator, `=` or `=>`, and (unlike `do10i=1,5`) one thing more. Only one that
+/// begins like a keyword can be anything else.
+fn is_assignment(start: Cursor) -> bool {
+    let mut c = start;
     if !c.skip_name() {
         return false;
     }
@@ -257,6 +259,7 @@ fn is_assignment(mut c: Cursor) -> bool {
             return false;
         }
     }
-    while c.is_fixed_form() && !c.at(",") && c.skip_item() {}
+    let may_be_other = c.is_fixed_form() && start.ahead(|c| c.one_of(keywords(c.peek())).is_some());
+    while may_be_other && !c.at(",") && c.skip_item() {}
     !c.at(",")
 }

@@ -75,13 +75,13 @@ pub(super) fn construct(s: &mut Stream, construct: Construct, first: &Classified
 
 /// Takes the construct's END statement. Those that divide it have no place any more, and are reported.
 fn end(s: &mut Stream, opening: &Opening) -> End {
-    let word = opening.construct.word().to_uppercase();
+    let word = || opening.construct.word().to_uppercase();
     while let Some(next) = s.peek().filter(|next| next.kind == Kind::Divides(opening.construct)) {
-        s.reject(&next, &format!("only END {word} can follow the last block of this construct"));
+        s.reject(&next, &format!("only END {} can follow the last block of this construct", word()));
         block(s);
     }
     let Some(mut next) = s.peek().filter(|next| next.kind == Kind::Ends(opening.construct)) else {
-        s.missing_end(opening.span, &format!("END {word}"));
+        s.missing_end(opening.span, &format!("END {}", word()));
         return End::default();
     };
     let label = s.bump();
@@ -90,8 +90,10 @@ fn end(s: &mut Stream, opening: &Opening) -> End {
     let Some((args, name)) = s.check(parsed) else { return End { label, args: Vec::new() } };
     s.check_name(name.as_ref(), opening.name);
     if let (None, Some(expected)) = (name, opening.name) {
-        let error =
-            Diagnostic::error(next.start.statement_span(), format!("END {word} needs the name `{}`", expected.name));
+        let error = Diagnostic::error(
+            next.start.statement_span(),
+            format!("END {} needs the name `{}`", word(), expected.name),
+        );
         s.report(error.with_label(expected.span, "named here"));
     }
     End { label, args: args.unwrap_or_default() }

@@ -2,48 +2,72 @@
 //!
 //! There are no tokens: Fortran reserves no words, and in fixed form only the grammar says where a word ends.
 
+use std::ops::Range;
+
+use oxfort_source::lanes::run_length;
 use oxfort_source::{Diagnostic, Name, Span};
+use smallvec::SmallVec;
 
 use crate::ast::{Ident, Label};
 use crate::prescan::HOLLERITH;
-use crate::text::{count_while, is_name_byte};
+use crate::text::{Text, count_while, is_name_byte};
 use crate::{Options, SourceForm};
 
 pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 const NAME_LENGTH_LIMIT: usize = 63;
 /// How deep parentheses and prefix operators may nest.
-const NESTING_LIMIT: usize = 256;
+const NESTING_LIMIT: u32 = 256;
 /// A chain such as `a + b + c` makes a tree as deep as it is long. Links past this number count as long.
 const SHORT_CHAIN: usize = 32;
 /// How many long links one statement may have.
-const LONG_LINK_LIMIT: usize = 20_000;
+const LONG_LINK_LIMIT: u32 = 20_000;
+/// A list of up to this many items is allocated once.
+const SHORT_LIST: usize = 16;
 
+#[cold]
 pub(super) fn fail<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
     Err(Box::new(Diagnostic::error(span, message)))
+}
+
+/// What all the statements of a file share.
+pub(super) struct Code<'a> {
+    text: &'a Text,
+    /// The text without its high bits, from which names are cut with no further check.
+    ascii: String,
+    pub options: &'a Options,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(text: &'a Text, options: &'a Options) -> Code<'a> {
+        let ascii = String::from_utf8(text.bytes.iter().map(|byte| byte & 0x7f).collect()).unwrap_or_default();
+        Code { text, ascii, options }
+    }
 }
 
 /// It never rests on a blank. To try something and go back, work on a copy.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
-    bytes: &'a [u8],
-    offsets: &'a [u32],
+    code: &'a Code<'a>,
+    statement: &'a Range<usize>,
     position: usize,
-    pub options: &'a Options,
-    depth: usize,
-    long_links: usize,
+    depth: u32,
+    long_links: u32,
     /// The one position at which a parenthesis may begin an implied DO.
-    pub implied_do_at: Option<usize>,
+    pub implied_do_at: usize,
 }
 
 impl<'a> Cursor<'a> {
-    /// `bytes` is not empty.
-    pub fn new(bytes: &'a [u8], offsets: &'a [u32], options: &'a Options) -> Cursor<'a> {
-        Cursor { bytes, offsets, position: 0, options, depth: 0, long_links: 0, implied_do_at: None }
+    pub fn new(code: &'a Code, statement: &'a Range<usize>) -> Cursor<'a> {
+        Cursor { code, statement, position: statement.start, depth: 0, long_links: 0, implied_do_at: statement.end }
+    }
+
+    pub fn options(&self) -> &'a Options {
+        self.code.options
     }
 
     pub fn is_fixed_form(&self) -> bool {
-        self.options.form == SourceForm::Fixed
+        self.options().form == SourceForm::Fixed
     }
 
     pub fn position(&self) -> usize {
@@ -51,16 +75,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn rest(&self) -> &'a [u8] {
-        &self.bytes[self.position..]
+        &self.code.text.bytes[self.position..self.statement.end]
+    }
+
+    /// The rest, with its zero and the statements after it.
+    fn onward(&self) -> &'a [u8] {
+        &self.code.text.bytes[self.position..]
     }
 
     pub fn at_end(&self) -> bool {
-        self.position == self.bytes.len()
+        self.position == self.statement.end
     }
 
     /// The next byte, or 0 at the end.
     pub fn peek(&self) -> u8 {
-        self.bytes.get(self.position).copied().unwrap_or(0)
+        self.code.text.bytes[self.position]
     }
 
     pub fn advance(&mut self, length: usize) {
@@ -68,38 +97,54 @@ impl<'a> Cursor<'a> {
         self.position += usize::from(self.peek() == b' ');
     }
 
+    /// How many bytes come next that can stand in a name.
+    #[inline]
+    pub fn word_length(&self) -> usize {
+        run_length(self.onward(), |lanes| lanes.word() | lanes.any_of(b"$"))
+    }
+
     /// From `start` to the last byte that was taken.
+    #[inline]
     pub fn span_from(&self, start: usize) -> Span {
-        let taken = self.bytes[..self.position].trim_ascii_end().len();
-        let start = start.min(self.bytes.len() - 1);
-        Span::new(self.offsets[start], self.offsets[taken.max(start + 1) - 1] + 1)
+        let (text, start) = (self.code.text, start.min(self.statement.end - 1));
+        let last = self.position.max(start + 1) - 1;
+        let last = start.max(last - usize::from(text.bytes[last] == b' '));
+        Span::new(text.offsets[start], text.offsets[last] + 1)
+    }
+
+    /// The statement, as far as it was taken.
+    pub fn span_so_far(&self) -> Span {
+        self.span_from(self.statement.start)
     }
 
     /// The whole statement.
     pub fn statement_span(&self) -> Span {
-        Cursor { position: self.bytes.len(), ..*self }.span_from(0)
+        self.code.text.span(self.statement.clone())
     }
 
     /// The word or the byte that comes next.
     pub fn next_span(&self) -> Span {
-        Cursor { position: self.position + count_while(self.rest(), is_name_byte), ..*self }.span_from(self.position)
+        Cursor { position: self.position + self.word_length(), ..*self }.span_from(self.position)
     }
 
+    #[cold]
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
         if self.at_end() {
             return fail(self.next_span(), format!("expected {what}, but the statement ends"));
         }
-        let length = count_while(self.rest(), is_name_byte).clamp(1, NAME_LENGTH_LIMIT);
+        let length = self.word_length().clamp(1, NAME_LENGTH_LIMIT);
         fail(
             self.next_span(),
             format!("expected {what}, but found `{}`", String::from_utf8_lossy(&self.rest()[..length])),
         )
     }
 
+    #[inline]
     pub fn at(&self, symbol: &str) -> bool {
-        self.rest().starts_with(symbol.as_bytes())
+        self.onward().starts_with(symbol.as_bytes())
     }
 
+    #[inline]
     pub fn eat(&mut self, symbol: &str) -> bool {
         let found = self.at(symbol);
         if found {
@@ -108,11 +153,18 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline]
     pub fn expect(&mut self, symbol: &str) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`")) }
+        if self.eat(symbol) { Ok(()) } else { self.expected_symbol(symbol) }
+    }
+
+    #[cold]
+    fn expected_symbol(&self, symbol: &str) -> Parsed<()> {
+        self.expected(&format!("`{symbol}`"))
     }
 
     /// Takes an `=` that does not begin `==` or `=>`.
+    #[inline]
     pub fn eat_equals(&mut self) -> bool {
         !self.at("==") && !self.at("=>") && self.eat("=")
     }
@@ -131,7 +183,7 @@ impl<'a> Cursor<'a> {
     /// ends, unless the pattern ends in `#`, which lets a number follow. A last `(` must follow, and is not taken.
     pub fn keyword(&mut self, pattern: &str) -> bool {
         let mut position = self.position;
-        let byte_at = |position: usize| self.bytes.get(position).copied().unwrap_or(0);
+        let byte_at = |position: usize| self.code.text.bytes[position];
         for letter in pattern.bytes() {
             match letter {
                 b' ' => position += usize::from(byte_at(position) == b' '),
@@ -154,16 +206,14 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect_keyword(&mut self, pattern: &str) -> Parsed<()> {
-        if self.keyword(pattern) {
-            Ok(())
-        } else {
-            self.expected(&format!("`{}`", pattern.trim_end_matches(['(', '#'])))
-        }
+        if self.keyword(pattern) { Ok(()) } else { self.expected_symbol(pattern.trim_end_matches(['(', '#'])) }
     }
 
     /// Takes the first pattern of `table` that matches, and gives its value.
     pub fn one_of<T: Clone>(&mut self, table: &[(&str, T)]) -> Option<T> {
-        table.iter().find(|(pattern, _)| self.keyword(pattern)).map(|(_, value)| value.clone())
+        let second = self.onward().get(1).copied();
+        let may_match = |pattern: &str| pattern.as_bytes().get(1).is_none_or(|&it| it < b'a' || Some(it) == second);
+        table.iter().find(|(pattern, _)| may_match(pattern) && self.keyword(pattern)).map(|(_, value)| value.clone())
     }
 
     /// The same, where one must match.
@@ -196,14 +246,15 @@ impl<'a> Cursor<'a> {
     pub fn skip_name(&mut self) -> bool {
         let found = self.at_name();
         if found {
-            self.advance(count_while(self.rest(), is_name_byte));
+            self.advance(self.word_length());
         }
         found
     }
 
     /// Takes `length` bytes, which are ASCII.
+    #[inline]
     pub fn take(&mut self, length: usize) -> Name {
-        let word = Name::new(std::str::from_utf8(&self.rest()[..length]).unwrap_or_default());
+        let word = Name::new(&self.code.ascii[self.position..self.position + length]);
         self.advance(length);
         word
     }
@@ -213,7 +264,7 @@ impl<'a> Cursor<'a> {
             return self.expected("a name");
         }
         let start = self.position;
-        let name = self.take(count_while(self.rest(), is_name_byte));
+        let name = self.take(self.word_length());
         let span = self.span_from(start);
         if name.len() > NAME_LENGTH_LIMIT {
             return fail(span, format!("a name has at most {NAME_LENGTH_LIMIT} characters"));
@@ -226,6 +277,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a name and the separator after it, if both are there: `kind =`, `static :`, `local =>`.
+    #[inline]
     pub fn name_before(&mut self, separator: &str) -> Option<Ident> {
         let separated = |c: &mut Self| match separator {
             "=" => c.eat_equals(),
@@ -262,11 +314,13 @@ impl<'a> Cursor<'a> {
 
     /// One or more items with commas between them.
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        let mut items = vec![item(self)?];
-        while self.eat(",") {
+        let mut items = SmallVec::<T, SHORT_LIST>::new();
+        loop {
             items.push(item(self)?);
+            if !self.eat(",") {
+                return Ok(items.into_vec());
+            }
         }
-        Ok(items)
     }
 
     pub fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -298,7 +352,7 @@ impl<'a> Cursor<'a> {
     /// Counts one more link of a chain that has `links` so far.
     pub fn link(&mut self, links: &mut usize) -> Parsed<()> {
         *links += 1;
-        self.long_links += usize::from(*links > SHORT_CHAIN);
+        self.long_links += u32::from(*links > SHORT_CHAIN);
         if self.long_links > LONG_LINK_LIMIT {
             return fail(self.next_span(), format!("the statement chains more than {LONG_LINK_LIMIT} operations"));
         }
@@ -307,23 +361,38 @@ impl<'a> Cursor<'a> {
 
     /// Moves past one byte, one literal, or one group in parentheses or brackets. False if that does not end.
     pub fn skip_item(&mut self) -> bool {
-        let (mut depth, mut quote, mut escaped) = (0_usize, None, false);
-        for (index, &byte) in self.rest().iter().enumerate() {
-            match (quote, byte) {
-                _ if std::mem::take(&mut escaped) => {}
-                (Some(open), b'\\') => escaped = self.options.backslash && open != HOLLERITH,
-                (Some(open), _) => quote = quote.filter(|_| byte != open),
-                (None, b'\'' | b'"' | HOLLERITH) => quote = Some(byte),
-                (None, b'(' | b'[') => depth += 1,
-                (None, b')' | b']') => depth = depth.saturating_sub(1),
+        let (mut depth, mut c) = (0_usize, *self);
+        while !c.at_end() {
+            match c.peek() {
+                b'\'' | b'"' | HOLLERITH => match c.literal_length() {
+                    Some(length) => c.position += length - 1,
+                    None => return false,
+                },
+                b'(' | b'[' => depth += 1,
+                b')' | b']' => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            if depth == 0 && quote.is_none() {
-                self.advance(index + 1);
+            c.position += 1;
+            if depth == 0 {
+                self.advance(c.position - self.position);
                 return true;
             }
+            c.position +=
+                run_length(c.onward(), |lanes| !lanes.any_of(&[b'(', b')', b'[', b']', b'\'', b'"', HOLLERITH, 0]));
         }
         false
+    }
+
+    /// From the quote that comes next to the one that closes it.
+    fn literal_length(&self) -> Option<usize> {
+        let (quote, mut is_escaped) = (self.peek(), false);
+        let has_escapes = self.options().backslash && quote != HOLLERITH;
+        let closes = |&byte: &u8| {
+            let closes = !is_escaped && byte == quote;
+            is_escaped = has_escapes && !is_escaped && byte == b'\\';
+            closes
+        };
+        self.rest()[1..].iter().position(closes).map(|length| length + 2)
     }
 
     /// Moves past a group in parentheses, if one comes next and is closed.

@@ -48,7 +48,7 @@ pub(super) fn directive(mut cursor: Cursor) -> Parsed<AccDirective> {
         c.keyword("end");
         return unknown(c, "an OpenACC directive", DIRECTIVES.iter().map(|directive| directive.name));
     };
-    let span = c.span_from(0);
+    let span = c.span_so_far();
     let argument = argument(c, kind.info().argument)?;
     let mut clauses = Vec::new();
     while !c.at_end() {

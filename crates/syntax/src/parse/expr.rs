@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::cursor::{Cursor, Parsed, fail};
-use super::literal::{dotted_length, literal};
+use super::literal::{dotted_length, is_quote, literal};
 use super::type_spec::leading_type_spec;
 use crate::ast::{Arg, ArgValue, BinaryOp, Expr, ExprKind, Ident, ImpliedDo, LoopRange, Triplet, UnaryOp};
 
@@ -31,29 +31,39 @@ pub(super) fn expr(c: &mut Cursor) -> Parsed<Expr> {
 /// Takes an intrinsic binary operator.
 pub(super) fn intrinsic_operator(c: &mut Cursor) -> Option<BinaryOp> {
     use BinaryOp::*;
-    let spellings: &[(&str, BinaryOp)] = match c.peek() {
-        b'+' => &[("+", Add)],
-        b'-' => &[("-", Sub)],
-        b'*' => &[("**", Pow), ("*", Mul)],
-        b'/' => &[("//", Concat), ("/=", Ne), ("/", Div)],
-        b'=' => &[("==", Eq)],
-        b'<' => &[("<=", Le), ("<", Lt)],
-        b'>' => &[(">=", Ge), (">", Gt)],
-        b'.' => &[
-            (".and.", And),
-            (".or.", Or),
-            (".eq.", Eq),
-            (".ne.", Ne),
-            (".lt.", Lt),
-            (".le.", Le),
-            (".gt.", Gt),
-            (".ge.", Ge),
-            (".eqv.", Eqv),
-            (".neqv.", Neqv),
-        ],
-        _ => &[],
+    let (length, op) = match c.rest() {
+        [b'+', ..] => (1, Add),
+        [b'-', ..] => (1, Sub),
+        [b'*', b'*', ..] => (2, Pow),
+        [b'*', ..] => (1, Mul),
+        [b'/', b'/', ..] => (2, Concat),
+        [b'/', b'=', ..] => (2, Ne),
+        [b'/', ..] => (1, Div),
+        [b'=', b'=', ..] => (2, Eq),
+        [b'<', b'=', ..] => (2, Le),
+        [b'<', ..] => (1, Lt),
+        [b'>', b'=', ..] => (2, Ge),
+        [b'>', ..] => (1, Gt),
+        rest => {
+            let word = &rest[..dotted_length(rest)?];
+            let op = match word {
+                b".and." => And,
+                b".or." => Or,
+                b".eq." => Eq,
+                b".ne." => Ne,
+                b".lt." => Lt,
+                b".le." => Le,
+                b".gt." => Gt,
+                b".ge." => Ge,
+                b".eqv." => Eqv,
+                b".neqv." => Neqv,
+                _ => return None,
+            };
+            (word.len(), op)
+        }
     };
-    spellings.iter().find(|(spelling, _)| c.eat(spelling)).map(|&(_, op)| op)
+    c.advance(length);
+    Some(op)
 }
 
 /// Takes `.name.`, unless that is an intrinsic operator or a constant.
@@ -71,11 +81,11 @@ pub(super) fn defined_operator(c: &mut Cursor) -> Option<Ident> {
 /// Takes a binary operator, and gives its precedence and the lowest that its right operand may have.
 fn operator(c: &mut Cursor) -> Option<(Operator, Precedence, Precedence)> {
     use {BinaryOp as B, Precedence as P};
-    if let Some(name) = defined_operator(c) {
+    let Some(op) = intrinsic_operator(c) else {
+        let name = defined_operator(c)?;
         let (own, right) = if name.name == "xor" { (P::Equivalence, P::Or) } else { (P::Defined, P::Equivalence) };
         return Some((Operator::Defined(name), own, right));
-    }
-    let op = intrinsic_operator(c)?;
+    };
     let (own, right) = match op {
         // The end of an array constructor.
         B::Div if c.at(")") => return None,
@@ -109,7 +119,7 @@ fn binary(c: &mut Cursor, lowest: Precedence) -> Parsed<Expr> {
         let (lhs, rhs) = (Box::new(left), Box::new(rhs?));
         let kind = match op {
             Operator::Intrinsic(op) => ExprKind::Binary { op, lhs, rhs },
-            Operator::Defined(op) => ExprKind::DefinedBinary { op, lhs, rhs },
+            Operator::Defined(op) => ExprKind::DefinedBinary { op: op.into(), lhs, rhs },
         };
         (left, previous) = (Expr { kind, span: c.span_from(start) }, Some(own));
     }
@@ -123,17 +133,28 @@ fn unary(c: &mut Cursor, lowest: Precedence) -> Parsed<Expr> {
         b'+' if c.eat("+") => (UnaryOp::Plus, Precedence::Product),
         b'-' if c.eat("-") => (UnaryOp::Minus, Precedence::Product),
         b'.' if c.eat(".not.") => (UnaryOp::Not, Precedence::Not),
-        _ => {
-            let Some(op) = defined_operator(c) else { return primary(c) };
+        b'.' if let Some(op) = defined_operator(c) => {
             let operand = Box::new(c.nested(primary)?);
-            return Ok(Expr { kind: ExprKind::DefinedUnary { op, operand }, span: c.span_from(start) });
+            return Ok(Expr { kind: ExprKind::DefinedUnary { op: op.into(), operand }, span: c.span_from(start) });
         }
+        _ => return primary(c),
     };
     let operand = Box::new(c.nested(|c| binary(c, operand.max(lowest)))?);
     Ok(Expr { kind: ExprKind::Unary { op, operand }, span: c.span_from(start) })
 }
 
+#[inline]
 pub(super) fn primary(c: &mut Cursor) -> Parsed<Expr> {
+    // Most are names, which begin a literal only as its prefix.
+    if c.at_name() && !c.rest().get(c.word_length()).copied().is_some_and(is_quote) {
+        designator(c)
+    } else {
+        other_primary(c)
+    }
+}
+
+#[inline(never)]
+fn other_primary(c: &mut Cursor) -> Parsed<Expr> {
     let start = c.position();
     let kind = match literal(c)? {
         Some(kind) => kind,
@@ -143,7 +164,7 @@ pub(super) fn primary(c: &mut Cursor) -> Parsed<Expr> {
         None if c.eat("(/") => c.nested(|c| array_constructor(c, "/)"))?,
         None if c.eat("[") => c.nested(|c| array_constructor(c, "]"))?,
         None if c.at("(") => {
-            let implied_do_allowed = c.implied_do_at == Some(start);
+            let implied_do_allowed = c.implied_do_at == start;
             c.parenthesized(|c| parenthesized(c, implied_do_allowed))?
         }
         None => return c.expected("an expression"),
@@ -179,14 +200,18 @@ pub(super) fn designator(c: &mut Cursor) -> Parsed<Expr> {
 
 /// An expression or an implied DO.
 pub(super) fn list_item(c: &mut Cursor) -> Parsed<Expr> {
-    c.implied_do_at = Some(c.position());
+    c.implied_do_at = c.position();
     expr(c)
 }
 
 /// What stands between parentheses: an expression, a conditional, a complex literal or an implied DO.
 fn parenthesized(c: &mut Cursor, implied_do_allowed: bool) -> Parsed<ExprKind> {
     let item = if implied_do_allowed { list_item } else { expr };
-    let mut items = vec![item(c)?];
+    let first = item(c)?;
+    if !c.at(",") && !matches!(first.kind, ExprKind::ImpliedDo(_)) {
+        return if c.at("?") { conditional(c, first.into()) } else { Ok(ExprKind::Paren(first.into())) };
+    }
+    let mut items = vec![first];
     while c.eat(",") {
         if implied_do_allowed {
             let ty = leading_type_spec(c)?;
@@ -198,14 +223,10 @@ fn parenthesized(c: &mut Cursor, implied_do_allowed: bool) -> Parsed<ExprKind> {
         }
         items.push(item(c)?);
     }
-    if items.len() > 2 || items.iter().any(|item| matches!(item.kind, ExprKind::ImpliedDo(_))) {
-        return c.expected("the control of an implied DO, such as `, i = 1, n`");
-    }
-    let first = Box::new(items.remove(0));
-    match items.pop() {
-        Some(second) => Ok(ExprKind::Complex(first, Box::new(second))),
-        None if c.at("?") => conditional(c, first),
-        None => Ok(ExprKind::Paren(first)),
+    let has_loop = items.iter().any(|item| matches!(item.kind, ExprKind::ImpliedDo(_)));
+    match <[Expr; 2]>::try_from(items) {
+        Ok([re, im]) if !has_loop => Ok(ExprKind::Complex(re.into(), im.into())),
+        _ => c.expected("the control of an implied DO, such as `, i = 1, n`"),
     }
 }
 
@@ -252,7 +273,7 @@ pub(super) fn arguments(c: &mut Cursor) -> Parsed<Vec<Arg>> {
 
 pub(super) fn argument(c: &mut Cursor) -> Parsed<Arg> {
     let start = c.position();
-    let keyword = c.name_before("=");
+    let keyword = c.name_before("=").map(Box::new);
     let value = match c.peek() {
         b'*' if c.eat("*") => match c.digit_count() {
             0 => ArgValue::Star { lower: None },

@@ -3,11 +3,11 @@
 use smol_str::SmolStr;
 
 use super::cursor::{Cursor, Parsed, fail};
-use crate::ast::{Expr, ExprKind};
+use crate::ast::{Expr, ExprKind, Quoted};
 use crate::prescan::HOLLERITH;
-use crate::text::{count_while, is_name_byte};
+use crate::text::count_while;
 
-fn is_quote(byte: u8) -> bool {
+pub(super) fn is_quote(byte: u8) -> bool {
     byte == b'\'' || byte == b'"'
 }
 
@@ -20,7 +20,7 @@ pub(super) fn dotted_length(bytes: &[u8]) -> Option<usize> {
 /// Parses a literal other than a complex one, if one comes next.
 pub(super) fn literal(c: &mut Cursor) -> Parsed<Option<ExprKind>> {
     let rest = c.rest();
-    let word = &rest[..count_while(rest, is_name_byte)];
+    let word = &rest[..c.word_length()];
     if rest.get(word.len()).copied().is_some_and(is_quote) {
         return quoted(c, word);
     }
@@ -105,17 +105,17 @@ fn quoted(c: &mut Cursor, prefix: &[u8]) -> Parsed<Option<ExprKind>> {
     };
     let mut escapes = Vec::new();
     let value = string(c, &mut escapes)?;
-    let suffix = &c.rest()[..count_while(c.rest(), is_name_byte)];
+    let suffix = &c.rest()[..c.word_length()];
     let (radix, standard) = match (boz_radix(prefix), boz_radix(suffix)) {
         (Some(radix), _) => (radix, prefix != b"x"),
         (None, Some(radix)) if prefix.is_empty() => {
             c.advance(1);
             (radix, false)
         }
-        _ => return Ok(Some(ExprKind::Character { value, escapes: escapes.into(), kind })),
+        _ => return Ok(Some(ExprKind::Character { value: Box::new(Quoted { bytes: value, escapes }), kind })),
     };
     let span = c.span_from(start);
-    if !standard && !c.options.nonstandard_boz {
+    if !standard && !c.options().nonstandard_boz {
         let error = oxfort_source::Diagnostic::error(span, "a BOZ literal begins with `b`, `o` or `z`");
         return Err(error.with_help("`-fallow-invalid-boz` accepts this form").into());
     }
@@ -139,7 +139,7 @@ fn string(c: &mut Cursor, escapes: &mut Vec<(usize, u32)>) -> Parsed<Vec<u8>> {
                 c.advance(all.len() - rest.len());
                 return Ok(value);
             }
-            [b'\\', letter, rest @ ..] if c.options.backslash => escape(*letter, rest, &mut value, escapes),
+            [b'\\', letter, rest @ ..] if c.options().backslash => escape(*letter, rest, &mut value, escapes),
             [byte, rest @ ..] => {
                 value.push(*byte);
                 rest

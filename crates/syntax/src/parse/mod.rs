@@ -29,8 +29,9 @@ use oxfort_source::Diagnostics;
 
 use crate::prescan::Source;
 use crate::{Options, ast};
+use cursor::Code;
 use stream::Stream;
 
 pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
-    unit::file(&mut Stream::new(source, options, diagnostics))
+    unit::file(&mut Stream::new(&Code::new(&source.text, options), &source.statements, diagnostics))
 }

@@ -5,10 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::action::misplaced;
 use super::classify::{Classified, Construct, Kind, classify};
-use super::cursor::{Cursor, Parsed};
-use crate::Options;
+use super::cursor::{Code, Cursor, Parsed};
 use crate::ast::{AccKind, Decl, Format, Ident, Label};
-use crate::prescan::{HOLLERITH, Sentinel, Source, Statement};
+use crate::prescan::{HOLLERITH, Sentinel, Statement};
 
 /// How deep constructs and scopes may nest.
 const NESTING_LIMIT: usize = 500;
@@ -34,8 +33,7 @@ pub(super) struct Gathered {
 }
 
 pub(super) struct Stream<'a> {
-    source: &'a Source,
-    options: &'a Options,
+    code: &'a Code<'a>,
     diagnostics: &'a mut Diagnostics,
     pending: std::slice::Iter<'a, Statement>,
     current: Option<(Classified<'a>, Option<Label>)>,
@@ -48,12 +46,11 @@ pub(super) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(source: &'a Source, options: &'a Options, diagnostics: &'a mut Diagnostics) -> Stream<'a> {
+    pub fn new(code: &'a Code, statements: &'a [Statement], diagnostics: &'a mut Diagnostics) -> Stream<'a> {
         let mut stream = Stream {
-            source,
-            options,
+            code,
             diagnostics,
-            pending: source.statements.iter(),
+            pending: statements.iter(),
             current: None,
             last_label: None,
             open: Vec::new(),
@@ -66,8 +63,7 @@ impl<'a> Stream<'a> {
 
     fn load(&mut self) {
         self.current = self.pending.next().map(|Statement { range, label, sentinel }| {
-            let text = &self.source.text;
-            let cursor = Cursor::new(&text.bytes[range.clone()], &text.offsets[range.clone()], self.options);
+            let cursor = Cursor::new(self.code, range);
             oxfort_source::activity::at(cursor.statement_span());
             let directive = |kind| Classified { kind, name: None, start: cursor, rest: cursor };
             let statement = match sentinel {

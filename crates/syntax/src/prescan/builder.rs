@@ -1,27 +1,12 @@
 //! Builds statements from the parts of lines that hold code.
 
+use oxfort_source::lanes::{Lanes, Mask, leading};
 use oxfort_source::{Diagnostic, Diagnostics, Span};
 
 use super::{HOLLERITH, Line, Sentinel, Source, Statement};
 use crate::ast::Label;
-use crate::text::{Text, count_while, is_blank};
+use crate::text::{BLANKS, Text, count_while};
 use crate::{Options, SourceForm};
-
-/// The normal form of each byte of code, or 0 for one that needs care.
-const PLAIN: [u8; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] = match byte {
-            b'!' | b'&' | b';' | b'\'' | b'"' => 0,
-            _ if byte.is_ascii_graphic() => byte.to_ascii_lowercase(),
-            _ if is_blank(byte) => b' ',
-            _ => 0,
-        };
-        byte += 1;
-    }
-    table
-};
-const PLAIN_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
@@ -53,7 +38,7 @@ impl<'a> Builder<'a> {
         Builder {
             options,
             diagnostics,
-            source: Source { text: Text::with_capacity(bytes + PLAIN_AT_ONCE), statements: Vec::new() },
+            source: Source { text: Text::with_capacity(bytes + 2 * Lanes::COUNT), statements: Vec::new() },
             sentinel: Sentinel::None,
             continued: false,
             padding: 0,
@@ -162,26 +147,26 @@ impl<'a> Builder<'a> {
     }
 
     /// Takes the code from `column` on that cannot begin a literal or end the statement, and gives its length.
-    fn take_plain(&mut self, line: Line, column: usize) -> usize {
-        let (free, rest) = (self.options.form == SourceForm::Free, &line.bytes[column..]);
-        let Text { bytes, offsets } = &mut self.source.text;
-        let (mut end, mut last) = (bytes.len(), bytes[self.start..].last().copied().unwrap_or(b' '));
-        let mut length = if last == b' ' || !free { count_while(rest, is_blank) } else { 0 };
-        // Every byte is written, and only those that count are kept, so that blanks cost no branch.
-        let rest = &rest[..rest.len().min(length + PLAIN_AT_ONCE)];
-        bytes.resize(end + PLAIN_AT_ONCE, 0);
-        offsets.resize(end + PLAIN_AT_ONCE, 0);
-        while let Some(&byte) = rest.get(length) {
-            let byte = PLAIN[usize::from(byte)];
-            if byte == 0 || (byte == b'h' && last.is_ascii_digit()) {
-                break;
+    fn take_plain(&mut self, line: Line, first: usize) -> usize {
+        let (free, mut column) = (self.options.form == SourceForm::Free, first);
+        loop {
+            let lanes = Lanes::of(line.onward(column));
+            let blanks = lanes.any_of(BLANKS);
+            let hollerith = lanes.any_of(b"hH") & ((lanes.digits() | blanks) << 1 | 1);
+            let plain = (lanes.between(b'!', b'~') | blanks) & !(lanes.any_of(b"!&;'\"") | hollerith);
+            let length = leading(plain).min(line.bytes.len() - column);
+            let follows_blank = Mask::from(self.current().last().is_none_or(|&last| last == b' '));
+            let spare = if free { blanks & (blanks << 1 | follows_blank) } else { blanks };
+            let picks = !spare & ((1 << length) - 1);
+            if picks != 0 {
+                let normal = lanes.bytes().map(|byte| byte.to_ascii_lowercase().max(b' '));
+                self.source.text.extend_picked(normal, line.input.offsets(line.start + column), picks);
             }
-            (bytes[end], offsets[end]) = (byte, line.offset(column + length));
-            let is_kept = (byte != b' ') | (free & (last != b' '));
-            (end, last, length) = (end + usize::from(is_kept), if is_kept { byte } else { last }, length + 1);
+            column += length;
+            if length < Lanes::COUNT {
+                return column - first;
+            }
         }
-        self.source.text.truncate(end);
-        length
     }
 
     fn literal_byte(&mut self, byte: u8, offset: u32) {
@@ -213,6 +198,9 @@ impl<'a> Builder<'a> {
         let label = self.take_label();
         if self.start < end && !self.spoilt {
             self.source.statements.push(Statement { range: self.start..end, label, sentinel: self.sentinel });
+            let offset = self.source.text.offsets[end - 1];
+            self.source.text.truncate(end);
+            self.source.text.push(0, offset);
         } else if let Some(label) = label {
             self.error(Diagnostic::error(label.span, "a label needs a statement after it"));
         }

@@ -35,10 +35,11 @@ pub(super) fn line(mut line: Line, builder: &mut Builder) {
     let field_end = options.fixed_line_length.map(|length| (field + length).saturating_sub(MARGIN));
     line.bytes = &line.bytes[..line.bytes.len().min(field_end.unwrap_or(usize::MAX))];
 
-    let first = label_start + count_while(&line.bytes[label_start..], is_blank);
+    let first = line.skip_blanks(label_start);
     if line.bytes.get(first).is_none_or(|&byte| byte == b'!' && !(continues && first + 1 == field)) {
         return;
     }
+    let label_start = first.min(label_end);
     let label = &line.bytes[label_start..label_end];
     let label_end = label_start + count_while(label, |byte| byte.is_ascii_digit() || is_blank(byte));
     if let Some(&stray) = label.get(label_end - label_start).filter(|&&byte| byte != b'!') {
@@ -62,11 +63,13 @@ pub(super) fn line(mut line: Line, builder: &mut Builder) {
     } else {
         builder.finish();
         builder.sentinel = sentinel;
-        builder.feed(Line { bytes: &line.bytes[..label_end], ..line }, label_start);
+        if label_start < label_end {
+            builder.feed(Line { bytes: &line.bytes[..label_end], ..line }, label_start);
+        }
         if builder.is_empty() && line.bytes.get(first).is_some_and(u8::is_ascii_digit) && first >= field {
             builder.error(Diagnostic::error(line.span(first..first + 1), "a label belongs in the first five columns"));
         }
     }
-    builder.feed(line, field);
+    builder.feed(line, if builder.in_literal() { field } else { field.max(first) });
     builder.padding = field_end.map_or(0, |end| end.saturating_sub(line.bytes.len().max(field)));
 }

@@ -4,11 +4,10 @@ use oxfort_source::Diagnostic;
 
 use super::builder::Builder;
 use super::{Line, SENTINEL_LENGTH, Sentinel};
-use crate::text::{count_while, is_blank};
+use crate::text::is_blank;
 
 pub(super) fn line(line: Line, builder: &mut Builder) {
-    let skip_blanks = |column: usize| column + count_while(&line.bytes[column..], is_blank);
-    let indent = skip_blanks(0);
+    let indent = line.skip_blanks(0);
     let Some(&first) = line.bytes.get(indent) else { return };
     let (mut column, mut sentinel) = (indent, Sentinel::None);
     if first == b'!' {
@@ -25,7 +24,7 @@ pub(super) fn line(line: Line, builder: &mut Builder) {
             }
             return;
         }
-        column = skip_blanks(column);
+        column = line.skip_blanks(column);
     }
 
     if builder.continued && builder.sentinel != sentinel {
@@ -40,7 +39,7 @@ pub(super) fn line(line: Line, builder: &mut Builder) {
         if line.bytes.get(column) == Some(&b'&') {
             column += 1;
             // A line with nothing but `&` leaves the statement continued.
-            if !builder.in_literal() && matches!(line.bytes.get(skip_blanks(column)), None | Some(b'!')) {
+            if !builder.in_literal() && matches!(line.bytes.get(line.skip_blanks(column)), None | Some(b'!')) {
                 return;
             }
         } else if !builder.in_literal() {

@@ -9,11 +9,12 @@ mod free;
 
 use std::ops::Range;
 
+use oxfort_source::lanes::run_length;
 use oxfort_source::{Diagnostic, Diagnostics, SourceMap, Span};
 
 use crate::ast::Label;
 use crate::include::{self, folder_of};
-use crate::text::{Input, Text, count_while, is_blank, line_marker};
+use crate::text::{BLANKS, Input, Text, count_while, line_marker};
 use crate::{Options, SourceForm};
 use builder::Builder;
 
@@ -26,7 +27,7 @@ pub(crate) struct Source {
 }
 
 pub(crate) struct Statement {
-    /// In [`Source::text`], without the label or sentinel. It is never empty.
+    /// In [`Source::text`], without the label or sentinel. It is never empty, and a zero follows it.
     pub range: Range<usize>,
     pub label: Option<Label>,
     pub sentinel: Sentinel,
@@ -63,6 +64,18 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// The input from `column` on, with the lines after this one.
+    #[inline]
+    fn onward(&self, column: usize) -> &[u8] {
+        &self.input.bytes()[self.start + column..]
+    }
+
+    /// The first column from `column` on that is not blank, or the line's length.
+    #[inline]
+    fn skip_blanks(&self, column: usize) -> usize {
+        self.bytes.len().min(column + run_length(self.onward(column), |lanes| lanes.any_of(BLANKS)))
+    }
+
     fn offset(&self, column: usize) -> u32 {
         self.input.offset(self.start + column)
     }
@@ -88,7 +101,7 @@ fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
     let mut next = 0;
     while next < all.len() {
         let start = next;
-        let end = memchr::memchr(b'\n', &all[start..]).map_or(all.len(), |length| start + length);
+        let end = start + run_length(&all[start..], |lanes| !lanes.any_of(b"\n"));
         next = end + 1;
         // A form feed takes up no column, and a file that was converted twice has two CRs.
         let start = start + count_while(&all[start..end], |byte| byte == b'\x0c');
@@ -99,8 +112,8 @@ fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
                 Some((number, name)) => map.add_line_marker(*id, next, name, number),
                 None => builder.diagnostics.push(unexpected_directive(line.span(0..line.bytes.len()), options)),
             }
-        } else if let Some(name) = include_line(line.bytes, options).filter(|_| !builder.in_literal()) {
-            let at = line.span(count_while(line.bytes, is_blank)..line.bytes.len());
+        } else if let Some(name) = include_line(line, options).filter(|_| !builder.in_literal()) {
+            let at = line.span(line.skip_blanks(0)..line.bytes.len());
             let main = map.files().first().map_or(at, |file| Span::new(file.base, file.base));
             let first_dirs = [folder_of(map, at), folder_of(map, main)];
             match include::load(options, map, name, &first_dirs, at) {
@@ -131,14 +144,13 @@ fn unexpected_directive(span: Span, options: &Options) -> Diagnostic {
 }
 
 /// The file's name, if the line is an INCLUDE line.
-fn include_line<'a>(line: &'a [u8], options: &Options) -> Option<&'a [u8]> {
-    let fixed = options.form == SourceForm::Fixed;
-    let indent = count_while(line, is_blank);
-    if fixed && indent == 5 && !line[..5].contains(&b'\t') {
+fn include_line<'a>(line: Line<'a>, options: &Options) -> Option<&'a [u8]> {
+    let (fixed, indent, line) = (options.form == SourceForm::Fixed, line.skip_blanks(0), line.bytes);
+    if !matches!(line.get(indent), Some(b'i' | b'I')) || (fixed && indent == 5 && !line[..5].contains(&b'\t')) {
         return None;
     }
     let last_column = options.fixed_line_length.filter(|_| fixed).unwrap_or(usize::MAX);
-    let mut rest = line[..line.len().min(last_column)].trim_ascii_start();
+    let mut rest = line.get(indent..line.len().min(last_column))?;
     for letter in b"include" {
         let (_, tail) = rest.split_first().filter(|(first, _)| first.eq_ignore_ascii_case(letter))?;
         rest = if fixed { tail.trim_ascii_start() } else { tail };
