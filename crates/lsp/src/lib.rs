@@ -92,7 +92,7 @@ fn converse(connection: &Connection, mut workspace: Workspace) -> Result {
             Message::Response(_) => {}
         }
         if ahead.is_none() && connection.receiver.is_empty() {
-            workspace.find_names();
+            workspace.catch_up();
         }
     }
     Ok(())

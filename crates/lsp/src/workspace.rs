@@ -19,6 +19,8 @@ pub struct Workspace {
     pub index: Index,
     /// By their paths, which are absolute outside the tree.
     open: BTreeMap<String, Buffer>,
+    /// What the last edit replaced. No answer waits for it to be freed.
+    outdated: Option<Buffer>,
 }
 
 struct Buffer {
@@ -46,7 +48,7 @@ fn guarded<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
 
 impl Workspace {
     pub fn new(index: Index) -> Workspace {
-        Workspace { index, open: BTreeMap::new() }
+        Workspace { index, open: BTreeMap::new(), outdated: None }
     }
 
     fn path(&self, uri: &Uri) -> String {
@@ -57,14 +59,12 @@ impl Workspace {
     /// Analyses an open file, and gives its diagnostics.
     pub fn update(&mut self, uri: Uri, text: String) -> PublishDiagnosticsParams {
         let path = self.path(&uri);
-        // The new analysis then fits in the old one's memory.
-        self.open.remove(&path);
         let analysis = guarded(|| self.index.analyze(&path, &text));
         let document = Rc::new(Document::new(path.clone(), text, Facts::default()));
         let found =
             analysis.iter().flat_map(|it| it.diagnostics.iter().filter_map(|found| diagnostic(it, &document, found)));
         let published = PublishDiagnosticsParams::new(uri.clone(), found.collect(), None);
-        self.open.insert(path, Buffer { uri, document, analysis, meanings: None });
+        self.outdated = self.open.insert(path, Buffer { uri, document, analysis, meanings: None });
         published
     }
 
@@ -76,6 +76,12 @@ impl Workspace {
             let (facts, meanings) = findings.map(|it| (it.facts, it.meanings)).unwrap_or_default();
             (document.facts, buffer.meanings) = (facts, Some(meanings));
         }
+    }
+
+    /// Does what no message had to wait for.
+    pub fn catch_up(&mut self) {
+        self.find_names();
+        self.outdated = None;
     }
 
     /// A file has been saved, so the modules that the open ones use may have changed.
