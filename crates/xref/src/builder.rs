@@ -66,17 +66,17 @@ impl Builder {
     pub fn finish(mut self, text: &str, guess: impl Fn(&Facts, Range<usize>) -> Option<usize>) -> Facts {
         self.facts.regions.sort_by_key(|region| region.range.start);
         let (language, mut missed, mut macros) = (self.facts.language, Vec::new(), FxHashMap::default());
-        let (mut known, mut known_end, mut follows_define) = (self.facts.occurrences.iter().peekable(), 0, false);
-        for token in lex::tokens(text, language) {
-            let is_directive = token.rough_class == Class::Directive && text[token.range.clone()].ends_with("define");
-            let defines = std::mem::replace(&mut follows_define, is_directive);
-            if token.rough_class != Class::Name {
-                continue;
-            }
-            while let Some(occurrence) = known.next_if(|it| it.range.start <= token.range.start) {
+        let (mut occurrences, mut known_end, mut follows_define) = (self.facts.occurrences.iter().peekable(), 0, false);
+        let known = |start: usize| {
+            while let Some(occurrence) = occurrences.next_if(|it| it.range.start <= start) {
                 known_end = known_end.max(occurrence.range.end);
             }
-            if known_end <= token.range.start && (defines || token.class(text, language) == Class::Name) {
+            (start < known_end && text.is_char_boundary(known_end)).then_some(known_end)
+        };
+        for token in lex::tokens_but(text, language, known) {
+            let is_directive = token.rough_class == Class::Directive && text[token.range.clone()].ends_with("define");
+            let defines = std::mem::replace(&mut follows_define, is_directive);
+            if token.rough_class == Class::Name && (defines || token.class(text, language) == Class::Name) {
                 missed.push((guess(&self.facts, token.range.clone()), token.range, defines));
             }
         }

@@ -123,9 +123,14 @@ impl Facts {
         self.occurrences.iter().filter(move |it| !key.is_empty() && self.entity(it).key == key)
     }
 
+    /// The position of the first occurrence that starts at a place or after it.
+    pub(crate) fn first_from(&self, offset: usize) -> usize {
+        self.occurrences.partition_point(|it| it.range.start < offset)
+    }
+
     /// The occurrences that start within a range, by position.
     pub fn within(&self, range: Range<usize>) -> Range<usize> {
-        let first = self.occurrences.partition_point(|it| it.range.start < range.start);
+        let first = self.first_from(range.start);
         first..first + self.occurrences[first..].iter().take_while(|it| it.range.start < range.end).count()
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use oxfort_source::lanes::{Lanes, Mask, run_length};
 use oxfort_syntax::acc::{CLAUSES, DIRECTIVES};
 use smol_str::StrExt;
 
@@ -52,11 +53,25 @@ fn is_openacc(word: &str) -> bool {
 /// All but blanks and punctuation, in order.
 #[inline]
 pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token> {
+    tokens_but(text, language, |_| None)
+}
+
+/// The same, without the names whose ends `known` gives for their starts.
+#[inline]
+pub fn tokens_but(
+    text: &str,
+    language: Language,
+    mut known: impl FnMut(usize) -> Option<usize>,
+) -> impl Iterator<Item = Token> {
     let (mut at, mut in_directive) = (if language == Language::Plain { text.len() } else { 0 }, false);
     std::iter::from_fn(move || {
         loop {
-            let start = at + text.as_bytes()[at..].iter().position(|&byte| MAY_START[usize::from(byte)])?;
-            let (end, class) = token_at(text, start, language);
+            let line_ends = |lanes: Lanes| if in_directive { lanes.any_of(b"\n") } else { 0 };
+            let start = at + run_length(&text.as_bytes()[at..], |lanes| !(may_start(lanes) | line_ends(lanes)));
+            if start == text.len() {
+                return None;
+            }
+            let (end, class) = known(start).map_or_else(|| token_at(text, start, language), |end| (end, None));
             at = end;
             match class {
                 Some(Class::Directive) => in_directive = text.as_bytes()[start] != b'#',
@@ -70,16 +85,11 @@ pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token> {
     })
 }
 
-/// Whether a byte can start a token in some language, or ends a line.
-const MAY_START: [bool; 256] = {
-    let (mut table, mut byte) = ([true; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_alphanumeric()
-            || matches!(byte, b'_' | b'\n' | b'!' | b'*' | b'#' | b'/' | b'"' | b'\'' | b'.');
-        byte += 1;
-    }
-    table
-};
+/// The bytes that can start a token in some language, and a few rare ones.
+#[inline]
+fn may_start(lanes: Lanes) -> Mask {
+    lanes.between(b'!', b'*') & !lanes.between(b'(', b')') | lanes.between(b'.', b'9') | lanes.between(b'A', 0xff)
+}
 
 /// The end and the class of what starts at `start`.
 #[inline]

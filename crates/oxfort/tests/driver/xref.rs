@@ -195,6 +195,19 @@ fn the_index_follows_the_tree() {
 }
 
 #[test]
+fn a_tree_that_is_committed_in_two_parts_is_whole() {
+    let long = format!("{}\nneedle\n", " ".repeat(1 << 20));
+    let names = Vec::from_iter((10..30).map(|number| format!("{number}.txt")));
+    let tree = Folder::with(&Vec::from_iter(names.iter().map(|name| (name.as_str(), long.as_str()))));
+    let places = |query| std::collections::BTreeSet::from_iter(places(&tree, query));
+    let everywhere = names.iter().map(|name| format!("{name}:2")).collect();
+    assert_eq!(places("needle"), everywhere);
+    tree.shell("sed -i s/needle/thread/ *.txt");
+    assert_eq!(places("thread"), everywhere);
+    assert_eq!(ask(&tree, "needle"), "1\n");
+}
+
+#[test]
 fn flags_come_from_the_build_files() {
     let source = "#ifdef FAST\nsubroutine fast\nend\n#endif\n";
     let package = Folder::with(&[("src/a.f90", source), ("fpm.toml", "[preprocess]\ncpp.macros = [\"FAST\"]\n")]);

@@ -36,7 +36,7 @@ pub enum Fate {
     LeftOutAfterType,
 }
 
-/// What becomes of names, strings and the basic types.
+/// What becomes of names, strings, whole numbers and the basic types.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
     Kept,
@@ -55,6 +55,11 @@ pub fn condense(text: &str, language: Language, spelling: Spelling) -> Condensed
             Class::Name => condenser.name(token.range),
             Class::Text if spelling == Spelling::Lost && text.as_bytes()[token.range.start] == b'"' => {
                 condenser.replace(token.range.end, b"\"\"")
+            }
+            Class::Number
+                if spelling == Spelling::Lost && text[token.range.clone()].bytes().all(|it| it.is_ascii_digit()) =>
+            {
+                condenser.replace(token.range.end, b"1")
             }
             _ => condenser.replace(token.range.end, text[token.range].as_bytes()),
         }

@@ -24,8 +24,13 @@ impl Entities {
     pub fn get(&self, named: &Named) -> Option<usize> {
         match named {
             Named::Symbol(id) => self.of_symbols[id.as_u32() as usize],
-            _ => self.of_others.get(named).copied(),
+            _ => self.other(named),
         }
+    }
+
+    #[inline(never)]
+    fn other(&self, named: &Named) -> Option<usize> {
+        self.of_others.get(named).copied()
     }
 
     fn insert(&mut self, named: &Named, entity: usize) {
@@ -50,7 +55,7 @@ pub fn read(analysis: &Analysis, text: &str) -> (Facts, Entities) {
     tree.units.iter().for_each(|unit| reader.unit(unit));
     // Analysis comes to some places several times. What it learnt last counts, but a definition stays one.
     let occurrences = &mut reader.builder.facts.occurrences;
-    occurrences.sort_by_key(|it| 2 * it.range.start + usize::from(it.role == Role::Called));
+    radsort::sort_by_key(occurrences, |it| 2 * it.range.start + usize::from(it.role == Role::Called));
     occurrences.dedup_by(|later, first| {
         let is_same = (&later.range, later.entity) == (&first.range, first.entity);
         if is_same && later.role != Role::Named && first.role != Role::Defined {
@@ -68,7 +73,7 @@ fn guess(facts: &Facts, text: &str, name: Range<usize>) -> Option<usize> {
     let first: [u8; 3] = *text[line..name.start].trim_start().as_bytes().first_chunk()?;
     match &first.map(|letter| letter.to_ascii_lowercase()) {
         b"end" => facts.region_at(name.start).map(|region| region.entity).filter(is_named).or_else(|| {
-            let earlier = &facts.occurrences[..facts.within(name.clone()).start];
+            let earlier = &facts.occurrences[..facts.first_from(name.start)];
             earlier.iter().rev().filter(|it| it.role == Role::Defined).map(|it| it.entity).find(is_named)
         }),
         b"pub" | b"pri" => {

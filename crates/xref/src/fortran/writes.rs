@@ -94,7 +94,9 @@ impl Writes<'_> {
     /// Marks the first occurrence within `span`, and gives it.
     fn named(&mut self, named: Named, span: Span, action: Action) -> Option<&Occurrence> {
         let (entity, range) = self.entities.get(&named).zip(self.view.place(span))?;
-        let at = self.facts.within(range).find(|&at| self.facts.occurrences[at].entity == entity)?;
+        let first = self.facts.first_from(range.start);
+        let mut within = self.facts.occurrences[first..].iter().take_while(|it| it.range.start < range.end);
+        let at = first + within.position(|it| it.entity == entity)?;
         let occurrence = &mut self.facts.occurrences[at];
         match action {
             Action::Has(effect) => {

@@ -6,6 +6,7 @@ pub(crate) mod schema;
 mod search;
 mod state;
 mod wording;
+mod writer;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -9,21 +9,17 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
-use tantivy::IndexWriter;
 use tantivy::indexer::UserOperation;
 
 use super::reading::{Reader, Reading, Stage, context};
 use super::schema::{self, Field};
 use super::state::{Host, Record, Stamp, State};
+use super::writer::Writer;
 use super::{Index, lock};
 use crate::effects::{Effects, Summary};
 use crate::project::Flags;
 use crate::{Result, c};
 
-const WRITER_BYTES: usize = 256 << 20;
-/// One thread of the search library keeps up with this many that analyse.
-const READERS_PER_WRITER: usize = 6;
-const MOST_WRITERS: usize = 8;
 /// Files go to the library in batches, so that it and the analysis do not keep taking each other's caches. Yet there
 /// are enough batches for all cores.
 const BATCH_BYTES: u64 = 1 << 20;
@@ -62,11 +58,11 @@ impl Index {
         let summaries = self.load(SUMMARIES);
         let stale = if summaries.is_some() { stale } else { found.keys().map(String::as_str).collect() };
         let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
-        let writers = pool.current_num_threads().div_ceil(READERS_PER_WRITER).min(MOST_WRITERS);
+        let bytes = stale.iter().map(|&path| found[path].size).sum();
         let mut update = Update {
             index: self,
             found,
-            writer: self.search.writer_with_num_threads(writers, WRITER_BYTES)?,
+            writer: Writer::new(&self.search, pool.current_num_threads(), bytes)?,
             was_empty: self.search.searchable_segment_ids()?.is_empty(),
             progress: ProgressBar::new(stale.len() as u64),
             summaries: summaries.unwrap_or_default(),
@@ -74,28 +70,23 @@ impl Index {
             changed_modules: FxHashSet::default(),
         };
         pool.install(|| {
-            let mut state = update.changed_files(old, &stale, flags)?;
-            update.users_of_modules(&state, &stale)?;
-            update.fragments(&mut state)?;
-            let Update { mut writer, summaries, progress, .. } = update;
-            let (committed, saved) = rayon::join(
-                || writer.commit().and_then(|_| writer.wait_merging_threads()),
-                || self.follow_calls(&mut state, &summaries),
-            );
+            let state = update.steps(old, &stale, flags);
+            let Update { writer, summaries, progress, .. } = update;
+            let (committed, state) = rayon::join(|| writer.finish(), || self.follow_calls(state?, &summaries));
             progress.finish_and_clear();
-            committed?;
-            saved?;
+            let state = committed.and(state)?;
             std::fs::write(self.folder.join(MANIFEST), postcard::to_vec(&(&state.files, &state.effects))?)?;
             Ok(state)
         })
     }
 
-    fn follow_calls(&self, state: &mut State, summaries: &BTreeMap<String, Summary>) -> Result {
+    fn follow_calls(&self, mut state: State, summaries: &BTreeMap<String, Summary>) -> Result<State> {
         state.effects = Effects::of_tree(summaries.values());
         for (path, record) in &mut state.files {
             record.written = summaries.get(path).map_or(Vec::new(), |summary| state.effects.written(summary));
         }
-        Ok(std::fs::write(self.folder.join(SUMMARIES), postcard::to_vec(summaries)?)?)
+        std::fs::write(self.folder.join(SUMMARIES), postcard::to_vec(summaries)?)?;
+        Ok(state)
     }
 }
 
@@ -103,14 +94,15 @@ impl Index {
 fn walk(root: &Path) -> BTreeMap<String, Stamp> {
     let entries = ignore::WalkBuilder::new(root).require_git(false).build().flatten();
     let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.filter_map(|it| Some((it.path().strip_prefix(root).ok()?.to_str()?.into(), Stamp::of(it.path())))).collect()
+    let stamped =
+        |it: ignore::DirEntry| Some((it.path().strip_prefix(root).ok()?.to_str()?.into(), Stamp::of(it.path())));
+    files.par_bridge().filter_map(stamped).collect()
 }
 
-/// Its steps stand in their order.
 struct Update<'a> {
     index: &'a Index,
     found: &'a BTreeMap<String, Stamp>,
-    writer: IndexWriter,
+    writer: Writer,
     /// The library had no documents, so none needs replacing.
     was_empty: bool,
     progress: ProgressBar,
@@ -121,10 +113,17 @@ struct Update<'a> {
 }
 
 impl Update<'_> {
+    fn steps(&mut self, old: Files, stale: &[&str], flags: Flags) -> Result<State> {
+        let mut state = self.changed_files(old, stale, flags)?;
+        self.users_of_modules(&state, stale)?;
+        self.fragments(&mut state)?;
+        Ok(state)
+    }
+
     /// Forgets the files that are gone, and reads the stale ones as far as they need no others.
     fn changed_files(&mut self, mut files: Files, stale: &[&str], flags: Flags) -> Result<State> {
         for (path, record) in files.extract_if(.., |path, _| !self.found.contains_key(path)) {
-            self.writer.delete_term(Field::Id.term(&path));
+            self.writer.send(vec![UserOperation::Delete(Field::Id.term(&path))], 0);
             self.summaries.remove(&path);
             self.changed_modules.extend(record.provides);
         }
@@ -179,7 +178,7 @@ impl Update<'_> {
         files.sort_by_cached_key(|file| Reverse(size(file)));
         let (reader, c_parser) = (Reader { index: self.index, state }, c::Parser::default());
         let read = |batch: &[(&'f str, Stage)]| {
-            let (mut operations, mut outcomes) = (Vec::new(), Vec::new());
+            let (mut operations, mut outcomes, mut bytes) = (Vec::new(), Vec::new(), 0);
             for &(path, stage) in batch {
                 let Reading { record, text, facts, summary, changed_modules } =
                     reader.read(path, self.found[path], stage, &c_parser);
@@ -187,11 +186,12 @@ impl Update<'_> {
                     let may_be_there = !self.was_empty || self.analysed.contains(path);
                     operations.extend(may_be_there.then(|| UserOperation::Delete(Field::Id.term(path))));
                     operations.push(UserOperation::Add(schema::document(path, &text, facts)?));
+                    bytes += record.stamp.size;
                     self.progress.inc(1);
                 }
                 outcomes.push((path, record, facts.map(|_| summary), changed_modules));
             }
-            self.writer.run(operations)?;
+            self.writer.send(operations, bytes);
             Ok(outcomes)
         };
         let (most_bytes, mut bytes) = ((files.iter().map(size).sum::<u64>() / BATCHES).min(BATCH_BYTES), 0);

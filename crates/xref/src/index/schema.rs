@@ -109,7 +109,7 @@ pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyD
     add(Field::Order, &order);
     let mut list = String::new();
     words(path).for_each(|range| append(&mut list, &path[range]));
-    add(Field::Path, &list);
+    add(Field::Path, &list.to_lowercase());
     add(Field::Id, path);
     add(Field::Type, facts.language.name());
     path.match_indices('/').for_each(|(end, _)| add(Field::Folder, &path[..end]));
@@ -143,7 +143,7 @@ fn names(text: &str, facts: &Facts, mut add: impl FnMut(Field, &str)) {
     let mut list = String::with_capacity(8 * of_names.len());
     for (bit, field) in Field::OF_NAMES.into_iter().enumerate() {
         of_names.iter().filter(|(_, fields)| *fields >> bit & 1 == 1).for_each(|(name, _)| append(&mut list, name));
-        add(field, &list);
+        add(field, &list.to_lowercase());
         list.clear();
     }
 }

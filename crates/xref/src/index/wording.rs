@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use oxfort_source::lanes::Lanes;
 use rustc_hash::FxHashMap;
 use smol_str::StrExt;
 use tantivy::schema::document::{DeserializeError, DocumentDeserialize, DocumentDeserializer};
@@ -33,33 +34,47 @@ fn code(number: usize) -> char {
 /// What stands for a word in any letter case: its own bytes if they are few and ASCII, and else a digest.
 #[inline]
 fn identity(text: &str, word: Range<usize>) -> u128 {
-    let (rest, spare) = (&text.as_bytes()[word.start..], size_of::<u128>().checked_sub(word.len()));
-    let few = || rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte));
-    let bytes = rest.first_chunk().map_or_else(few, |chunk| u128::from_le_bytes(*chunk));
-    let folded = spare.map(|spare| (bytes | (0x20 * EACH_BYTE)) & (u128::MAX >> (8 * spare)));
-    let short = folded.filter(|folded| folded & (0x80 * EACH_BYTE) == 0);
-    short.unwrap_or_else(|| u128::from(digest(text[word].to_lowercase_smolstr())) << 8)
+    /// For each length, the bits of that many bytes.
+    const MASKS: [u128; Lanes::COUNT + 1] = {
+        let (mut masks, mut length) = ([0; _], 1);
+        while length < masks.len() {
+            masks[length] = masks[length - 1] << 8 | 0xff;
+            length += 1;
+        }
+        masks
+    };
+    let bytes = u128::from_le_bytes(Lanes::of(&text.as_bytes()[word.start..]).bytes());
+    let folded = MASKS.get(word.len()).map(|mask| (bytes | (0x20 * EACH_BYTE)) & mask);
+    folded.filter(|folded| folded & (0x80 * EACH_BYTE) == 0).unwrap_or_else(|| long_identity(&text[word]))
+}
+
+#[cold]
+fn long_identity(word: &str) -> u128 {
+    u128::from(digest(word.to_lowercase_smolstr())) << 8
 }
 
 impl Wording {
+    #[inline(never)]
     pub fn of(text: &str) -> Wording {
         let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 4));
-        let (mut numbers, mut listed) = (FxHashMap::with_capacity_and_hasher(512, Default::default()), Vec::new());
+        let mut known = FxHashMap::<_, (char, u32)>::with_capacity_and_hasher(512, Default::default());
+        let mut frequent = String::new();
         for word in words(text) {
-            let number = *numbers.entry(identity(text, word.clone())).or_insert_with(|| {
-                let start = list.len();
+            let identity = identity(text, word.clone());
+            if let Some((code, count)) = known.get_mut(&identity) {
+                order.push(*code);
+                *count += 1;
+                if LISTED_AGAIN_AT.contains(count) {
+                    append(&mut frequent, &text[word]);
+                }
+            } else {
+                let code = code(known.len());
+                known.insert(identity, (code, 1));
+                order.push(code);
                 append(&mut list, &text[word]);
-                listed.push((start..list.len(), 0));
-                listed.len() - 1
-            });
-            listed[number].1 += 1;
-            order.push(code(number));
+            }
         }
-        for least in LISTED_AGAIN_AT {
-            listed.retain(|&(_, count)| count >= least);
-            listed.iter().for_each(|(entry, _)| list.extend_from_within(entry.clone()));
-        }
-        Wording { list, order }
+        Wording { list: (list + &frequent).to_lowercase(), order }
     }
 
     /// With up to `slop` other words among its own.
