@@ -4,7 +4,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{FastMathFlags, FunctionValue};
 use oxfort_ir::{Alias, Expr, Function, Label, Location, Param, Place, Returned, Side, Stmt, Type, VarId, visit};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::abi::{self, Signature};
 use crate::alias::Aliasing;
@@ -35,6 +35,8 @@ pub struct Body<'a, 'c> {
     pub is_routine: bool,
     /// Those of the enclosing loops.
     pub accumulators: Vec<VarId>,
+    /// The labels so far, a jump back to which would close a loop that LLVM must not vectorise.
+    pub scalar_loops: FxHashSet<Label>,
     labels: FxHashMap<Label, BasicBlock<'c>>,
     scope: Option<FunctionScope<'c>>,
 }
@@ -101,6 +103,7 @@ fn define_for<'a, 'c>(
         has_lanes: false,
         is_routine,
         accumulators: Vec::new(),
+        scalar_loops: FxHashSet::default(),
         labels: FxHashMap::default(),
         scope: unit.debug_info.as_ref().map(|tables| tables.describe(function, name, code)),
     };

@@ -17,6 +17,7 @@ mod loops;
 mod nvptx;
 mod parts;
 mod place;
+mod scatter;
 mod stmt;
 mod target;
 mod unit;

@@ -1,10 +1,11 @@
 //! Loops, and the hints that LLVM's vectoriser reads.
 
 use inkwell::IntPredicate::{NE, SGE, SGT, SLE, SLT};
+use inkwell::basic_block::BasicBlock;
 use inkwell::values::InstructionOpcode::{Add, Sub, UDiv};
 use inkwell::values::{InstructionValue, MetadataValue};
 use oxfort_ir::visit::any_stmt;
-use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type};
+use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type, VarId};
 
 use crate::function::Body;
 use crate::llvm::{self, Emitter, Scalar};
@@ -22,8 +23,20 @@ pub fn repeat(b: &mut Body, statement: &Stmt, body: &Block) {
     let start = b.e.new_block();
     b.e.enter(start);
     stmt::block(b, body);
-    b.e.leave_for(start);
+    go_back(b, start, is_misjudged(b, body, None));
     b.aliasing.leave(nest);
+}
+
+/// Whether LLVM must not vectorise a loop with this body.
+pub fn is_misjudged(b: &Body, body: &[Stmt], index: Option<VarId>) -> bool {
+    b.unit.scatters.as_ref().is_some_and(|scatters| scatters.repeat_in(body, index))
+}
+
+/// Jumps to the start of a loop, if control comes here.
+pub fn go_back<'c>(b: &Body<'_, 'c>, start: BasicBlock<'c>, stays_scalar: bool) {
+    if b.e.is_open() {
+        annotate(b.e, b.e.jump(start), if stays_scalar { Leave::Scalar } else { Leave::ToLlvm }, None);
+    }
 }
 
 pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
@@ -95,6 +108,9 @@ fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, order: Order) {
             Order::Cold => Leave::Alone,
             _ if repeats_long_loop(counted) => Leave::Rolled,
             _ if fills_short_columns(counted) => Leave::Scalar,
+            _ if !counted.order.is_independent() && is_misjudged(b, &counted.body, Some(counted.index)) => {
+                Leave::Scalar
+            }
             _ => Leave::ToLlvm,
         };
         annotate(e, e.branch(again, start, exit), leave, nest.access_group);

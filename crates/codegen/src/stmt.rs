@@ -15,7 +15,13 @@ const LONG_BLOCK: usize = 200;
 
 /// Statements whose definitions stay at hand after them.
 pub fn sequence(b: &mut Body, statements: &[Stmt]) {
+    let mut labels_stay_scalar = None;
     for (count, statement) in (1_usize..).zip(statements) {
+        if let Stmt::Label(label) = statement
+            && *labels_stay_scalar.get_or_insert_with(|| loops::is_misjudged(b, &statements[count..], None))
+        {
+            b.scalar_loops.insert(*label);
+        }
         if count.is_multiple_of(LONG_BLOCK) && b.e.is_open() {
             b.e.enter(b.e.new_block());
         }
@@ -64,7 +70,10 @@ fn emit(b: &mut Body, statement: &Stmt) {
             b.variables.allow_jumps();
             b.e.enter(b.label(*label));
         }
-        Stmt::Goto(label) => b.e.leave_for(b.label(*label)),
+        Stmt::Goto(label) => {
+            let start = b.label(*label);
+            loops::go_back(b, start, b.scalar_loops.contains(label));
+        }
         Stmt::Unreachable => {
             b.e.build(|builder| builder.build_unreachable());
         }
@@ -99,7 +108,7 @@ fn conditional(b: &mut Body, condition: &Expr, then: &Block, otherwise: &Block) 
     let join = e.new_block();
     let arms = [then, otherwise].map(|arm| match arm[..] {
         [] => (join, None),
-        [Stmt::Goto(label)] => (b.label(label), None),
+        [Stmt::Goto(label)] if !b.scalar_loops.contains(&label) => (b.label(label), None),
         _ => (e.new_block(), Some(arm)),
     });
     e.branch(condition, arms[0].0, arms[1].0);

@@ -12,6 +12,7 @@ use crate::arithmetic::VectorFunctions;
 use crate::debug::DebugInfo;
 use crate::llvm::{self, AccessGroups, Scalar};
 use crate::parts::{Part, Share};
+use crate::scatter::Scatters;
 use crate::target::Processor;
 use crate::{Options, data};
 
@@ -28,6 +29,8 @@ pub struct Unit<'a, 'c> {
     pub processor: &'a Processor,
     pub vector_functions: VectorFunctions<'c>,
     pub access_groups: AccessGroups<'c>,
+    /// Only where loops are vectorised.
+    pub scatters: Option<Scatters<'a>>,
     pub debug_info: Option<DebugInfo<'c>>,
 }
 
@@ -37,7 +40,7 @@ impl<'a, 'c> Unit<'a, 'c> {
         context: &'c Context,
         code: &'a LlvmModule<'c>,
         module: &'a Module,
-        part: &Part,
+        part: &Part<'a>,
         options: &'a Options,
         processor: &'a Processor,
     ) -> Unit<'a, 'c> {
@@ -49,6 +52,7 @@ impl<'a, 'c> Unit<'a, 'c> {
             processor,
             vector_functions: VectorFunctions::default(),
             access_groups: AccessGroups::default(),
+            scatters: (options.level >= 2).then(|| Scatters::new(&module.vars, part.bodies())),
             debug_info: options.debug.then(|| DebugInfo::new(context, code, &module.descriptions, options)),
         };
         for &(function, share) in &part.functions {
