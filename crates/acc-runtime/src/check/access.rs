@@ -10,6 +10,8 @@ use super::shadow::{Kind, is_poison, state};
 use super::site::{Site, Subscripts, flag};
 use crate::device::Address;
 
+const LARGEST_SCALAR: usize = 16;
+
 /// A write that meets an unordered access. Many programs have all iterations store one value, which is harmless.
 pub struct Suspect {
     address: Address,
@@ -252,8 +254,10 @@ impl Checker {
                     later: Party::Queue(order.queue),
                 });
             };
-            let is_temporary =
-                block.kind.is_private_scalar() || (is_kernels && site.has(flag::SCALAR) && site.has(flag::BY_VALUE));
+            // Once an iteration has set a scalar, its callees and the scalar's parts reach the iteration's own copy.
+            let is_set = block.bytes <= LARGEST_SCALAR && block.written[cell] >= level.earlier.end;
+            let is_variable = site.has(flag::SCALAR) && site.has(flag::BY_VALUE);
+            let is_temporary = block.kind.is_private_scalar() || (is_kernels && (is_variable || is_set));
             let is_exempt = (matches!(block.kind, Kind::Private | Kind::PrivateScalar) && !level.has_lanes)
                 || (is_temporary && hazard != Hazard::ReadAfterWrite)
                 || level

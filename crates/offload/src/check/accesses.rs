@@ -98,6 +98,11 @@ impl Accesses<'_> {
         }
     }
 
+    fn is_own_scalar(&self, place: &Place) -> bool {
+        self.scope.role != Role::Routine
+            && matches!(place, Place::Var(var) if self.module.vars[*var].scalar().is_some())
+    }
+
     pub fn site(&mut self, place: &Place, ty: Option<Type>, mut flags: u64) -> Expr {
         let storage = place.root().filter(|_| self.scope.role == Role::Routine).map(|it| &self.module.vars[it].storage);
         flags |= match (place, ty) {
@@ -105,6 +110,7 @@ impl Accesses<'_> {
             (Place::Var(_), Some(_)) if matches!(storage, Some(Storage::Static(..))) => flag::SCALAR,
             (Place::Var(_), Some(_)) if storage == Some(&Storage::Reference) => flag::DUMMY,
             (Place::Var(_), Some(_)) => flag::SCALAR | flag::BY_VALUE,
+            (Place::Field(whole, _), Some(_)) if self.is_own_scalar(whole) => flag::SCALAR | flag::BY_VALUE,
             (Place::Field(..), Some(Type::I64)) if self.spelling(place).is_some() => 0,
             (Place::Field(..), Some(Type::I64 | Type::Ptr)) if is_direct(place) => flag::BY_VALUE | flag::OPAQUE,
             (_, None) if matches!(place, Place::Var(_)) => flag::BY_VALUE,

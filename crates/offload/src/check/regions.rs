@@ -85,8 +85,13 @@ impl Regions<'_> {
 
         // A private copy is taken from the host's original, and a DO variable is in a register.
         let is_mapped = |it: &&DataItem| !matches!(it.place, Place::Var(var) if indices.contains(&var));
-        let items: Vec<_> =
+        let mut items: Vec<_> =
             region.data.iter().filter(is_mapped).filter(|it| it.clause != DataClause::Snapshot).cloned().collect();
+        // The parts of a complex scalar are read as storage, so its value must be there.
+        let is_complex = |place: &Place| matches!(place, Place::Var(var) if module.vars[*var].scalar().is_some_and(Type::is_complex));
+        for item in items.iter_mut().filter(|it| it.clause == DataClause::NoCreate && is_complex(&it.place)) {
+            item.clause = DataClause::ImplicitIn;
+        }
         out.extend([Stmt::At(at.clone()), self.checks.sites.announce(module, &at)]);
         let mapped = data::enter(module, &items, &region.queueing, &at, &mut out);
         self.device_pointers(module, &region, &mut out);

@@ -15,7 +15,7 @@ use crate::privatise::scalar_copy;
 
 /// How threads reach the scalars that are on the device. Where they can, they work on copies in registers.
 pub struct Sharing {
-    by_reference: VarSet,
+    pub by_reference: VarSet,
     /// Copied, and given the value of the last gang that set them.
     pub handed_back: VarSet,
 }
@@ -44,6 +44,7 @@ pub struct Capture<'a> {
     pub ties: &'a Ties,
     pub mapping: &'a Mapping,
     pub ids: &'a Ids,
+    pub by_reference: &'a VarSet,
 }
 
 /// A frame as the host fills it and as the kernel reads it.
@@ -98,7 +99,6 @@ impl Capture<'_> {
         let usage = scalars::usage(cx, body);
         let read = scalars::exposed(body, &usage.keys().copied().collect());
         let is_alone = self.ids.is_alone();
-        let by_reference = Sharing::of(cx, self.mapping, body, is_alone).by_reference;
 
         let (sent, received) = (module.bytes(0, 16), module.bytes(0, 16));
         let mut frame = Exchange { layout: Frame::default(), sent, received, fill: Block::new() };
@@ -107,7 +107,7 @@ impl Capture<'_> {
         for var in free {
             let distance = self.mapping.storage.get(&var);
             let address = distance.map(|distance| moved(Place::Var(var).address(), distance.clone()));
-            match (usage.get(&var).filter(|_| !by_reference.contains(&var)), address) {
+            match (usage.get(&var).filter(|_| !self.by_reference.contains(&var)), address) {
                 (Some(usage), address) => {
                     let writes_back = is_alone && usage.may_change() && address.is_some();
                     let (value, place) = self.scalar(module, var, address, &mut frame);

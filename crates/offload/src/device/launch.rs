@@ -142,7 +142,8 @@ impl Launcher<'_> {
         before.extend(allocations);
 
         let at = region.at.clone();
-        let [kernel, frame, bytes] = self.define(module, mapping, region, (ids, threads, in_order), &mut before);
+        let [kernel, frame, bytes] =
+            self.define(module, (mapping, &sharing), region, (ids, threads, in_order), &mut before);
         let args = [kernel, frame, bytes].into_iter().chain(grid).chain([Expr::i32(threads as i32), mapping.queue()]);
         before.push(Stmt::call("oxf_gpu_launch", args.collect(), Returned::Nothing));
         if !after.is_empty() {
@@ -156,13 +157,14 @@ impl Launcher<'_> {
     fn define(
         &mut self,
         module: &mut Module,
-        mapping: &Mapping,
+        (mapping, sharing): (&Mapping, &Sharing),
         region: Compute,
         (ids, threads, in_order): (Ids, u32, bool),
         out: &mut Block,
     ) -> [Expr; 3] {
         let Compute { mut body, at, .. } = region;
-        let capture = Capture { facts: self.facts, ties: self.ties, mapping, ids: &ids };
+        let capture =
+            Capture { facts: self.facts, ties: self.ties, mapping, ids: &ids, by_reference: &sharing.by_reference };
         let (frame, received) = capture.run(module, &mut body, &at, out, self.diagnostics);
         let size = module.vars[frame].layout().map_or(0, |(size, _)| size);
         if size > MOST_FRAME_BYTES {

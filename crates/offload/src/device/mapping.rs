@@ -87,19 +87,22 @@ impl Mapping {
     }
 
     /// Whether the host gets the value that the device would. For the sake of loop bounds, it is taken to know an integer
-    /// that no clause names.
+    /// that no clause names. Its own addresses of mapped data serve only for comparisons.
     pub fn is_known_to_host(&self, expr: &Expr) -> bool {
-        let mut is_known = true;
+        let is_moved = |it: &Expr| matches!(it, Expr::Load(Type::Ptr, place) if within(place).is_some_and(|(var, _)| self.pointers.contains_key(&var)));
+        let (mut is_known, mut addresses, mut compared) = (true, 0, 0);
         let mut check = Exprs(|part: &Expr| match part {
             Expr::Load(ty, place) => {
                 let is_here =
                     |var| !self.storage.contains_key(&var) || (self.optional.contains(&var) && ty.is_integer());
                 is_known &= within(place).is_some_and(|(var, _)| is_here(var));
+                addresses += usize::from(is_moved(part));
             }
+            Expr::Op(Op::Eq | Op::Ne, _, operands) => compared += operands.iter().filter(|it| is_moved(it)).count(),
             Expr::Address(_) | Expr::Symbol(_) => is_known = false,
             _ => {}
         });
         check.expr(expr);
-        is_known
+        is_known && addresses == compared
     }
 }
