@@ -4,8 +4,8 @@
 //! defines it before it uses it (11.1.7.5).
 
 use oxfort_sema::tree::{
-    self, BinaryOp, EachExpr, EachStmt, Expr, ExprKind, Intent, Locality, Object, Part, Program, StmtKind, Subscript,
-    SymbolId, Visitor,
+    self, Attrs, BinaryOp, EachExpr, EachStmt, Expr, ExprKind, Intent, Locality, Object, Part, Program, StmtKind,
+    Subscript, SymbolId, Visitor,
 };
 
 use super::concurrent::concurrent_parts;
@@ -67,7 +67,8 @@ pub(super) fn writes_own_elements(
             }
             StmtKind::Call(call) => {
                 for (dummy, arg) in written_arguments(program, call) {
-                    let is_defined = || dummy.intent == Some(Intent::Out) || assigned.contains(arg);
+                    let may_be_absent = program.declaration(arg).is_some_and(|it| it.has(Attrs::OPTIONAL));
+                    let is_defined = || (dummy.intent == Some(Intent::Out) && !may_be_absent) || assigned.contains(arg);
                     own &= is_own(arg) || (is_copied(arg) && is_defined());
                 }
             }

@@ -1,13 +1,14 @@
 //! Turns a `kernels` region into a sequence of launches. The host evaluates only bounds and loop controls that it knows
 //! as well as the device does. Whatever else lies between the parallel nests becomes a launch of one gang.
 
-use oxfort_ir::acc::{Compute, ComputeKind, DataClause};
+use oxfort_ir::acc::{Compute, ComputeKind, DataClause, DataItem};
 use oxfort_ir::visit::{Exprs, Rename, Vars, Visit, VisitMut, any_stmt, each_stmt_mut, rewrite};
-use oxfort_ir::{Block, Expr, Location, Module, Stmt, VarId, declared_in, exits};
+use oxfort_ir::{Block, Expr, Location, Module, Place, Stmt, VarId, declared_in, exits};
 use oxfort_passes::analysis::scalars::{self, VarSet};
 use oxfort_passes::analysis::{Facts, Nest};
 
-use super::mapping::Mapping;
+use super::data::whole;
+use super::mapping::{Mapping, within};
 use crate::regions::scalar_clause;
 
 /// Declarations that the region's data clauses then need go to `out`. Gives the scalars that the launches set.
@@ -17,8 +18,9 @@ pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut
     let changed: VarSet = changed.collect();
     let on_device = changed.iter().copied().chain(declared_in(&region.body)).collect();
     let mapping = Mapping::planned(&region.data);
+    let may_split = !Association::is_in(facts, region);
     let mut splitter = Splitter { module, facts, mapping: &mapping, at: &region.at, on_device, passed: VarSet::new() };
-    let (mut body, mut passed) = match splitter.block(region.body.clone()) {
+    let (mut body, mut passed) = match may_split.then(|| splitter.block(region.body.clone())).flatten() {
         Some(body) => (body, splitter.passed),
         None => (vec![one_gang(&region.at, std::mem::take(&mut region.body))], changed.clone()),
     };
@@ -41,6 +43,41 @@ pub fn split(module: &mut Module, facts: &Facts, region: &mut Compute, out: &mut
     region.data.extend(passed.iter().map(|&var| scalar_clause(&module.vars, var, clause(var))));
     region.body = body;
     &passed | &changed
+}
+
+/// Finds where the code around the parallel nests may associate a pointer. Each launch has its own copy of that.
+struct Association<'a> {
+    facts: &'a Facts,
+    pointers: VarSet,
+    is_found: bool,
+}
+
+impl Association<'_> {
+    fn is_in(facts: &Facts, region: &Compute) -> bool {
+        let pointer = |item: &DataItem| match whole(&item.place) {
+            Place::Pointee(address) if let Expr::Load(_, holder) = &**address => Some(within(holder)?.0),
+            _ => None,
+        };
+        let mut search =
+            Association { facts, pointers: region.data.iter().filter_map(pointer).collect(), is_found: false };
+        // A structure that is mapped has its pointers on the device.
+        search.pointers.retain(|&var| region.data.iter().all(|item| *whole(&item.place) != Place::Var(var)));
+        search.block(&region.body);
+        search.is_found
+    }
+}
+
+impl Visit for Association<'_> {
+    fn target(&mut self, place: &Place) {
+        self.is_found |= within(place).is_some_and(|(var, _)| self.pointers.contains(&var));
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        if !matches!(stmt, Stmt::Compute(_)) {
+            self.facts.outputs(stmt).into_iter().for_each(|(_, var)| self.target(&var.into()));
+            self.walk_stmt(stmt);
+        }
+    }
 }
 
 fn has_launch(stmt: &Stmt) -> bool {
