@@ -2,5 +2,6 @@
 
 pub mod frame;
 pub mod number;
+pub mod scratch;
 pub mod section;
 pub mod subscript;

@@ -11,6 +11,7 @@ mod neighbours;
 mod objects;
 mod scalars;
 mod schedules;
+mod sharing;
 mod strings;
 
 use crate::choices::Choices;
@@ -24,7 +25,7 @@ pub struct Topic {
     weight: usize,
 }
 
-static TOPICS: [Topic; 15] = [
+static TOPICS: [Topic; 17] = [
     Topic { name: "arrays", write: arrays::serial, is_parallel: false, weight: 5 },
     Topic { name: "array-kernels", write: arrays::kernels, is_parallel: true, weight: 1 },
     Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 3 },
@@ -39,6 +40,8 @@ static TOPICS: [Topic; 15] = [
     Topic { name: "objects", write: objects::write, is_parallel: false, weight: 1 },
     Topic { name: "finalisers", write: finalisers::write, is_parallel: false, weight: 1 },
     Topic { name: "formats", write: formats::write, is_parallel: false, weight: 1 },
+    Topic { name: "sharing", write: sharing::serial, is_parallel: false, weight: 1 },
+    Topic { name: "sharing-regions", write: sharing::parallel, is_parallel: true, weight: 1 },
     Topic { name: "schedules", write: schedules::write, is_parallel: true, weight: 0 },
 ];
 
