@@ -3,7 +3,7 @@
 use crate::choices::Choices;
 use crate::parts::frame::{Frame, Slot};
 use crate::parts::number::{INTEGER, Type};
-use crate::parts::scratch::{Scratch, scratch};
+use crate::parts::scratch::{Maker, Scratch};
 
 /// `#` is the type. What one gives is at most a few times what it takes.
 const PROCEDURES: &str = "\
@@ -41,6 +41,8 @@ enum Form {
     Ordered,
     /// It is said to be independent, and its scratch variables are scalars that become private by being set first.
     Independent,
+    /// It is said to be independent, and lists its scratch variables as private.
+    Private,
 }
 
 pub fn serial(c: &Choices) -> String {
@@ -57,8 +59,9 @@ fn program(c: &Choices, is_parallel: bool) -> String {
     frame.add(Slot::Declarations, "integer :: i, j, k, list(n)\n");
     frame.add(Slot::Start, "list = 1 + modulo(noise(n, 5), 3)\n");
     let loops = c.lines(1..=2, |c| {
+        let is_promised = is_parallel && c.one_in(3);
         let form =
-            if is_parallel && c.one_in(4) { Form::Independent } else { c.pick(&[Form::Concurrent, Form::Ordered]) };
+            c.pick(if is_promised { &[Form::Independent, Form::Private] } else { &[Form::Concurrent, Form::Ordered] });
         let [input, output] = [(); 2].map(|()| {
             let name = frame.fresh("a");
             frame.add(Slot::Declarations, &format!("{ty} :: {name}(n, m)\n"));
@@ -84,9 +87,17 @@ struct Nest<'a> {
 
 impl Nest<'_> {
     fn write(&self, c: &Choices, is_parallel: bool) -> String {
-        let (mut before, mut after) = (String::new(), String::new());
+        let (mut before, mut after, mut clauses) = (String::new(), String::new(), String::new());
         let body = c.lines(1..=2, |c| {
-            let scratch = scratch(c, self.frame, self.ty, self.form == Form::Independent);
+            let maker = Maker::new(c, self.frame, self.ty);
+            let scratch = match self.form {
+                Form::Independent => maker.plain(),
+                Form::Private => maker.with_one_name(),
+                _ => maker.any(),
+            };
+            if self.form == Form::Private {
+                clauses += &format!(" private({})", scratch.variable);
+            }
             before += &scratch.before;
             after.insert_str(0, &scratch.after);
             if self.form == Form::Ordered {
@@ -112,11 +123,11 @@ impl Nest<'_> {
                 format!("!$acc parallel num_gangs(1)\n{nest}\n!$acc end parallel")
             }
             (_, Form::Independent, 1) => format!("!$acc {}\n{nest}", c.pick(&["parallel loop auto", "serial loop"])),
-            (_, Form::Independent, _) => {
-                format!(
-                    "!$acc {}\n{nest}",
-                    c.pick(&["parallel loop", "parallel loop gang vector", "kernels loop independent"])
-                )
+            (_, Form::Independent | Form::Private, _) => {
+                let construct = c.pick(&["parallel loop", "parallel loop gang vector", "kernels loop independent"]);
+                let depth =
+                    if self.form == Form::Private && self.column == "j" && c.one_in(2) { " collapse(2)" } else { "" };
+                format!("!$acc {construct}{depth}{clauses}\n{nest}")
             }
             (_, Form::Ordered, 0) => format!("!$acc kernels loop auto\n{nest}"),
             _ => format!("!$acc kernels\n{nest}\n!$acc end kernels"),
@@ -135,8 +146,8 @@ impl Nest<'_> {
     /// What one iteration does with one scratch variable.
     fn work(&self, c: &Choices, scratch: &Scratch) -> String {
         let first = match self.form {
-            Form::Concurrent | Form::Independent => self.definition(c, scratch) + "\n",
             Form::Ordered => c.lines(0..=2, |c| self.definition(c, scratch)),
+            _ => self.definition(c, scratch) + "\n",
         };
         let rest = c.lines(0..=2, |c| if c.one_in(2) { self.change(c, scratch) } else { self.reading(c, scratch) });
         let last = c.lines(i64::from(self.form != Form::Ordered)..=1, |c| self.reading(c, scratch));
@@ -158,7 +169,7 @@ impl Nest<'_> {
 
     fn change(&self, c: &Choices, scratch: &Scratch) -> String {
         let (name, other, value) = (c.pick(&scratch.names), c.pick(&scratch.names), self.value(c));
-        match c.below(11) {
+        match c.below(12) {
             0 => format!("call add({name}, {value})"),
             1 => format!("call put_maybe({name}, {value})"),
             2 => format!("if ({value} > 0) {name} = {value}"),
@@ -169,13 +180,20 @@ impl Nest<'_> {
             7 => format!(
                 "select case (list(i))\ncase (1)\n{name} = {value}\ncase (2)\ncall add({other}, {value})\nend select"
             ),
+            8 => format!("{name} = {other} + {}({}(:, 1))", c.pick(&["sum", "maxval"]), self.input),
             _ => format!("{name} = {other} + ({value})"),
         }
     }
 
     fn reading(&self, c: &Choices, scratch: &Scratch) -> String {
         let (name, result) = (c.pick(&scratch.names), self.own(&self.output));
-        match c.below(8) {
+        let [column, element] = [":", "k"].map(|row| format!("{}({row}, {})", self.output, self.column));
+        match c.below(11) {
+            // These make the loop run in order, around one that need not.
+            8 if self.form == Form::Ordered => format!("{column} = {column} + mod(int({name}), 7)"),
+            9 if self.form == Form::Ordered => {
+                format!("do k = 1, n\n{element} = {element} + mod(int({name}) + k, 7)\nend do")
+            }
             0 => format!("{result} = {result} + twice({name})"),
             1 => format!("call add({result}, {name})"),
             2 => format!("if ({name} > 0) {result} = 1 - {result}"),
