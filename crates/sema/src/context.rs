@@ -72,6 +72,7 @@ impl<'a> Cx<'a> {
     }
 
     /// Notes what the name at a place stands for, if that was asked for.
+    #[inline]
     pub fn mention(&mut self, named: Named, mention: Mention, span: Span) {
         if self.options.references {
             self.program.references.push(Reference { named, mention, span });

@@ -67,11 +67,13 @@ pub(crate) fn reading(file: &SourceFile) {
     });
 }
 
+#[inline]
 fn reach(point: Point) {
     ACTIVITY.with_borrow_mut(|activity| activity.point = point);
 }
 
 /// Work has reached this statement or declaration.
+#[inline]
 pub fn at(span: Span) {
     reach(Point::Offset(span.start()));
 }

@@ -12,7 +12,13 @@ use crate::tree::{
 use crate::{Cx, Error, Result, expr, names};
 
 /// Gives a symbol its kind. The dummies of a procedure are left for [`complete`].
+#[inline]
 pub fn resolve(cx: &mut Cx, symbol: SymbolId) -> Result {
+    if cx.drafts.facts[symbol].state == State::Complete { Ok(()) } else { resolve_draft(cx, symbol) }
+}
+
+#[inline(never)]
+fn resolve_draft(cx: &mut Cx, symbol: SymbolId) -> Result {
     let facts = cx.drafts.facts[symbol];
     match facts.state {
         State::Pending => {}
@@ -53,7 +59,13 @@ pub fn resolve(cx: &mut Cx, symbol: SymbolId) -> Result {
 }
 
 /// Resolves a symbol, and all that a reference to it needs.
+#[inline]
 pub fn complete(cx: &mut Cx, symbol: SymbolId) -> Result {
+    if cx.drafts.facts[symbol].state == State::Complete { Ok(()) } else { complete_draft(cx, symbol) }
+}
+
+#[inline(never)]
+fn complete_draft(cx: &mut Cx, symbol: SymbolId) -> Result {
     resolve(cx, symbol)?;
     if cx.drafts.facts[symbol].state != State::Resolved {
         return Ok(());

@@ -8,8 +8,9 @@ use crate::tree::{Expr, ExprKind, Object, Program, Type};
 use crate::{Cx, Result, check, lint};
 
 /// Converts a value of intrinsic type, or a BOZ literal, to an intrinsic type that can take it.
+#[inline]
 pub fn convert(value: Expr, ty: Type) -> Result<Expr> {
-    Ok(converted(value, ty)?)
+    Ok(if value.ty == ty { value } else { converted(value, ty)? })
 }
 
 /// Like [`convert`], for the intrinsic procedures, whose errors are plain diagnostics.
@@ -56,8 +57,12 @@ pub fn parenthesized(mut value: Expr, span: Span) -> Expr {
 }
 
 /// Where no type is wanted, a Hollerith constant is a string.
-pub fn without_hollerith(value: Expr) -> Expr {
-    if value.ty == Type::Hollerith { Expr { ty: Type::Character(1), ..value } } else { value }
+#[inline]
+pub fn without_hollerith(mut value: Expr) -> Expr {
+    if value.ty == Type::Hollerith {
+        value.ty = Type::Character(1);
+    }
+    value
 }
 
 /// Whether the standard has an intrinsic assignment between these types (table 10.8).

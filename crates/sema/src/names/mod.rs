@@ -161,9 +161,17 @@ pub fn derived(cx: &mut Cx, ident: &Ident) -> Result<DerivedId> {
 }
 
 /// Notes that the current scope refers to a symbol, which matters where that is a variable of its host.
+#[inline]
 pub fn capture(cx: &mut Cx, symbol: SymbolId) {
     let home = cx.program[symbol].scope;
-    if home == cx.scope || cx.program.unit_of(home) == cx.unit() {
+    if home != cx.scope {
+        capture_from(cx, symbol, home);
+    }
+}
+
+#[inline(never)]
+fn capture_from(cx: &mut Cx, symbol: SymbolId, home: ScopeId) {
+    if cx.program.unit_of(home) == cx.unit() {
         return;
     }
     let is_active = matches!(cx.program[cx.program.unit_of(home)].kind, ScopeKind::Program | ScopeKind::Subprogram);

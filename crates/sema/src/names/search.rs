@@ -21,6 +21,7 @@ pub fn find_from(cx: &mut Cx, mut next: Option<ScopeId>, ident: &Ident) -> Resul
     Ok(None)
 }
 
+#[inline]
 fn check_usable(program: &Program, ident: &Ident, candidates: &[SymbolId]) -> Result {
     candidates.iter().try_for_each(|&symbol| match &program[symbol].kind {
         SymbolKind::Unusable(reason) => fail!(ident.span, "`{}` {reason}", ident.name),
@@ -29,12 +30,19 @@ fn check_usable(program: &Program, ident: &Ident, candidates: &[SymbolId]) -> Re
 }
 
 /// Looks in one scope, and not in its host.
+#[inline]
 pub fn find_in(cx: &mut Cx, scope: ScopeId, ident: &Ident) -> Result<Option<SymbolId>> {
     let (table, name) = (&cx.tables[scope], &ident.name);
     if let Some(&symbol) = table.generics.get(name).or_else(|| table.names.get(name)).or_else(|| table.used.get(name)) {
         // The table of a submodule's parent is read from a file.
         return check_usable(&cx.program, ident, &[symbol]).map(|()| Some(symbol));
     }
+    find_used(cx, scope, ident)
+}
+
+#[inline(never)]
+fn find_used(cx: &mut Cx, scope: ScopeId, ident: &Ident) -> Result<Option<SymbolId>> {
+    let (table, name) = (&cx.tables[scope], &ident.name);
     let mut candidates = table.uses.candidates(name);
     if candidates.iter().any(|&symbol| !is_recent(&cx.program, symbol)) {
         candidates.retain(|&symbol| !is_recent(&cx.program, symbol));

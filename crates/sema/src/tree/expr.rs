@@ -175,6 +175,7 @@ impl Expr {
     }
 
     /// The whole of a variable or a named constant.
+    #[inline]
     pub fn whole(program: &Program, symbol: SymbolId, span: Span) -> Expr {
         let object = program.object(symbol);
         let kind = ExprKind::Designator(Designator { base: Base::Symbol(symbol), parts: Vec::new() });

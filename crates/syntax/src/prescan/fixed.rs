@@ -10,6 +10,12 @@ use crate::text::{count_while, is_blank};
 /// The columns before the statement field: five for a label, and one for a continuation mark.
 const MARGIN: usize = 6;
 
+/// Whether a line is a comment that cannot be a directive. Old libraries have more of those than of all other lines.
+#[inline]
+pub(super) fn is_plain_comment(line: &[u8]) -> bool {
+    matches!(line, [b'c' | b'C' | b'*' | b'!', rest @ ..] if !matches!(rest.first(), Some(b'$' | b'g' | b'G')))
+}
+
 pub(super) fn line(mut line: Line, builder: &mut Builder) {
     let options = builder.options;
     let (sentinel, label_start) = match (line.bytes.first(), options.debug_lines) {

@@ -103,6 +103,9 @@ fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
         let start = next;
         let end = start + run_length(&all[start..], |lanes| !lanes.any_of(b"\n"));
         next = end + 1;
+        if options.form == SourceForm::Fixed && fixed::is_plain_comment(&all[start..end]) {
+            continue;
+        }
         // A form feed takes up no column, and a file that was converted twice has two CRs.
         let start = start + count_while(&all[start..end], |byte| byte == b'\x0c');
         let length = all[start..end].iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1);
