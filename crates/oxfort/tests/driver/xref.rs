@@ -97,6 +97,18 @@ fn c_files_of_one_shape_keep_their_own_names() {
 }
 
 #[test]
+fn c_statements_of_one_shape_keep_their_own_places() {
+    let source = "struct __attribute__((packed)) cell { int v; };\n\
+                  void first(int u) {\n  int v;\n  v = u;\n  if (u) v = ';'; else v = u;\n#ifdef A\n  u = v;\n#endif\n}\n\
+                  void second(int v) {\n  do v = u; while (v);\n  { u = v; }\n}\n";
+    let tree = Folder::with(&[("a.c", source)]);
+    assert_eq!(uses(&tree, "writes:v"), ["a.c:4 local, written", "a.c:5 local, written", "a.c:11 argument, written"]);
+    assert_eq!(uses(&tree, "writes:u"), ["a.c:7 argument, written", "a.c:12 written"]);
+    assert_eq!(uses(&tree, "defs:v")[..2], ["a.c:1 component, defined", "a.c:3 local, defined"]);
+    assert!(ask(&tree, "writes:u").contains("{ u = v; }    in second()"));
+}
+
+#[test]
 fn words_are_found_in_any_script_and_at_any_place() {
     let long = "A_word_that_is_longer_than_sixteen_bytes";
     let text = format!("{}Größe—{long}\n{long}_too größe\nlast", " ".repeat(61));

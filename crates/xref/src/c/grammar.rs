@@ -1,15 +1,13 @@
 //! Parses C or C++, and tells what the tree says of each name.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use tree_sitter::{Node, Tree, TreeCursor};
 
 use crate::facts::{Kind, Role};
 use crate::language::Language;
-
-const MOST_REMEMBERED: usize = 4096;
 
 /// What the tree says of a place in the code.
 pub enum Finding {
@@ -24,26 +22,30 @@ pub enum Finding {
     Parameters(Range<usize>),
 }
 
-/// Parses the same code only once. A numerical library has each routine in several precisions, which condense alike.
-#[derive(Default)]
-pub struct Parser(Mutex<FxHashMap<Code, Option<Arc<[Finding]>>>>);
-
-type Code = (Language, Vec<u8>);
-
-impl Parser {
-    /// Gives nothing for code with errors.
-    pub fn findings(&self, code: Code) -> Option<Arc<[Finding]>> {
-        let remembered = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = remembered().get(&code) {
-            return known.clone();
-        }
-        let tree = of(code.0).parse(&code.1).filter(|tree| !tree.root_node().has_error());
-        let (found, mut remembered) = (tree.map(|tree| of(code.0).findings(&tree)), remembered());
-        if remembered.len() < MOST_REMEMBERED {
-            remembered.insert(code, found.clone());
-        }
-        found
+impl Finding {
+    pub fn start(&self) -> usize {
+        let (Finding::Name { start, .. }
+        | Finding::Function(Range { start, .. })
+        | Finding::Parameters(Range { start, .. })) = *self;
+        start
     }
+
+    /// `to` gives the new place of each byte.
+    pub fn moved(&self, to: impl Fn(usize) -> usize) -> Finding {
+        let moved = |range: &Range<usize>| to(range.start)..to(range.end - 1) + 1;
+        match *self {
+            Finding::Name { start, declared_as, role, is_member } => {
+                Finding::Name { start: to(start), declared_as, role, is_member }
+            }
+            Finding::Function(ref range) => Finding::Function(moved(range)),
+            Finding::Parameters(ref range) => Finding::Parameters(moved(range)),
+        }
+    }
+}
+
+/// Gives nothing for code with errors.
+pub fn faultless(language: Language, code: &[u8]) -> Option<Arc<[Finding]>> {
+    of(language).parse(code).filter(|tree| !tree.root_node().has_error()).map(|tree| of(language).findings(&tree))
 }
 
 /// As far as errors allow.

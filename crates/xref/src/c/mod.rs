@@ -2,6 +2,7 @@
 
 mod condense;
 mod grammar;
+mod shapes;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use self::condense::{Condensed, Fate, Placed, Spelling, condense};
 use self::grammar::Finding;
-pub use self::grammar::Parser;
+pub use self::shapes::Parser;
 use crate::builder::{Builder, global_key};
 use crate::facts::{Facts, Kind, Region, Role};
 use crate::language::Language;
@@ -46,9 +47,7 @@ pub fn facts(parser: &Parser, text: &str, language: Language, is_header: bool) -
     reader.builder.facts.occurrences.reserve(names.len());
     let (mut rest, mut last_entity) = (names.iter().peekable(), None);
     for finding in findings.iter() {
-        let (Finding::Name { start, .. }
-        | Finding::Function(Range { start, .. })
-        | Finding::Parameters(Range { start, .. })) = *finding;
+        let start = finding.start();
         while let Some(name) = rest.next_if(|name| name.start < start) {
             reader.unparsed(name);
         }

@@ -17,6 +17,7 @@ use super::state::{Host, Record, Stamp, State};
 use super::writer::Writer;
 use super::{Index, lock};
 use crate::effects::{Effects, Summary};
+use crate::language::Language;
 use crate::project::Flags;
 use crate::{Result, c};
 
@@ -172,10 +173,11 @@ impl Update<'_> {
         Ok(())
     }
 
-    /// Reads files into the index, the biggest first so that all threads end together.
+    /// Reads files into the index, the biggest first so that all threads end together. Fortran comes apart from the
+    /// rest, since either parser fills the processor's cache.
     fn read<'f>(&mut self, state: &State, mut files: Vec<(&'f str, Stage)>) -> Result<Vec<(String, Record)>> {
         let size = |(path, _): &(&str, Stage)| self.found[*path].size;
-        files.sort_by_cached_key(|file| Reverse(size(file)));
+        files.sort_by_cached_key(|file| (Language::of(Path::new(file.0)).is_fortran(), Reverse(size(file))));
         let (reader, c_parser) = (Reader { index: self.index, state }, c::Parser::default());
         let read = |batch: &[(&'f str, Stage)]| {
             let (mut operations, mut outcomes, mut bytes) = (Vec::new(), Vec::new(), 0);

@@ -10,7 +10,7 @@ use tantivy::store::Compressor;
 use tantivy::{IndexSettings, TantivyDocument, Term};
 
 use super::wording::Wording;
-use crate::facts::{Facts, Occurrence, Role};
+use crate::facts::{Facts, Kind, Occurrence, Role};
 use crate::words::{append, words};
 use crate::{Result, digest};
 
@@ -127,8 +127,11 @@ fn names(text: &str, facts: &Facts, mut add: impl FnMut(Field, &str)) {
         let fields = Field::OF_NAMES.iter().rev().fold(0, |bits, field| bits << 1 | u8::from(field.takes(occurrence)));
         of_entities[occurrence.entity] |= fields;
         // A name that USE gave goes by its own spelling too.
-        let spelling = text.get(occurrence.range.clone()).unwrap_or_default();
-        if !spelling.eq_ignore_ascii_case(&facts.entity(occurrence).name) {
+        let entity = facts.entity(occurrence);
+        if !matches!(entity.kind, Kind::Argument | Kind::Local)
+            && let Some(spelling) = text.get(occurrence.range.clone())
+            && !spelling.eq_ignore_ascii_case(&entity.name)
+        {
             *of_names.entry(spelling).or_default() |= fields;
         }
     }
