@@ -37,7 +37,8 @@ pub struct Options {
     pub references: bool,
     /// Fills [`Program::visible`](crate::tree::Program::visible).
     pub visible: bool,
-    /// Gives no diagnostics, and so leaves out the checks that walk the finished tree.
+    /// Gives no diagnostics, and so leaves out many checks. The tree shows what each statement defines and calls, but
+    /// many of its expressions are mere outlines.
     pub names_only: bool,
 }
 

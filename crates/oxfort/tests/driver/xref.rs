@@ -144,6 +144,20 @@ end
 }
 
 #[test]
+fn calls_count_within_operands_and_beside_errors() {
+    let source = "integer function next(k)\n  k = k + 1\n  next = k\nend\n\
+                  subroutine user(a, i, j, k, x)\n  implicit none\n  real :: a(9), x\n  integer :: i, j, k, next\n\
+                  a(next(i)) = 1\n  if (max(1, -next(j)) > 2) call other(a(1 + next(k)))\n  x = unknown + a(2)\nend\n";
+    let tree = Folder::with(&[("a.f90", source)]);
+    assert_eq!(uses(&tree, "writes:i"), ["a.f90:9 argument, written"]);
+    assert_eq!(places(&tree, "writes:j"), ["a.f90:10"]);
+    assert_eq!(places(&tree, "writes:k"), ["a.f90:2", "a.f90:10"]);
+    assert_eq!(places(&tree, "writes:x"), ["a.f90:11"]);
+    let of_array = ["a.f90:9 argument, written", "a.f90:10 argument, passed", "a.f90:11 argument, read"];
+    assert_eq!(uses(&tree, "refs:a")[2..], of_array);
+}
+
+#[test]
 fn an_included_file_is_read_as_part_of_its_host() {
     let host = "subroutine a\n#include \"size.h\"\n#include \"state.h\"\n#include \"step.inc\"\nend\n";
     let (state, step) = ("integer, parameter :: limit = SIZE\ncommon /state/ heat(limit)\n", "heat = 0\n");

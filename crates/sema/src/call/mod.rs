@@ -106,7 +106,7 @@ fn resolve(cx: &mut Cx, symbol: SymbolId, name: &Ident, actuals: &[Actual], is_c
 
 /// `name(args)`, where the name is not that of a data object.
 pub fn function(cx: &mut Cx, symbol: SymbolId, name: &Ident, args: &[ast::Arg], span: Span) -> Result<Expr> {
-    let actuals = actual::analyze(cx, args)?;
+    let actuals = actual::of(cx, symbol, args)?;
     if let SymbolKind::StatementFunction(function) = &cx.program[symbol].kind {
         return statement_function(cx, function, name, actuals, span);
     }
@@ -149,7 +149,7 @@ pub fn subroutine(cx: &mut Cx, procedure: &ast::Expr, args: &[ast::Arg], span: S
         return bound::subroutine(cx, procedure, args).map(|call| conditional::subroutine(call, span));
     };
     let symbol = names::subroutine(cx, &name)?;
-    let actuals = actual::analyze(cx, args)?;
+    let actuals = actual::of(cx, symbol, args)?;
     match resolve(cx, symbol, &name, &actuals, true)? {
         Resolved::Specific(specific) => Ok(conditional::subroutine(specific.subroutine(cx, actuals, name.span)?, span)),
         Resolved::Intrinsic(intrinsic) => intrinsic::subroutine(cx, intrinsic, actuals, span),

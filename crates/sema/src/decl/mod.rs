@@ -154,6 +154,7 @@ pub fn finish(cx: &mut Cx) {
                 cx.report::<()>(Err(error));
                 give_up(cx, symbol);
             }
+            _ if cx.options.names_only => {}
             _ => drop(cx.attempt(|cx| constraints::entity(cx, symbol))),
         }
     }

@@ -7,6 +7,7 @@ mod enumeration;
 mod image_selector;
 mod literal;
 mod operator;
+mod outline;
 mod parameters;
 mod structure;
 mod subobject;
@@ -23,6 +24,7 @@ pub use self::convert::{
 pub use self::designator::{Member, component, member, named, reference};
 pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};
+pub use self::outline::outline;
 pub use self::parameters::{
     as_parameter, check_lengths, known_lengths, length_inquiry, length_values, parameters_among,
 };

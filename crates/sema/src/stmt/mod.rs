@@ -38,7 +38,14 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
         if !matches!(source.kind, ast::StmtKind::Continue) {
             let outer = std::mem::take(&mut cx.exprs.image_effects);
             cx.exprs.coindexed.clear();
-            let kind = cx.attempt(|cx| statement(cx, source));
+            let kind = cx.attempt(|cx| match &source.kind {
+                ast::StmtKind::Assignment { target, value } if cx.options.names_only => {
+                    let (target, value) = (expr::outline(cx, target), expr::outline(cx, value));
+                    let target = target?;
+                    Ok(StmtKind::Assign { value: cx.report(value).unwrap_or_else(|| target.clone()), target })
+                }
+                _ => statement(cx, source),
+            });
             let effects = std::mem::replace(&mut cx.exprs.image_effects, outer);
             stmts.extend(effects.into_iter().chain(kind).map(|kind| Stmt { kind, span }));
         }
@@ -114,7 +121,8 @@ fn sequence(cx: &mut Cx, body: Vec<Stmt>) -> StmtKind {
 
 fn if_construct(cx: &mut Cx, arms: &[ast::IfArm], otherwise: &[ast::Stmt]) -> Result<StmtKind> {
     let mut arm = |arm: &ast::IfArm| {
-        let condition = cx.attempt(|cx| expr::condition(cx, &arm.condition));
+        let analyze = if cx.options.names_only { expr::outline } else { expr::condition };
+        let condition = cx.attempt(|cx| analyze(cx, &arm.condition));
         let body = block(cx, &arm.body);
         Some((condition?, body))
     };

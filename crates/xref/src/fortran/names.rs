@@ -55,7 +55,7 @@ pub fn read(analysis: &Analysis, text: &str) -> (Facts, Entities) {
     tree.units.iter().for_each(|unit| reader.unit(unit));
     // Analysis comes to some places several times. What it learnt last counts, but a definition stays one.
     let occurrences = &mut reader.builder.facts.occurrences;
-    radsort::sort_by_key(occurrences, |it| 2 * it.range.start + usize::from(it.role == Role::Called));
+    radsort::sort_by_key(occurrences, |it| (it.range.start as u32) << 1 | u32::from(it.role == Role::Called));
     occurrences.dedup_by(|later, first| {
         let is_same = (&later.range, later.entity) == (&first.range, first.entity);
         if is_same && later.role != Role::Named && first.role != Role::Defined {
