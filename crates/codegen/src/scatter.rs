@@ -123,8 +123,9 @@ fn lent(stmt: &Stmt) -> impl Iterator<Item = (usize, &Place)> {
     })
 }
 
-/// Two places can have one pointer only if they agree in their variable, offsets and constant subscripts.
-type Likeness = (Option<VarId>, Vec<Option<i128>>);
+/// Two places can have one pointer only if they agree in their variable, offsets and constant subscripts. Storage that
+/// has other names has `None`, which is like any.
+type Likeness = Option<(VarId, Vec<Option<i128>>)>;
 
 struct Survey<'a> {
     scatters: &'a Scatters<'a>,
@@ -173,7 +174,10 @@ impl Survey<'_> {
             Stmt::Store(place, _) | Stmt::Copy { to: place, .. } => {
                 let Some(likeness) = self.erratic(place) else { return false };
                 let address = place.clone().address();
-                self.inner.iter().any(|&index| !address.mentions(|var| var == index)) || !self.seen.insert(likeness)
+                let may_be_seen = if likeness.is_none() { !self.seen.is_empty() } else { self.seen.contains(&None) };
+                self.inner.iter().any(|&index| !address.mentions(|var| var == index))
+                    || may_be_seen
+                    || !self.seen.insert(likeness)
             }
             Stmt::Call(call) => {
                 let set = lent(stmt).map(|(_, place)| place).chain(call.result.place()).filter_map(Place::root);
@@ -245,14 +249,14 @@ impl Survey<'_> {
             (Place::Var(var), _) if let Some(named) = self.bound.get(var) => {
                 return self.likeness(named);
             }
-            (_, Some(parent)) => self.likeness(parent),
-            _ => (place.root().filter(|&var| self.scatters.vars[var].alias == Alias::Distinct), Vec::new()),
+            (_, Some(parent)) => self.likeness(parent)?,
+            _ => (place.root().filter(|&var| self.scatters.vars[var].alias == Alias::Distinct)?, Vec::new()),
         };
         match place {
             Place::Field(_, offset) => likeness.1.push(Some((*offset).into())),
             Place::Element(_, subscripts) => likeness.1.extend(subscripts.iter().map(|it| it.index.as_int())),
             _ => {}
         }
-        likeness
+        Some(likeness)
     }
 }

@@ -11,6 +11,18 @@ contains
       if (a(i) > 3) t(list(i)) = a(i) - 3
     end do
   end subroutine
+  subroutine pointing(t, a, b, list, n)
+    integer :: n, i, list(n)
+    real(8), target :: t(n)
+    real(8) :: a(n), b(n)
+    real(8), pointer :: p
+    do i = 1, n
+      p => t(list(i))
+      t(list(i)) = a(i) + 3
+      b(i) = p
+      if (a(i) > 3) p = a(i) - 3
+    end do
+  end subroutine
   subroutine halved(t, a, b, n)
     integer :: n, i
     real(8) :: t(n), a(n), b(n)
@@ -64,7 +76,7 @@ program repeated_stores
   integer :: i, form
   real(8), volatile :: a(64)
   real(8) :: t(64), b(64)
-  do form = 1, 5
+  do form = 1, 6
     a = [(16, -4, i = 1, 32)]
     t = 0
     if (form == 1) call counted(t, a, b, [(i, i, i = 1, 32)], n)
@@ -72,6 +84,7 @@ program repeated_stores
     if (form == 3) call while_loop(t, a, b, n)
     if (form == 4) call jumping(t, a, b, n)
     if (form == 5) call calling(t, a, b, n)
+    if (form == 6) call pointing(t, a, b, [(i, i, i = 1, 32)], n)
     if (any(t(:32) /= -1) .or. any(b /= a + 3)) error stop form
   end do
 end program

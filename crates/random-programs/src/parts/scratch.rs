@@ -47,7 +47,6 @@ impl<'a> Maker<'a> {
         match self.c.below(3) {
             0 if self.ty == Type::Real(8) => Scratch {
                 definitions: self.all(&["@ = cmplx(#, 1, 8)"]),
-                values: self.all(&["real(@)"]),
                 ..self.scalar("complex(8) :: @", "@ = 1", &["@%re"])
             },
             1 => self.dummy("? :: @"),
