@@ -41,10 +41,9 @@ fn gather(cx: &mut Cx, source: &ast::Expr, kept: &mut Vec<Expr>) {
         E::Paren(operand) | E::Unary { operand, .. } => return gather(cx, operand, kept),
         E::Binary { lhs, rhs, .. } => return [lhs, rhs].into_iter().for_each(|operand| gather(cx, operand, kept)),
         E::Name(name) => names::object(cx, &ast::Ident { name: name.clone(), span: source.span }).map(drop),
-        E::Apply { base, args } => plainly_applied(cx, base, args).and_then(|symbol| match symbol {
-            Some(_) => Ok(args.iter().filter_map(ast::Arg::as_expr).for_each(|arg| gather(cx, arg, kept))),
-            None => reference(cx, source).map(|whole| kept.push(whole)),
-        }),
+        E::Apply { base, args } if let Some(Some(_)) = cx.attempt(|cx| plainly_applied(cx, base, args)) => {
+            return args.iter().filter_map(ast::Arg::as_expr).for_each(|arg| gather(cx, arg, kept));
+        }
         _ => reference(cx, source).map(|whole| kept.push(whole)),
     };
     cx.report(outcome);
