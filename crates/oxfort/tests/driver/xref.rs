@@ -120,6 +120,16 @@ fn words_are_found_in_any_script_and_at_any_place() {
 }
 
 #[test]
+fn phrases_are_found_among_many_different_words() {
+    let tree = Folder::with(&[("a.txt", &String::from_iter((0..5000).map(|number| format!("w{number} "))))]);
+    for first in [0, 63, 4095, 4160] {
+        assert_eq!(places(&tree, &format!("\"w{first} w{}\"", first + 1)), ["a.txt:1"]);
+    }
+    // The code of word 4160 ends like that of word 64.
+    assert_eq!(ask(&tree, "'\"w64 w4161\"'"), "1\n");
+}
+
+#[test]
 fn writes_are_followed_through_calls() {
     let main = "real a(9), b(9), c(9), d(9)
 call outer(a, b, c)

@@ -21,14 +21,31 @@ const EACH_BYTE: u128 = u128::MAX / 0xff;
 pub struct Wording {
     /// In lower case, each before a blank.
     pub list: String,
-    /// For each word of the text, the [`code`] of its first place in the list.
+    /// For each word of the text, the [code](push_code) of its first place in the list.
     pub order: String,
 }
 
-/// A number as a character, which UTF-8 makes short. The surrogates are no characters, and are stepped over.
-fn code(number: usize) -> char {
-    let number = if number < 0xd800 { number } else { 0xe000 + (number - 0xd800) % 0x10_2000 };
-    char::from_u32(number as u32).unwrap_or_default()
+/// A code is two digits or more, in base 64 and in ASCII, which is quick to check. The last digit has this bit too.
+const LAST_DIGIT: u8 = 0x40;
+
+#[inline]
+fn push_code(order: &mut String, number: u32) {
+    fn digit(number: u32, position: u32) -> u8 {
+        (number >> (6 * position)) as u8 % LAST_DIGIT
+    }
+    #[cold]
+    fn push_high_digits(order: &mut String, number: u32) {
+        order.extend((2..=number.ilog2() / 6).rev().map(|position| char::from(digit(number, position))));
+    }
+    if number >> 12 != 0 {
+        push_high_digits(order, number);
+    }
+    order.push(digit(number, 1).into());
+    order.push((digit(number, 0) | LAST_DIGIT).into());
+}
+
+fn ends_code(byte: &u8) -> bool {
+    byte & LAST_DIGIT != 0
 }
 
 /// What stands for a word in any letter case: its own bytes if they are few and ASCII, and else a digest.
@@ -56,21 +73,21 @@ fn long_identity(word: &str) -> u128 {
 impl Wording {
     #[inline(never)]
     pub fn of(text: &str) -> Wording {
-        let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 4));
-        let mut known = FxHashMap::<_, (char, u32)>::with_capacity_and_hasher(512, Default::default());
+        let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 2));
+        let mut known = FxHashMap::<_, (u32, u32)>::with_capacity_and_hasher(512, Default::default());
         let mut frequent = String::new();
         for word in words(text) {
             let identity = identity(text, word.clone());
-            if let Some((code, count)) = known.get_mut(&identity) {
-                order.push(*code);
+            if let Some((number, count)) = known.get_mut(&identity) {
+                push_code(&mut order, *number);
                 *count += 1;
                 if LISTED_AGAIN_AT.contains(count) {
                     append(&mut frequent, &text[word]);
                 }
             } else {
-                let code = code(known.len());
-                known.insert(identity, (code, 1));
-                order.push(code);
+                let number = known.len() as u32;
+                known.insert(identity, (number, 1));
+                push_code(&mut order, number);
                 append(&mut list, &text[word]);
             }
         }
@@ -83,11 +100,18 @@ impl Wording {
             (self.list.as_bytes(), |end| memchr::memchr_iter(b' ', &self.list.as_bytes()[..end]).count());
         let find = |word: &String| {
             let is_whole = |&at: &usize| (at == 0 || list[at - 1] == b' ') && list[at + word.len()] == b' ';
-            memchr::memmem::find_iter(list, word).find(is_whole).map(|at| code(blanks(at)))
+            let mut code = String::new();
+            push_code(&mut code, blanks(memchr::memmem::find_iter(list, word).find(is_whole)?) as u32);
+            Some(code.into_bytes())
         };
         let Some(codes) = phrase.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
-        let starts_phrase = |(at, _)| phrase_at(self.order[at..].chars(), &codes, slop, char::eq).is_some();
-        self.order.match_indices(codes[0]).any(starts_phrase)
+        let order = self.order.as_bytes();
+        let starts_phrase = |at: usize| {
+            order[..at].last().is_none_or(ends_code)
+                && phrase_at(order[at..].split_inclusive(ends_code), &codes, slop, |code, wanted| code == wanted)
+                    .is_some()
+        };
+        memchr::memmem::find_iter(order, &codes[0]).any(starts_phrase)
     }
 }
 

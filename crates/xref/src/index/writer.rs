@@ -15,7 +15,7 @@ const MOST_THREADS: usize = 8;
 /// A commit leaves most cores idle, and waits for the disk. So of this much text or more, all but the last part is
 /// committed while that is still being analysed.
 const BIG_UPDATE_BYTES: u64 = 16 << 20;
-const PARTS: u64 = 7;
+const PARTS: u64 = 5;
 
 pub struct Writer {
     batches: Sender<(Vec<UserOperation>, u64)>,
