@@ -44,7 +44,7 @@ struct Enclosing {
     allows_gang: bool,
     /// A loop around this one has the lanes.
     in_vector: bool,
-    /// The accumulators that have had their warning.
+    /// The scalars that have had their warning.
     reported: VarSet,
 }
 
@@ -97,6 +97,7 @@ impl Scheduler<'_> {
                     inferred.push((var, op));
                 }
             }
+            self.warn_of_lent(&directive, &counted.body, &usage, &mut enclosing.reported);
             directive.mode = LoopMode::Independent;
             self.assign_gang(&mut directive, counted, &enclosing);
             // What is carried now is a gang's own running value, or a bug: either way the iterations must keep their order.
@@ -183,6 +184,31 @@ impl Scheduler<'_> {
             self.diagnostics.push(warning.with_help(format!("add a `reduction` clause for `{name}` to this loop")));
         }
         is_shared && is_forgiven
+    }
+
+    /// A callee may update a shared scalar atomically, so one that may keep an older value cannot be made private.
+    fn warn_of_lent(
+        &mut self,
+        directive: &LoopDirective,
+        body: &Block,
+        usage: &BTreeMap<VarId, Usage>,
+        reported: &mut VarSet,
+    ) {
+        let is_reduced = |var| directive.reductions.iter().any(|it| it.storage.place == Place::Var(var));
+        let lent =
+            usage.iter().filter(|(var, it)| it.assigned && it.lent && self.shared.contains(var) && !is_reduced(**var));
+        for var in scalars::exposed_despite_loops(body, &lent.map(|(var, _)| *var).collect()) {
+            let name = &self.cx.vars[var].name;
+            if !name.is_empty() && reported.insert(var) {
+                let warning = format!(
+                    "the iterations of this parallel loop share `{name}`, which they assign and a call may change"
+                );
+                let warning = Diagnostic::warning(directive.at.span, warning)
+                    .with_note("it is not sure to be set before it is used");
+                self.diagnostics
+                    .push(warning.with_help(format!("if each iteration needs its own, add `private({name})`")));
+            }
+        }
     }
 
     fn assign_gang(&self, directive: &mut LoopDirective, counted: &Loop, enclosing: &Enclosing) {

@@ -44,6 +44,16 @@ program scalar_routes
   end do
   if (any(a /= [(2*i, i = 1, n)] + trips) .or. t /= a(n)) error stop 2
 
+  !$acc kernels loop independent
+  do i = 1, n
+    do k = 1, trips(i)
+      t = i + k
+    end do
+    call add(t, i)
+    a(i) = t
+  end do
+  if (any(a /= [(2*i, i = 1, n)] + trips) .or. t /= a(n)) error stop 5
+
   z = (3, 4)
   !$acc kernels
   do i = 1, n

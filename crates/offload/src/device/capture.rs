@@ -25,7 +25,7 @@ impl Sharing {
         let mut usage = scalars::usage(cx, body);
         usage.retain(|var, _| mapping.storage.contains_key(var));
         let has_calls = any_stmt(body, &mut |stmt| matches!(stmt, Stmt::Call(_)));
-        let read = scalars::exposed(body, &usage.keys().copied().collect());
+        let read = scalars::exposed_despite_loops(body, &usage.keys().copied().collect());
         let is_reached = |var: &VarId| {
             let (Usage { assigned, lent, atomic, .. }, entry) = (usage[var], &cx.vars[*var]);
             let has_other_names =

@@ -25,7 +25,7 @@ impl Sharing {
         let has_calls = any_stmt(&region.body, &mut |stmt| matches!(stmt, Stmt::Call(_)));
         let listed = region.data.iter().filter_map(|item| item.place.root());
         let shared: VarSet = listed.filter(|var| usage.contains_key(var)).collect();
-        let read = scalars::exposed(&region.body, &shared);
+        let read = scalars::exposed_despite_loops(&region.body, &shared);
         let (by_reference, handed_back) = shared.iter().partition(|&var| {
             let Usage { assigned, lent, atomic, .. } = usage[var];
             let has_other_names = cx.vars[*var].alias != Alias::Distinct || has_calls;

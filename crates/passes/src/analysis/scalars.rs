@@ -191,6 +191,13 @@ pub fn exposed(block: &Block, vars: &VarSet) -> VarSet {
     flow.exposed
 }
 
+/// The same, if each loop makes a trip. A program that sets a scratch scalar in an inner loop counts on that.
+pub fn exposed_despite_loops(block: &Block, vars: &VarSet) -> VarSet {
+    let mut flow = Flow { loops_run: true, ..Flow::new(vars, &|_| false) };
+    flow.block(block);
+    flow.exposed
+}
+
 /// Those of `vars` that `function` may read when nothing has set them since a loop that `spoils` accepts did.
 pub fn outliving(function: &Function, vars: &VarSet, spoils: &dyn Fn(&Loop) -> bool) -> VarSet {
     let mut flow = Flow::new(vars, spoils);
@@ -202,6 +209,7 @@ pub fn outliving(function: &Function, vars: &VarSet, spoils: &dyn Fn(&Loop) -> b
 struct Flow<'a> {
     vars: &'a VarSet,
     spoils: &'a dyn Fn(&Loop) -> bool,
+    loops_run: bool,
     /// `None` where control cannot come.
     set: Option<VarSet>,
     /// What is set at each label: by the jumps so far, or for good once the label is passed.
@@ -221,7 +229,7 @@ fn meet(a: Option<VarSet>, b: Option<VarSet>) -> Option<VarSet> {
 impl<'a> Flow<'a> {
     fn new(vars: &'a VarSet, spoils: &'a dyn Fn(&Loop) -> bool) -> Flow<'a> {
         let (labels, assigned, exposed) = Default::default();
-        Flow { vars, spoils, set: Some(VarSet::new()), labels, assigned, exposed }
+        Flow { vars, spoils, loops_run: false, set: Some(VarSet::new()), labels, assigned, exposed }
     }
 
     /// What is set at the start of each run of `body`: not what a loop in it has spoilt in the run before.
@@ -285,7 +293,9 @@ impl Visit for Flow<'_> {
                 let before = self.start_repeating(&counted.body);
                 self.block(&counted.body);
                 self.go_back(&before);
-                self.set = meet(before, self.set.take());
+                if !self.loops_run || self.set.is_none() {
+                    self.set = meet(before, self.set.take());
+                }
                 if let Some(set) = self.set.as_mut().filter(|_| (self.spoils)(counted)) {
                     for var in &self.assigned[earlier..] {
                         set.remove(var);

@@ -49,7 +49,7 @@ impl<'a> Maker<'a> {
                 definitions: self.all(&["@ = cmplx(#, 1, 8)"]),
                 ..self.scalar("complex(8) :: @", "@ = 1", &["@%re"])
             },
-            1 => self.dummy("? :: @"),
+            1 => self.dummy(self.c.pick(&["? :: @", "?, optional :: @"])),
             _ => self.scalar("? :: @", "@ = 1", &["@"]),
         }
     }

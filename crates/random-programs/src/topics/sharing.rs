@@ -160,8 +160,7 @@ impl Nest<'_> {
             0 => format!("call put({name}, {value})"),
             1 => format!("if ({value} > 0) then\n{name} = {value}\nelse\n{} = 2\nend if", c.pick(&scratch.names)),
             2 => format!("associate (it => {name})\nit = {value}\nend associate"),
-            // A compiler cannot know that the loop runs.
-            3 if self.form != Form::Independent => format!("do k = 1, list(i)\n{name} = {value} + k\nend do"),
+            3 => format!("do k = 1, list(i)\n{name} = {value} + k\nend do"),
             4..=6 if let Some(whole) = c.any(&scratch.definitions) => whole.replace('#', &value),
             _ => format!("{name} = {value}"),
         }

@@ -75,7 +75,7 @@ fn forgetting(cx: &Cx, dummy: &Object, expr: &tree::Expr, passed: &Passed) -> Op
     let is_forgotten = cx.frame.region == Some(ir::acc::ComputeKind::Kernels)
         && dummy.intent == Some(Intent::Out)
         && !dummy.is_indirect()
-        && !cx.ir.module.vars[var].optional
+        && !(cx.ir.module.vars[var].optional && dummy.has(tree::Attrs::OPTIONAL))
         && expr.as_symbol().is_some()
         && crate::overlap::is_private(cx.program, expr);
     Some(ir::Stmt::Store(var.into(), Expr::zero(cx.ir.module.vars[var].scalar().filter(|_| is_forgotten)?)))
