@@ -2,7 +2,7 @@
 //!
 //! This is the one piece of global state: a panic hook or a signal handler can reach nothing else.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use crate::{Name, SourceFile, Span};
@@ -14,33 +14,36 @@ struct File {
     text: Arc<[u8]>,
 }
 
-#[derive(Clone)]
-enum Point {
-    Unknown,
-    Offset(u32),
-    Procedure(Name),
-}
-
 /// A thread's work at one moment.
 #[derive(Clone)]
 pub struct Activity {
     /// The main file, and then those that it includes.
     files: Vec<File>,
-    point: Point,
+    procedure: Option<Name>,
+    offset: Option<u32>,
 }
 
 thread_local! {
-    static ACTIVITY: RefCell<Activity> = const { RefCell::new(Activity { files: Vec::new(), point: Point::Unknown }) };
+    static FILES: RefCell<Vec<File>> = const { RefCell::new(Vec::new()) };
+    static PROCEDURE: RefCell<Option<Name>> = const { RefCell::new(None) };
+    /// It is set for each statement, and so stands apart from what needs a destructor. It counts before the procedure.
+    static OFFSET: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
 pub fn current() -> Activity {
-    ACTIVITY.with_borrow(Activity::clone)
+    Activity {
+        files: FILES.with_borrow(Vec::clone),
+        procedure: PROCEDURE.with_borrow(Option::clone),
+        offset: OFFSET.get(),
+    }
 }
 
 impl Activity {
     /// Makes it this thread's work: on a helper thread, or after a file of the compiler's own was read.
     pub fn resume(self) {
-        ACTIVITY.set(self);
+        FILES.set(self.files);
+        PROCEDURE.set(self.procedure);
+        OFFSET.set(self.offset);
     }
 
     fn place(&self) -> Option<String> {
@@ -49,48 +52,47 @@ impl Activity {
             let before = file.text.get(..offset.checked_sub(file.base)? as usize)?;
             Some(format!("{}:{}", file.name, memchr::memchr_iter(b'\n', before).count() + 1))
         };
-        let exact = match &self.point {
-            Point::Unknown => None,
-            Point::Offset(offset) => self.files.iter().find_map(|file| line_in(file, *offset)),
-            Point::Procedure(symbol) => Some(format!("{main}, in `{symbol}`")),
+        let exact = match self.offset {
+            Some(offset) => self.files.iter().find_map(|file| line_in(file, offset)),
+            None => self.procedure.as_ref().map(|symbol| format!("{main}, in `{symbol}`")),
         };
         Some(exact.unwrap_or_else(|| main.clone()))
     }
 }
 
 pub(crate) fn reading(file: &SourceFile) {
-    ACTIVITY.with_borrow_mut(|activity| {
-        if file.included_at.is_none() {
-            *activity = Activity { files: Vec::new(), point: Point::Unknown };
-        }
-        activity.files.push(File { name: file.name.clone(), base: file.base, text: file.text.clone() });
+    if file.included_at.is_none() {
+        FILES.take();
+        in_file();
+    }
+    FILES.with_borrow_mut(|files| {
+        files.push(File { name: file.name.clone(), base: file.base, text: file.text.clone() })
     });
-}
-
-#[inline]
-fn reach(point: Point) {
-    ACTIVITY.with_borrow_mut(|activity| activity.point = point);
 }
 
 /// Work has reached this statement or declaration.
 #[inline]
 pub fn at(span: Span) {
-    reach(Point::Offset(span.start()));
+    OFFSET.set(Some(span.start()));
 }
 
 /// Work has reached the procedure with this linker name, in a stage that knows no places.
 pub fn in_procedure(symbol: &Name) {
-    reach(Point::Procedure(symbol.clone()));
+    PROCEDURE.set(Some(symbol.clone()));
+    OFFSET.set(None);
 }
 
 /// Work is on the file as a whole.
 pub fn in_file() {
-    reach(Point::Unknown);
+    PROCEDURE.set(None);
+    OFFSET.set(None);
 }
 
 /// As in `solver.f90:41`, if this thread has read a file.
 pub fn place() -> Option<String> {
-    ACTIVITY.with(|activity| activity.try_borrow().ok()?.place())
+    // A fault may have come in the middle of a change.
+    let is_whole = FILES.with(|it| it.try_borrow().is_ok()) && PROCEDURE.with(|it| it.try_borrow().is_ok());
+    is_whole.then(current)?.place()
 }
 
 #[cfg(test)]

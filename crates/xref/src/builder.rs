@@ -61,19 +61,23 @@ impl Builder {
         self.facts.occurrences.push(Occurrence { range, entity, role, on_device: false });
     }
 
+    /// The text with blanks for the names that have been added.
+    fn without_known(&self, text: &str) -> String {
+        let mut bytes = text.as_bytes().to_vec();
+        for Occurrence { range, .. } in self.facts.occurrences.iter().filter(|it| text.get(it.range.clone()).is_some())
+        {
+            bytes[range.clone()].fill(b' ');
+        }
+        String::from_utf8(bytes).unwrap_or_default()
+    }
+
     /// Adds the names that analysis did not reach, such as those in macros and in the branches of `#if` not taken.
-    /// `guess` may know the entity of the name at a place. The occurrences must be in order.
+    /// `guess` may know the entity of the name at a place. For that, the occurrences must be in order.
     pub fn finish(mut self, text: &str, guess: impl Fn(&Facts, Range<usize>) -> Option<usize>) -> Facts {
         self.facts.regions.sort_by_key(|region| region.range.start);
         let (language, mut missed, mut macros) = (self.facts.language, Vec::new(), FxHashMap::default());
-        let (mut occurrences, mut known_end, mut follows_define) = (self.facts.occurrences.iter().peekable(), 0, false);
-        let known = |start: usize| {
-            while let Some(occurrence) = occurrences.next_if(|it| it.range.start <= start) {
-                known_end = known_end.max(occurrence.range.end);
-            }
-            (start < known_end && text.is_char_boundary(known_end)).then_some(known_end)
-        };
-        for token in lex::tokens_but(text, language, known) {
+        let (unknown, mut follows_define) = (self.without_known(text), false);
+        for token in lex::tokens(&unknown, language) {
             let is_directive = token.rough_class == Class::Directive && text[token.range.clone()].ends_with("define");
             let defines = std::mem::replace(&mut follows_define, is_directive);
             if token.rough_class == Class::Name && (defines || token.class(text, language) == Class::Name) {

@@ -53,16 +53,6 @@ fn is_openacc(word: &str) -> bool {
 /// All but blanks and punctuation, in order.
 #[inline]
 pub fn tokens(text: &str, language: Language) -> impl Iterator<Item = Token> {
-    tokens_but(text, language, |_| None)
-}
-
-/// The same, without the names whose ends `known` gives for their starts.
-#[inline]
-pub fn tokens_but(
-    text: &str,
-    language: Language,
-    mut known: impl FnMut(usize) -> Option<usize>,
-) -> impl Iterator<Item = Token> {
     let (mut at, mut in_directive) = (if language == Language::Plain { text.len() } else { 0 }, false);
     std::iter::from_fn(move || {
         loop {
@@ -71,7 +61,7 @@ pub fn tokens_but(
             if start == text.len() {
                 return None;
             }
-            let (end, class) = known(start).map_or_else(|| token_at(text, start, language), |end| (end, None));
+            let (end, class) = token_at(text, start, language);
             at = end;
             match class {
                 Some(Class::Directive) => in_directive = text.as_bytes()[start] != b'#',

@@ -109,6 +109,19 @@ fn c_statements_of_one_shape_keep_their_own_places() {
 }
 
 #[test]
+fn a_c_statement_that_does_not_parse_costs_no_other() {
+    let header = "#ifdef __cplusplus\nextern \"C\" {\n#endif\nint solve(int n) NOTHROW PURE((1));\n\
+                  typedef void (*step)(int k);\nvoid *grow(size_t bytes);\n#ifdef __cplusplus\n}\n#endif\n";
+    let source = "int old(g, a) int (*g)(); int a; {\n  EACH(a) a in b c;\n  a = g(a);\n}\n";
+    let tree = Folder::with(&[("a.h", header), ("a.c", source)]);
+    assert_eq!(uses(&tree, "defs:step"), ["a.h:5 type, defined"]);
+    assert_eq!(uses(&tree, "refs:grow"), ["a.h:6 function"]);
+    assert_eq!(uses(&tree, "defs:old"), ["a.c:1 function, defined"]);
+    assert!(ask(&tree, "calls:g").contains("a = g(a);    in old()"));
+    assert!(ask(&tree, "--json 'refs:/grow|bytes/'").contains(r#""column":19,"device":false,"kind":"argument""#));
+}
+
+#[test]
 fn words_are_found_in_any_script_and_at_any_place() {
     let long = "A_word_that_is_longer_than_sixteen_bytes";
     let text = format!("{}Größe—{long}\n{long}_too größe\nlast", " ".repeat(61));

@@ -3,10 +3,11 @@
 //! An operator or an intrinsic function leads to no other name and defines no argument, so only its operands are looked
 //! at. An outline keeps what is left: the variable, if the expression is one, and the references to procedures in it.
 
+use oxfort_source::Span;
 use oxfort_syntax::ast::{self, ExprKind as E};
 
 use super::{designator, reference};
-use crate::tree::{Expr, ExprKind, Part, Subscript, SymbolId, SymbolKind, Type};
+use crate::tree::{Base, Designator, Expr, ExprKind, Part, Subscript, SymbolId, SymbolKind, Type};
 use crate::{Cx, Result, names};
 
 /// Its type and its shape mean nothing. An error in one operand does not hide the others.
@@ -16,21 +17,28 @@ pub fn outline(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
         E::Apply { base, args } if let Some(array) = plainly_applied(cx, base, args)? => {
             args.iter().filter_map(ast::Arg::as_expr).for_each(|arg| gather(cx, arg, &mut kept));
             if cx.program[array].variable().is_some() {
-                let whole = Expr::whole(&cx.program, array, source.span);
-                let subscripts = Vec::from_iter(kept.into_iter().map(Subscript::Index));
-                return Ok(if subscripts.is_empty() {
-                    whole
-                } else {
-                    designator::extended(whole, Part::Subscripts(subscripts))
-                });
+                return Ok(variable(array, kept, source.span));
             }
         }
-        E::Name(_) | E::Apply { .. } | E::Component { .. } | E::Coindex { .. } | E::Conditional { .. } => {
+        E::Name(name) => {
+            let symbol = names::object(cx, &ast::Ident { name: name.clone(), span: source.span })?;
+            return match cx.program[symbol].variable() {
+                Some(_) => Ok(variable(symbol, kept, source.span)),
+                None => designator::named(cx, symbol, source.span),
+            };
+        }
+        E::Apply { .. } | E::Component { .. } | E::Coindex { .. } | E::Conditional { .. } => {
             return reference(cx, source);
         }
         _ => gather(cx, source, &mut kept),
     }
     Ok(Expr::scalar(ExprKind::Structure(kept), Type::INDEX, source.span))
+}
+
+fn variable(symbol: SymbolId, kept: Vec<Expr>, span: Span) -> Expr {
+    let subscripts = (!kept.is_empty()).then(|| Part::Subscripts(kept.into_iter().map(Subscript::Index).collect()));
+    let designator = Designator { base: Base::Symbol(symbol), parts: Vec::from_iter(subscripts) };
+    Expr::scalar(ExprKind::Designator(designator), Type::INDEX, span)
 }
 
 fn gather(cx: &mut Cx, source: &ast::Expr, kept: &mut Vec<Expr>) {

@@ -49,6 +49,9 @@ pub fn loop_control(cx: &mut Cx, range: &ast::LoopRange) -> Result<LoopControl> 
     expr::check_scalar(cx, &counter, ty.is_integer() || ty.is_real(), "an integer")?;
     let mut has_real = ty.is_real();
     let mut bound = |source: &ast::Expr| {
+        if cx.options.names_only {
+            return expr::outline(cx, source);
+        }
         let value = expr::value(cx, source)?;
         expr::check_scalar(cx, &value, value.ty.is_integer() || value.ty.is_real(), "an integer")?;
         has_real |= value.ty.is_real();

@@ -5,6 +5,7 @@
 //! of a labelled DO is the last of its body, or of the innermost body when loops share it.
 
 use oxfort_source::Span;
+use smallvec::SmallVec;
 
 use super::{AccConstruct, AccDirective, Arg, BinaryOp, Decl, Expr, Header, Ident, Label, LoopRange, TypeSpec};
 
@@ -137,10 +138,10 @@ pub enum StmtKind {
 
 impl StmtKind {
     /// The blocks of a construct, in order.
-    pub fn blocks(&self) -> Vec<&Block> {
+    pub fn blocks(&self) -> SmallVec<&Block, 2> {
         match self {
             StmtKind::If { arms, otherwise } => arms.iter().map(|arm| &arm.body).chain(otherwise).collect(),
-            StmtKind::Do(construct) => vec![&construct.body],
+            StmtKind::Do(construct) => [&construct.body].into(),
             StmtKind::SelectCase { cases, .. } => cases.iter().map(|case| &case.body).collect(),
             StmtKind::SelectType { guards, .. } => guards.iter().map(|guard| &guard.body).collect(),
             StmtKind::SelectRank { cases, .. } => cases.iter().map(|case| &case.body).collect(),
@@ -148,9 +149,9 @@ impl StmtKind {
             StmtKind::Associate { body, .. }
             | StmtKind::Block { body, .. }
             | StmtKind::Forall { body, .. }
-            | StmtKind::Image { body, .. } => vec![body],
-            StmtKind::AccConstruct(construct) => vec![&construct.body],
-            _ => Vec::new(),
+            | StmtKind::Image { body, .. } => [body].into(),
+            StmtKind::AccConstruct(construct) => [&construct.body].into(),
+            _ => SmallVec::new(),
         }
     }
 }

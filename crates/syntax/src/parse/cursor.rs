@@ -259,6 +259,7 @@ impl<'a> Cursor<'a> {
         word
     }
 
+    #[inline]
     pub fn name(&mut self) -> Parsed<Ident> {
         if !self.at_name() {
             return self.expected("a name");

@@ -271,7 +271,17 @@ pub(super) fn arguments(c: &mut Cursor) -> Parsed<Vec<Arg>> {
     c.tuple_or_empty(argument)
 }
 
+#[inline]
 pub(super) fn argument(c: &mut Cursor) -> Parsed<Arg> {
+    // Most are only a name.
+    if c.ahead(|c| c.skip_name() && matches!(c.peek(), b',' | b')')) {
+        return c.name().map(|name| Arg { keyword: None, span: name.span, value: ArgValue::Expr(name.into()) });
+    }
+    other_argument(c)
+}
+
+#[inline(never)]
+fn other_argument(c: &mut Cursor) -> Parsed<Arg> {
     let start = c.position();
     let keyword = c.name_before("=").map(Box::new);
     let value = match c.peek() {

@@ -8,9 +8,12 @@ use crate::lex::{self, Class};
 
 /// The words that make no type by themselves.
 const QUALIFIERS: [&str; 7] = ["class", "const", "enum", "struct", "typename", "union", "volatile"];
+const LINKAGE: &[u8] = b"extern \"\"";
 
-/// A text without comments and spare blanks, and with two more changes.
+/// A text without comments and spare blanks, and with four more changes.
 ///
+/// - All names are alike, as are all strings, all whole numbers and the basic types.
+/// - `extern "C" {` and its `}` are left out. Each stands in an `#if` of its own, which the grammar cannot follow.
 /// - `MACRO(name)(` is `name(`, since libraries decorate their functions' names so.
 /// - Where an item after the first in parentheses is only words, `*` and `&`, it is left out. The tree still tells
 ///   whether the list is one of parameters or of arguments, which is all that is needed to read it.
@@ -36,29 +39,17 @@ pub enum Fate {
     LeftOutAfterType,
 }
 
-/// What becomes of names, strings, whole numbers and the basic types.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
-    Kept,
-    /// All of one sort are alike. That changes only how the parser recovers from errors.
-    Lost,
-}
-
-pub fn condense(text: &str, language: Language, spelling: Spelling) -> Condensed {
+pub fn condense(text: &str, language: Language) -> Condensed {
     let (code, names) = (Vec::with_capacity(text.len()), Vec::new());
-    let mut condenser = Condenser { text, spelling, code, names, done: 0, open: Vec::new(), has_type: false };
+    let mut condenser = Condenser { text, code, names, done: 0, open: Vec::new(), has_type: false };
     for token in lex::tokens(text, language) {
         condenser.punctuation(token.range.start);
         match token.rough_class {
             class if token.range.start < condenser.done => condenser.left_out(token.range, class),
             Class::Comment => condenser.replace(token.range.end, b" "),
             Class::Name => condenser.name(token.range),
-            Class::Text if spelling == Spelling::Lost && text.as_bytes()[token.range.start] == b'"' => {
-                condenser.replace(token.range.end, b"\"\"")
-            }
-            Class::Number
-                if spelling == Spelling::Lost && text[token.range.clone()].bytes().all(|it| it.is_ascii_digit()) =>
-            {
+            Class::Text if text.as_bytes()[token.range.start] == b'"' => condenser.replace(token.range.end, b"\"\""),
+            Class::Number if text[token.range.clone()].bytes().all(|it| it.is_ascii_digit()) => {
                 condenser.replace(token.range.end, b"1")
             }
             _ => condenser.replace(token.range.end, text[token.range].as_bytes()),
@@ -70,7 +61,6 @@ pub fn condense(text: &str, language: Language, spelling: Spelling) -> Condensed
 
 struct Condenser<'a> {
     text: &'a str,
-    spelling: Spelling,
     code: Vec<u8>,
     names: Vec<Placed>,
     /// The text before this place has been copied or left out.
@@ -98,6 +88,14 @@ impl Condenser<'_> {
                     continue;
                 }
                 b'(' => self.open.push(!self.code.trim_ascii_end().ends_with(b"for")),
+                b'{' if self.open.is_empty()
+                    && let Some(before) = self.code.trim_ascii_end().strip_suffix(LINKAGE) =>
+                {
+                    let start = before.len();
+                    self.code[start..].fill(b' ');
+                    continue;
+                }
+                b'}' if self.open.is_empty() => continue,
                 b'{' | b'[' => self.open.push(false),
                 b')' | b'}' | b']' => drop(self.open.pop()),
                 _ => {}
@@ -135,7 +133,7 @@ impl Condenser<'_> {
             self.text[range.end..].starts_with(['"', '\'']) || matches!(self.code[..], [.., b'0'..=b'9', b'.']);
         let is_directive = self.code.trim_ascii_end().ends_with(b"#");
         let spelling = match &self.text[range.clone()] {
-            word if self.spelling == Spelling::Kept || is_of_literal || is_directive => word,
+            word if is_of_literal || is_directive => word,
             "char" | "double" | "float" => "int",
             word if is_special(word) => word,
             _ => "x",

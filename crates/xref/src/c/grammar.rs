@@ -43,11 +43,6 @@ impl Finding {
     }
 }
 
-/// Gives nothing for code with errors.
-pub fn faultless(language: Language, code: &[u8]) -> Option<Arc<[Finding]>> {
-    of(language).parse(code).filter(|tree| !tree.root_node().has_error()).map(|tree| of(language).findings(&tree))
-}
-
 /// As far as errors allow.
 pub fn findings(language: Language, code: &[u8]) -> Arc<[Finding]> {
     of(language).parse(code).map(|tree| of(language).findings(&tree)).unwrap_or_default()

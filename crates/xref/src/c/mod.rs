@@ -5,12 +5,11 @@ mod grammar;
 mod shapes;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 
-use self::condense::{Condensed, Fate, Placed, Spelling, condense};
+use self::condense::{Condensed, Fate, Placed, condense};
 use self::grammar::Finding;
 pub use self::shapes::Parser;
 use crate::builder::{Builder, global_key};
@@ -19,28 +18,13 @@ use crate::language::Language;
 
 /// What shows that a `.h` file is C++.
 const SIGNS_OF_CXX: [&str; 4] = ["::", "class ", "namespace ", "template"];
-/// A longer text seldom has the shape of another.
-const LONGEST_SHARED: usize = 32 << 10;
-
-/// The language that it turns out to be, its words, and what its tree says of them.
-fn parse(parser: &Parser, text: &str, language: Language, is_header: bool) -> (Language, Vec<Placed>, Arc<[Finding]>) {
-    let condensed = |spelling| {
-        let Condensed { code, names } = condense(text, language, spelling);
-        let has = |sign: &&str| memchr::memmem::find(&code, sign.as_bytes()).is_some();
-        let is_cxx = language == Language::C && is_header && SIGNS_OF_CXX.iter().any(has);
-        (if is_cxx { Language::Cxx } else { language }, code, names)
-    };
-    if let Some((language, code, names)) = (text.len() <= LONGEST_SHARED).then(|| condensed(Spelling::Lost))
-        && let Some(findings) = parser.findings((language, code))
-    {
-        return (language, names, findings);
-    }
-    let (language, code, names) = condensed(Spelling::Kept);
-    (language, names, grammar::findings(language, &code))
-}
 
 pub fn facts(parser: &Parser, text: &str, language: Language, is_header: bool) -> Facts {
-    let (language, names, findings) = parse(parser, text, language, is_header);
+    let Condensed { code, names } = condense(text, language);
+    let has = |sign: &&str| memchr::memmem::find(&code, sign.as_bytes()).is_some();
+    let is_cxx = language == Language::C && is_header && SIGNS_OF_CXX.iter().any(has);
+    let language = if is_cxx { Language::Cxx } else { language };
+    let findings = parser.findings((language, code));
     let (locals, globals) = Default::default();
     let mut reader =
         Reader { text, builder: Builder::new(language), locals, globals, function: 0..0, parameters_end: 0 };

@@ -10,16 +10,31 @@ use super::grammar::{self, Finding};
 use crate::language::Language;
 
 const MOST_REMEMBERED: usize = 1 << 14;
-/// What a statement is parsed in.
-const FUNCTION: [&[u8]; 2] = [b"int x(){", b"}"];
+/// A longer code seldom has the shape of another.
+const LONGEST_REMEMBERED: usize = 32 << 10;
 /// A statement that starts so may go on after its semicolon.
 const CONTROLS: [&str; 8] = ["if", "else", "do", "while", "for", "switch", "case", "default"];
 /// After one of these, braces hold no statements.
 const DEFINITIONS: [&str; 5] = ["struct", "union", "class", "enum", "namespace"];
 
 type Code = (Language, Vec<u8>);
-/// There are none for code with errors.
-type Findings = Option<Arc<[Finding]>>;
+type Findings = Arc<[Finding]>;
+
+/// What stands at a place in the code.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Statements,
+    /// Outside all braces.
+    Declarations,
+    Other,
+}
+
+impl Content {
+    /// The code before and after one that is parsed alone.
+    fn setting(self) -> [&'static [u8]; 2] {
+        if self == Content::Statements { [b"int x(){", b"}"] } else { [b"", b""] }
+    }
+}
 
 #[derive(Default)]
 pub struct Parser(Mutex<FxHashMap<Code, Findings>>);
@@ -35,44 +50,44 @@ impl Parser {
             return known.clone();
         }
         let (found, mut remembered) = (find(&code), remembered());
-        if remembered.len() < MOST_REMEMBERED {
+        if remembered.len() < MOST_REMEMBERED && code.1.len() <= LONGEST_REMEMBERED {
             remembered.insert(code, found.clone());
         }
         found
     }
 
-    /// Parses each simple statement alone, and the rest without them.
+    /// Parses each simple statement alone, and the rest without them. So an error in one does not reach the others.
     fn by_statements(&self, language: Language, code: &[u8]) -> Findings {
-        let parse = |code| self.once((language, code), |(language, code)| grammar::faultless(*language, code));
+        let parse = |code| self.once((language, code), |(language, code)| grammar::findings(*language, code));
         // For each statement: where it is missing from the rest, and how much is missing up to its end.
         let (statements, mut rest, mut gaps, mut done) = (simple_statements(code), Vec::new(), Vec::new(), 0);
-        for statement in &statements {
+        for (statement, _) in &statements {
             rest.extend_from_slice(&code[done..statement.start]);
             gaps.push((rest.len(), statement.end - rest.len()));
             done = statement.end;
         }
         rest.extend_from_slice(&code[done..]);
         let restored = |at: usize| at + gaps[..gaps.partition_point(|gap| gap.0 <= at)].last().map_or(0, |gap| gap.1);
-        let outer = parse(rest)?;
+        let outer = parse(rest);
         let (mut outer, mut all) = (outer.iter().map(|finding| finding.moved(restored)).peekable(), Vec::new());
-        for statement in statements {
+        for (statement, content) in statements {
             all.extend(std::iter::from_fn(|| outer.next_if(|finding| finding.start() < statement.start)));
-            let ([head, tail], start) = (FUNCTION, statement.start);
-            let inner = parse([head, &code[statement], tail].concat())?;
+            let ([head, tail], start) = (content.setting(), statement.start);
+            let inner = parse([head, &code[statement], tail].concat());
             let own = inner.iter().filter(|finding| finding.start() >= head.len());
             all.extend(own.map(|finding| finding.moved(|at| at - head.len() + start)));
         }
-        Some(all.into_iter().chain(outer).collect())
+        all.into_iter().chain(outer).collect()
     }
 }
 
-/// Those that stand directly in the braces of a function or a block, and that hold no braces, directives or labels.
-fn simple_statements(code: &[u8]) -> Vec<Range<usize>> {
-    let (mut found, mut hold_statements) = (Vec::new(), Vec::new());
+/// The statements of functions, and the prototypes and typedefs outside them, that hold no braces, directives or labels.
+fn simple_statements(code: &[u8]) -> Vec<(Range<usize>, Content)> {
+    let (mut found, mut contents) = (Vec::new(), Vec::new());
     // Where the present statement starts, whether it may still be simple, and how many parentheses are open.
     let (mut start, mut is_simple, mut depth, mut at) = (0, true, 0_usize, 0);
     while let Some(&byte) = code.get(at) {
-        let (is_in_block, next) = (hold_statements.last() == Some(&true), at + 1);
+        let (content, next) = (contents.last().copied().unwrap_or(Content::Declarations), at + 1);
         let so_far = || code[start..at].trim_ascii();
         let words = || so_far().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
         let is_among = |word: &[u8], list: &[&str]| list.iter().any(|known| known.as_bytes() == word);
@@ -80,7 +95,7 @@ fn simple_statements(code: &[u8]) -> Vec<Range<usize>> {
             b'#' => {
                 let is_between = so_far().is_empty();
                 let ends_line = |&at: &usize| code[at] == b'\n' && !code[..at].trim_ascii_end().ends_with(b"\\");
-                let end = (next..code.len()).find(ends_line).unwrap_or(code.len());
+                let end = (next..code.len()).find(ends_line).map_or(code.len(), |newline| newline + 1);
                 (start, is_simple) = if is_between { (end, is_simple) } else { (start, false) };
                 end
             }
@@ -88,20 +103,28 @@ fn simple_statements(code: &[u8]) -> Vec<Range<usize>> {
             b'{' => {
                 let is_block = match so_far() {
                     b"else" | b"do" => true,
-                    b"" => is_in_block,
+                    b"" => content == Content::Statements,
                     head => head.ends_with(b")") && !words().any(|word| is_among(word, &DEFINITIONS)),
                 };
-                hold_statements.push(is_block && depth == 0);
+                contents.push(if is_block && depth == 0 { Content::Statements } else { Content::Other });
                 (start, is_simple) = (next, true);
                 next
             }
             b'}' => {
-                (start, is_simple) = (next, hold_statements.pop() == Some(true));
+                (start, is_simple) = (next, contents.pop() == Some(Content::Statements));
                 next
             }
             b';' if depth == 0 => {
-                let is_control = words().next().is_some_and(|word| is_among(word, &CONTROLS));
-                found.extend((is_simple && is_in_block && !is_control).then_some(start..next));
+                let is_whole = match content {
+                    Content::Statements => words().next().is_none_or(|word| !is_among(word, &CONTROLS)),
+                    // An old-style definition has declarations between its parameters and its body.
+                    Content::Declarations => {
+                        words().next() == Some(b"typedef")
+                            || memchr::memchr(b')', so_far()).is_some_and(|at| at + 1 == so_far().len())
+                    }
+                    Content::Other => false,
+                };
+                found.extend((is_simple && is_whole).then_some((start..next, content)));
                 (start, is_simple) = (next, true);
                 next
             }

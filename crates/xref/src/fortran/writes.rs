@@ -20,11 +20,14 @@ enum Action {
     PassedTo(Dummy),
 }
 
+/// How many occurrences are tried in turn before all are searched.
+const NEAR: usize = 16;
 const WRITTEN: Action = Action::Has(Effect::Written);
 
 /// The occurrences must already say whether they are on the device.
 pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, facts: &mut Facts) -> Summary {
-    let mut writes = Writes { view, program, entities, facts, actions: vec![Vec::new(); program.symbols.len()] };
+    let mut writes =
+        Writes { view, program, entities, facts, actions: vec![Vec::new(); program.symbols.len()], latest: 0 };
     program.bodies.iter().for_each(|body| writes.stmts(&body.stmts));
     let mut summary = Summary::default();
     for &procedure in program.bodies.iter().flat_map(|body| body.procedure.iter().chain(&body.entries)) {
@@ -55,6 +58,8 @@ struct Writes<'a> {
     facts: &'a mut Facts,
     /// Of each symbol, in all files of the compilation.
     actions: Vec<Vec<Action>>,
+    /// The position of the occurrence that was last looked for.
+    latest: usize,
 }
 
 impl Writes<'_> {
@@ -91,10 +96,19 @@ impl Writes<'_> {
         }
     }
 
+    /// As [`Facts::first_from`]. The answer is mostly just after the last one.
+    fn first_from(&mut self, offset: usize) -> usize {
+        let (before, after) = self.facts.occurrences.split_at(self.latest);
+        let is_ahead = before.last().is_none_or(|it| it.range.start < offset);
+        let near = is_ahead.then(|| after.iter().take(NEAR).position(|it| it.range.start >= offset)).flatten();
+        self.latest = near.map_or_else(|| self.facts.first_from(offset), |distance| self.latest + distance);
+        self.latest
+    }
+
     /// Marks the first occurrence within `span`, and gives it.
     fn named(&mut self, named: Named, span: Span, action: Action) -> Option<&Occurrence> {
         let (entity, range) = self.entities.get(&named).zip(self.view.place(span))?;
-        let first = self.facts.first_from(range.start);
+        let first = self.first_from(range.start);
         let mut within = self.facts.occurrences[first..].iter().take_while(|it| it.range.start < range.end);
         let at = first + within.position(|it| it.entity == entity)?;
         let occurrence = &mut self.facts.occurrences[at];

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use rustix::fs::{Advice, fadvise};
 use serde::de::DeserializeOwned;
 use tantivy::indexer::UserOperation;
 
@@ -100,6 +102,11 @@ fn walk(root: &Path) -> BTreeMap<String, Stamp> {
     files.par_bridge().filter_map(stamped).collect()
 }
 
+/// Has the system fetch a file from the disk, while others are analysed.
+fn read_ahead(file: &Path) -> std::io::Result<()> {
+    Ok(fadvise(File::open(file)?, 0, None, Advice::WillNeed)?)
+}
+
 struct Update<'a> {
     index: &'a Index,
     found: &'a BTreeMap<String, Stamp>,
@@ -181,6 +188,7 @@ impl Update<'_> {
         let (reader, c_parser) = (Reader { index: self.index, state }, c::Parser::default());
         let read = |batch: &[(&'f str, Stage)]| {
             let (mut operations, mut outcomes, mut bytes) = (Vec::new(), Vec::new(), 0);
+            batch.iter().skip(1).for_each(|(path, _)| drop(read_ahead(&self.index.project.root.join(path))));
             for &(path, stage) in batch {
                 let Reading { record, text, facts, summary, changed_modules } =
                     reader.read(path, self.found[path], stage, &c_parser);

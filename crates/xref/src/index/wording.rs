@@ -29,19 +29,18 @@ pub struct Wording {
 const LAST_DIGIT: u8 = 0x40;
 
 #[inline]
-fn push_code(order: &mut String, number: u32) {
+fn push_code(order: &mut Vec<u8>, number: u32) {
     fn digit(number: u32, position: u32) -> u8 {
         (number >> (6 * position)) as u8 % LAST_DIGIT
     }
     #[cold]
-    fn push_high_digits(order: &mut String, number: u32) {
-        order.extend((2..=number.ilog2() / 6).rev().map(|position| char::from(digit(number, position))));
+    fn push_high_digits(order: &mut Vec<u8>, number: u32) {
+        order.extend((2..=number.ilog2() / 6).rev().map(|position| digit(number, position)));
     }
     if number >> 12 != 0 {
         push_high_digits(order, number);
     }
-    order.push(digit(number, 1).into());
-    order.push((digit(number, 0) | LAST_DIGIT).into());
+    order.extend([digit(number, 1), digit(number, 0) | LAST_DIGIT]);
 }
 
 fn ends_code(byte: &u8) -> bool {
@@ -73,7 +72,7 @@ fn long_identity(word: &str) -> u128 {
 impl Wording {
     #[inline(never)]
     pub fn of(text: &str) -> Wording {
-        let (mut list, mut order) = (String::with_capacity(text.len() / 4), String::with_capacity(text.len() / 2));
+        let (mut list, mut order) = (String::with_capacity(text.len() / 4), Vec::with_capacity(text.len() / 2));
         let mut known = FxHashMap::<_, (u32, u32)>::with_capacity_and_hasher(512, Default::default());
         let mut frequent = String::new();
         for word in words(text) {
@@ -91,7 +90,7 @@ impl Wording {
                 append(&mut list, &text[word]);
             }
         }
-        Wording { list: (list + &frequent).to_lowercase(), order }
+        Wording { list: (list + &frequent).to_lowercase(), order: String::from_utf8(order).unwrap_or_default() }
     }
 
     /// With up to `slop` other words among its own.
@@ -100,9 +99,9 @@ impl Wording {
             (self.list.as_bytes(), |end| memchr::memchr_iter(b' ', &self.list.as_bytes()[..end]).count());
         let find = |word: &String| {
             let is_whole = |&at: &usize| (at == 0 || list[at - 1] == b' ') && list[at + word.len()] == b' ';
-            let mut code = String::new();
+            let mut code = Vec::new();
             push_code(&mut code, blanks(memchr::memmem::find_iter(list, word).find(is_whole)?) as u32);
-            Some(code.into_bytes())
+            Some(code)
         };
         let Some(codes) = phrase.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
         let order = self.order.as_bytes();
