@@ -69,7 +69,7 @@ int scale(int m, const real * x, /* of x */
 }
 int after() { return show(1, n); }
 "#;
-    let header = "namespace grid {\nauto text = R\"(a \" /*)\";\nclass Cell {};\n}\n";
+    let header = "namespace grid {\nauto text = R\"(a \" # { /*)\";\nclass Cell {};\n}\n";
     let tree = Folder::with(&[
         ("a.c", source),
         ("b.h", header),
@@ -112,11 +112,14 @@ fn c_statements_of_one_shape_keep_their_own_places() {
 fn a_c_statement_that_does_not_parse_costs_no_other() {
     let header = "#ifdef __cplusplus\nextern \"C\" {\n#endif\nint solve(int n) NOTHROW PURE((1));\n\
                   typedef void (*step)(int k);\nvoid *grow(size_t bytes);\n#ifdef __cplusplus\n}\n#endif\n";
-    let source = "int old(g, a) int (*g)(); int a; {\n  EACH(a) a in b c;\n  a = g(a);\n}\n";
+    let source = "int old(g, a) int (*g)(); int a; {\n  EACH(a) a in b c;\n  a = g(a);\n}\n\
+                  void name(char *s\n#ifdef LENGTHS\n, int n\n#define TWICE(x) 2*x\n#endif\n) { s = 0; }\n";
     let tree = Folder::with(&[("a.h", header), ("a.c", source)]);
     assert_eq!(uses(&tree, "defs:step"), ["a.h:5 type, defined"]);
     assert_eq!(uses(&tree, "refs:grow"), ["a.h:6 function"]);
     assert_eq!(uses(&tree, "defs:old"), ["a.c:1 function, defined"]);
+    assert_eq!(uses(&tree, "defs:TWICE"), ["a.c:8 macro, defined"]);
+    assert_eq!(uses(&tree, "writes:s"), ["a.c:10 argument, written"]);
     assert!(ask(&tree, "calls:g").contains("a = g(a);    in old()"));
     assert!(ask(&tree, "--json 'refs:/grow|bytes/'").contains(r#""column":19,"device":false,"kind":"argument""#));
 }

@@ -12,8 +12,8 @@ const LINKAGE: &[u8] = b"extern \"\"";
 
 /// A text without comments and spare blanks, and with four more changes.
 ///
-/// - All names are alike, as are all strings, all whole numbers and the basic types.
-/// - `extern "C" {` and its `}` are left out. Each stands in an `#if` of its own, which the grammar cannot follow.
+/// - All names are alike, as are all strings, all characters, all whole numbers and the basic types.
+/// - `extern "C" {` and its `}` are left out, so that a header's prototypes stand outside all braces.
 /// - `MACRO(name)(` is `name(`, since libraries decorate their functions' names so.
 /// - Where an item after the first in parentheses is only words, `*` and `&`, it is left out. The tree still tells
 ///   whether the list is one of parameters or of arguments, which is all that is needed to read it.
@@ -48,7 +48,9 @@ pub fn condense(text: &str, language: Language) -> Condensed {
             class if token.range.start < condenser.done => condenser.left_out(token.range, class),
             Class::Comment => condenser.replace(token.range.end, b" "),
             Class::Name => condenser.name(token.range),
-            Class::Text if text.as_bytes()[token.range.start] == b'"' => condenser.replace(token.range.end, b"\"\""),
+            // It may also stand between the digits of a number.
+            Class::Text if text[token.range.start..].starts_with('\'') => condenser.replace(token.range.end, b"'1'"),
+            Class::Text => condenser.replace(token.range.end, b"\"\""),
             Class::Number if text[token.range.clone()].bytes().all(|it| it.is_ascii_digit()) => {
                 condenser.replace(token.range.end, b"1")
             }

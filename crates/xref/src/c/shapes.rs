@@ -82,6 +82,7 @@ impl Parser {
 }
 
 /// The statements of functions, and the prototypes and typedefs outside them, that hold no braces, directives or labels.
+/// Also all directives, since the grammar knows them only in some places.
 fn simple_statements(code: &[u8]) -> Vec<(Range<usize>, Content)> {
     let (mut found, mut contents) = (Vec::new(), Vec::new());
     // Where the present statement starts, whether it may still be simple, and how many parentheses are open.
@@ -96,10 +97,10 @@ fn simple_statements(code: &[u8]) -> Vec<(Range<usize>, Content)> {
                 let is_between = so_far().is_empty();
                 let ends_line = |&at: &usize| code[at] == b'\n' && !code[..at].trim_ascii_end().ends_with(b"\\");
                 let end = (next..code.len()).find(ends_line).map_or(code.len(), |newline| newline + 1);
+                found.push((at..end, Content::Declarations));
                 (start, is_simple) = if is_between { (end, is_simple) } else { (start, false) };
                 end
             }
-            b'\'' if let [_, b'\'', ..] = code[next..] => next + 2,
             b'{' => {
                 let is_block = match so_far() {
                     b"else" | b"do" => true,
@@ -130,7 +131,7 @@ fn simple_statements(code: &[u8]) -> Vec<(Range<usize>, Content)> {
             }
             _ => {
                 depth = (depth + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
-                is_simple &= !matches!(byte, b':' | b'\'' | b'\\');
+                is_simple &= !matches!(byte, b':' | b'\\');
                 next
             }
         };
