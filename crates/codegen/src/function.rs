@@ -29,8 +29,7 @@ pub struct Body<'a, 'c> {
     pub aliasing: Aliasing<'a, 'c>,
     /// What vector loops may use, if they are to run as lanes.
     pub simd: Option<Simd>,
-    /// A loop has been run as lanes.
-    pub has_lanes: bool,
+    pub has_fast_gathers: bool,
     /// It runs in compute regions.
     pub is_routine: bool,
     /// Those of the enclosing loops.
@@ -100,7 +99,7 @@ fn define_for<'a, 'c>(
         aliasing: Aliasing::new(unit, function),
         // Lanes that do not count may still raise exceptions.
         simd: (options.level >= 2 && function.side == Side::Host && !options.traps).then_some(processor.simd),
-        has_lanes: false,
+        has_fast_gathers: processor.has_fast_gathers(),
         is_routine,
         accumulators: Vec::new(),
         scalar_loops: FxHashSet::default(),
@@ -126,12 +125,6 @@ fn define_for<'a, 'c>(
         };
         signature.give_back(e, code, result);
     }
-    // Lanes gather only where that pays.
-    if !b.has_lanes && processor.has_slow_gathers() {
-        let features = format!("{},+prefer-no-gather,+prefer-no-scatter", processor.features);
-        let features = unit.context.create_string_attribute("target-features", features.trim_start_matches(','));
-        code.add_attribute(AttributeLoc::Function, features);
-    }
 }
 
 fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, processor: &Processor, code: FunctionValue<'c>) {
@@ -146,6 +139,10 @@ fn set_attributes<'c>(unit: &Unit<'_, 'c>, function: &Function, processor: &Proc
         add(llvm::attribute(context, "nounwind", 0));
     }
     add(context.create_string_attribute("tune-cpu", processor.tuning()));
+    if !processor.has_fast_gathers() {
+        let features = format!("{},+prefer-no-gather,+prefer-no-scatter", processor.features);
+        add(context.create_string_attribute("target-features", features.trim_start_matches(',')));
+    }
     // A big frame must not step over the page that guards the end of a thread's stack.
     add(context.create_string_attribute("probe-stack", "inline-asm"));
     if function.routine.is_some() && processor.simd == Simd::Avx512 {

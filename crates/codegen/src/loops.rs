@@ -8,6 +8,7 @@ use oxfort_ir::visit::any_stmt;
 use oxfort_ir::{Block, Loop, Order, Place, Stmt, Storage, Type, VarId};
 
 use crate::function::Body;
+use crate::lanes::Refusal;
 use crate::llvm::{self, Emitter, Scalar};
 use crate::{expr, lanes, place, stmt};
 
@@ -40,9 +41,12 @@ pub fn go_back<'c>(b: &Body<'_, 'c>, start: BasicBlock<'c>, stays_scalar: bool) 
 }
 
 pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
-    let Some(plan) = lanes::Plan::of(b, counted) else { return in_turn(b, statement, counted, counted.order) };
+    let plan = match lanes::Plan::of(b, counted) {
+        Ok(plan) => plan,
+        Err(Refusal::GathersInVain) => return in_turn(b, statement, counted, Leave::Scalar),
+        Err(Refusal::Unfit) => return in_turn(b, statement, counted, leave_for(b, counted)),
+    };
     let least = if b.is_routine && !plan.is_short { 1 } else { FEWEST_LANES };
-    b.has_lanes = true;
     let (e, trips) = (b.e, expr::scalar(b, &counted.trips()));
     let [long, short, join] = [(); 3].map(|()| e.new_block());
     e.branch(e.compare(SGE, trips, e.int(Type::I64, least)), long, short);
@@ -51,15 +55,26 @@ pub fn counted(b: &mut Body, statement: &Stmt, counted: &Loop) {
     e.jump(join);
     e.enter(short);
     match counted.trips().as_int() {
-        None if least > 1 => in_turn(b, statement, counted, Order::Sequential),
-        Some(trips) if (1..least).contains(&trips) => in_turn(b, statement, counted, Order::Sequential),
+        None if least > 1 => in_turn(b, statement, counted, leave_for(b, counted)),
+        Some(trips) if (1..least).contains(&trips) => in_turn(b, statement, counted, leave_for(b, counted)),
         _ => stmt::sequence(b, &[Stmt::Store(counted.index.into(), counted.first.clone())]),
     }
     e.enter(join);
 }
 
+fn leave_for(b: &Body, counted: &Loop) -> Leave {
+    match counted.order {
+        Order::Cold => Leave::Alone,
+        _ if b.unit.options.level < 2 => Leave::ToLlvm,
+        _ if repeats_long_loop(counted) => Leave::Rolled,
+        _ if fills_short_columns(counted) => Leave::Scalar,
+        order if !order.is_independent() && is_misjudged(b, &counted.body, Some(counted.index)) => Leave::Scalar,
+        _ => Leave::ToLlvm,
+    }
+}
+
 /// The test comes after the body, and before the step that could overflow.
-fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, order: Order) {
+fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, leave: Leave) {
     let (e, ty, variable) = (b.e, counted.first.ty(), Place::Var(counted.index));
     let [first, last, step] = [&counted.first, &counted.last, &counted.step].map(|bound| expr::scalar(b, bound));
     let rises = e.compare(SGT, step, e.int(ty, 0));
@@ -103,16 +118,6 @@ fn in_turn(b: &mut Body, statement: &Stmt, counted: &Loop, order: Order) {
             }
             None => e.compare(if counted.step.as_int() == Some(1) { SLT } else { SGT }, current, last),
         };
-        let leave = match order {
-            _ if b.unit.options.level < 2 && order != Order::Cold => Leave::ToLlvm,
-            Order::Cold => Leave::Alone,
-            _ if repeats_long_loop(counted) => Leave::Rolled,
-            _ if fills_short_columns(counted) => Leave::Scalar,
-            _ if !counted.order.is_independent() && is_misjudged(b, &counted.body, Some(counted.index)) => {
-                Leave::Scalar
-            }
-            _ => Leave::ToLlvm,
-        };
         annotate(e, e.branch(again, start, exit), leave, nest.access_group);
     }
     b.aliasing.leave(nest);
@@ -128,6 +133,11 @@ fn repeats<'c>(e: &Emitter<'_, 'c>, ty: Type, [first, last, step]: [Scalar<'c>; 
 /// Asks LLVM not to make copies of the loop that `back_edge` closes.
 pub fn keep_rolled<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>) {
     annotate(e, back_edge, Leave::Alone, None);
+}
+
+/// Asks LLVM for a copy of the body for each iteration, however big that is.
+pub fn unroll<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>) {
+    annotate(e, back_edge, Leave::Unrolled, None);
 }
 
 /// Whether each iteration stores a column that fills a vector by itself. LLVM would unroll the loop along that, and then
@@ -157,6 +167,7 @@ enum Leave {
     /// It may be unrolled, but not vectorised.
     Scalar,
     Rolled,
+    Unrolled,
     Alone,
 }
 
@@ -170,6 +181,9 @@ fn annotate<'c>(e: &Emitter<'_, 'c>, back_edge: InstructionValue<'c>, leave: Lea
     }
     if matches!(leave, Leave::Rolled | Leave::Alone) {
         hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.disable")]));
+    }
+    if matches!(leave, Leave::Unrolled) {
+        hints.push(llvm::node(context, [context.metadata_string("llvm.loop.unroll.full")]));
     }
     if !hints.is_empty() {
         llvm::attach(context, back_edge, "llvm.loop", llvm::self_referring(context, &hints));

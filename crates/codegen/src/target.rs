@@ -111,9 +111,10 @@ impl Processor {
         if self.name.starts_with("x86-64") { "generic" } else { &self.name }
     }
 
-    /// LLVM takes them to be faster than loading one element at a time, which on AMD's processors they are not.
-    pub fn has_slow_gathers(&self) -> bool {
-        self.name.starts_with("znver") || self.name.starts_with("x86-64-v")
+    /// LLVM takes them to be faster than loading one element at a time. On AMD's processors they are not, and on Intel's
+    /// before Sapphire Rapids the microcode against Gather Data Sampling makes them up to four times slower.
+    pub fn has_fast_gathers(&self) -> bool {
+        self.name.contains("rapids")
     }
 
     pub fn machine(&self, module: &Module, level: u8) -> Result<TargetMachine, String> {

@@ -4,14 +4,15 @@ use std::borrow::Cow;
 
 use inkwell::IntPredicate::{SLT, ULT};
 use inkwell::values::InstructionOpcode::{Add, Mul, Or, Xor};
+use oxfort_ir::visit::each_stmt;
 use oxfort_ir::{Block, Expr, Label, Loop, Op, Place, Stmt, Type, VarId};
 
 use super::shape::{Role, Shape, Shapes, UNIFORM};
 use super::values::{is_masked, needs_no_lane, vector};
-use super::{Mask, Strip, memory};
+use super::{Mask, Strip, cost, memory};
 use crate::function::Body;
 use crate::llvm::Scalar;
-use crate::{expr, stmt};
+use crate::{expr, loops, stmt};
 
 /// A branch of no more statements than this is cheaper to run than to skip.
 const SHORT_BRANCH: usize = 4;
@@ -222,6 +223,19 @@ fn repeat<'c>(
     for (phi, step) in index.into_iter().chain([(done, e.int(Type::I64, 1))]) {
         phi.add_incoming(&[(&e.exact(Add, phi.as_basic_value(), step), e.current_block())]);
     }
-    e.jump(test);
+    let back_edge = e.jump(test);
+    if matches!(statement, Stmt::Loop(inner) if is_few_steps(inner)) {
+        loops::unroll(e, back_edge);
+    }
     e.enter(end);
+}
+
+/// The cost model counts on such a loop's being unrolled. LLVM would not always do so, since lanes make it big.
+fn is_few_steps(inner: &Loop) -> bool {
+    let (mut statements, mut is_straight) = (0, true);
+    each_stmt(&inner.body, &mut |statement| {
+        statements += usize::from(matches!(statement, Stmt::Store(..)));
+        is_straight &= !matches!(statement, Stmt::Loop(_) | Stmt::Repeat(_) | Stmt::Goto(_));
+    });
+    inner.has_at_most(cost::UNROLLED as i128) && is_straight && statements <= SHORT_BRANCH
 }

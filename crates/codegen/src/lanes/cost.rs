@@ -4,13 +4,13 @@ use oxfort_ir::visit::{Exprs, Visit, any_stmt, each_stmt};
 use oxfort_ir::{Block, Expr, Loop, Op, Place, Stmt, Type, VarId, Variables};
 
 use super::memory::WIDEST_STEP;
-use super::plan::Plan;
+use super::plan::{Plan, Refusal};
 use super::shape::{Role, Shape, Shapes, UNIFORM};
 use crate::function::Body;
 
 const UNKNOWN_TRIPS: f64 = 20.0;
 /// LLVM unrolls a loop of so many iterations, and does not vectorise it.
-const UNROLLED: f64 = 9.0;
+pub const UNROLLED: f64 = 9.0;
 const DIVISION: f64 = 8.0;
 const ELEMENTARY_FUNCTION: f64 = 40.0;
 /// For each element.
@@ -30,12 +30,23 @@ struct Cost {
 }
 
 /// The time of an iteration as one of `lanes`, if that is less than the time without.
-pub fn if_less(b: &Body, shapes: &Shapes, counted: &Loop, lanes: u32) -> Option<f64> {
-    let mut tally =
-        Tally { b, shapes, lanes: lanes.into(), inner: Vec::new(), is_chained: false, sum: Cost::default() };
+pub fn if_less(b: &Body, shapes: &Shapes, counted: &Loop, lanes: u32) -> Result<f64, Refusal> {
+    let mut tally = Tally {
+        b,
+        shapes,
+        lanes: lanes.into(),
+        inner: Vec::new(),
+        is_chained: false,
+        gathers: false,
+        sum: Cost::default(),
+    };
     tally.block(&counted.body);
     let is_long = counted.trips().as_int().is_none_or(|trips| trips >= i128::from(lanes) / 2);
-    (is_long && tally.sum.lanes * MARGIN < tally.sum.plain).then_some(tally.sum.lanes)
+    match tally.sum.lanes * MARGIN < tally.sum.plain {
+        true if is_long => Ok(tally.sum.lanes),
+        false if tally.gathers && !b.has_fast_gathers => Err(Refusal::GathersInVain),
+        _ => Err(Refusal::Unfit),
+    }
 }
 
 struct Tally<'t, 'a, 'c> {
@@ -46,6 +57,8 @@ struct Tally<'t, 'a, 'c> {
     inner: Vec<(VarId, f64)>,
     /// The iterations of the innermost of them wait for each other.
     is_chained: bool,
+    /// Some lanes' addresses are not evenly apart, by a constant.
+    gathers: bool,
     sum: Cost,
 }
 
@@ -66,6 +79,7 @@ impl Tally<'_, '_, '_> {
             return;
         }
         let size = ty.part().size() as i64;
+        self.gathers |= self.shapes.of_address(place) == Shape::Varying;
         let is_own = self.shapes.role(place).is_some();
         let lanes = match self.shapes.of_address(place) {
             UNIFORM => 1.0 / self.lanes,
@@ -104,7 +118,7 @@ impl Tally<'_, '_, '_> {
         let trips = inner.trips().as_int().map_or(UNKNOWN_TRIPS, |trips| (trips as f64).clamp(1.0, 1e3));
         let is_chained = is_chained(inner);
         let Cost { mut lanes, mut plain } = self.repeat(&inner.body, Some(inner.index), trips, is_chained);
-        if let Some(plan) = Plan::of(self.b, inner) {
+        if let Ok(plan) = Plan::of(self.b, inner) {
             plain = plan.cost;
         } else if !is_chained && trips > UNROLLED && runs_along(self.shapes.vars, inner) {
             plain /= 0.7 * self.lanes;

@@ -2,11 +2,11 @@
 
 use inkwell::IntPredicate::NE;
 use inkwell::values::InstructionOpcode::{Add, Mul, Sub};
-use oxfort_ir::{Expr, Op, Place, Subscript, Type};
+use oxfort_ir::{Expr, Place, Subscript, Type};
 
 use super::shape::{Role, Shape, UNIFORM, distance, holder};
 use super::values::vector;
-use super::{Mask, Strip};
+use super::{Mask, Strip, scattered};
 use crate::function::Body;
 use crate::llvm::{Scalar, Value};
 use crate::target::Simd;
@@ -16,7 +16,7 @@ use crate::{expr, place};
 pub const WIDEST_STEP: i64 = 4;
 
 /// Where the lanes' values are. For a complex, where its real parts are.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Spread<'c> {
     /// From an address on, so many elements apart.
     Even(Scalar<'c>, i64),
@@ -24,6 +24,8 @@ enum Spread<'c> {
     Own(Scalar<'c>),
     /// At a vector of addresses.
     Anywhere(Scalar<'c>),
+    /// At an address for each.
+    Each(Vec<Scalar<'c>>),
 }
 
 /// The vector of the addresses of a place that is not the loop's own.
@@ -78,6 +80,12 @@ fn locate<'c>(
         Shape::Linear(step) if step % size as i64 == 0 && (step / size as i64).abs() <= WIDEST_STEP => {
             (Spread::Even(place::address(b, place), step / size as i64), size)
         }
+        _ if !s.has_fast_gathers
+            && mask.is_none()
+            && let Some(each) = scattered::addresses(s, b, place) =>
+        {
+            (Spread::Each(each), size)
+        }
         _ => (Spread::Anywhere(addresses(s, b, place, mask)), size),
     }
 }
@@ -107,20 +115,25 @@ impl<'c> Window<'c> {
 }
 
 impl<'c> Spread<'c> {
-    fn further(self, s: &Strip<'_, '_, 'c>, bytes: u64) -> Spread<'c> {
-        match self {
+    fn further(&self, s: &Strip<'_, '_, 'c>, bytes: u64) -> Spread<'c> {
+        match *self {
+            Spread::Each(ref each) => Spread::Each(each.iter().map(|&at| s.e.field(at, bytes)).collect()),
             Spread::Even(first, step) => Spread::Even(s.e.field(first, bytes), step),
             Spread::Own(first) => Spread::Own(s.e.field(first, bytes)),
             Spread::Anywhere(all) => Spread::Anywhere(s.e.field(all, bytes)),
         }
     }
 
-    fn load(self, s: &Strip<'_, '_, 'c>, ty: Type, mask: Mask<'c>, marks: &crate::alias::Marks<'c>) -> Scalar<'c> {
+    fn load(&self, s: &Strip<'_, '_, 'c>, ty: Type, mask: Mask<'c>, marks: &crate::alias::Marks<'c>) -> Scalar<'c> {
         let marked = |(value, access)| {
             marks.describe(access);
             value
         };
-        match self {
+        match *self {
+            Spread::Each(ref each) => scattered::load(s, ty, each, marks),
+            Spread::Anywhere(all) if !s.has_fast_gathers => {
+                scattered::load(s, ty, &scattered::apart(s, ty, all, mask), marks)
+            }
             Spread::Own(first) => s.e.load_lanes(ty, first, None).0,
             Spread::Even(from, 1) | Spread::Anywhere(from) => marked(s.e.load_lanes(ty, from, mask)),
             Spread::Even(first, step) => {
@@ -131,14 +144,18 @@ impl<'c> Spread<'c> {
     }
 
     fn store(
-        self,
+        &self,
         s: &Strip<'_, '_, 'c>,
         ty: Type,
         value: Scalar<'c>,
         mask: Mask<'c>,
         marks: &crate::alias::Marks<'c>,
     ) {
-        match self {
+        match *self {
+            Spread::Each(ref each) => scattered::store(s, ty, each, value, marks),
+            Spread::Anywhere(all) if !s.has_fast_gathers => {
+                scattered::store(s, ty, &scattered::apart(s, ty, all, mask), value, marks);
+            }
             // With no masked access in the way, LLVM can keep a small array in registers.
             Spread::Own(first) => {
                 let value = mask.map_or(value, |mask| s.e.select(mask, value, self.load(s, ty, None, marks)));
@@ -181,10 +198,7 @@ fn load_neighbours<'c>(
     mask: Mask<'c>,
 ) -> Scalar<'c> {
     let Place::Element(base, subscripts) = place else { unreachable!("it has a subscript") };
-    let index = match &first.index {
-        Expr::Op(Op::Convert, _, narrow) if narrow[0].ty() == Type::I32 => &narrow[0],
-        index => index,
-    };
+    let index = scattered::narrow(&first.index);
     let (e, one, marks) = (s.e, b.e, b.aliasing.marks(place, Some(ty)));
     let row = place::address(b, &Place::Element(base.clone(), subscripts[1..].to_vec()));
     let (indices, lower) = (e.freeze(vector(s, b, index, mask).scalar()), expr::scalar(b, &first.lower));
@@ -197,7 +211,20 @@ fn load_neighbours<'c>(
     let near = Spread::Even(e.advance(row, count, ty.size() as u32), 1).load(s, ty, mask, &marks);
     e.jump(join);
     e.enter(gather);
-    let far = Spread::Anywhere(e.advance(row, counts, ty.size() as u32)).load(s, ty, mask, &marks);
+    let far = if mask.is_none() && !s.has_fast_gathers {
+        let origin = one.wander(row, one.binary(Mul, lower, one.int(Type::I64, -i128::from(ty.size()))));
+        let bytes = |lane| {
+            one.binary(
+                Mul,
+                one.resize(e.lane(indices, lane), one.ty(Type::I64), true),
+                one.int(Type::I64, ty.size().into()),
+            )
+        };
+        Spread::Each((0..e.lanes).map(|lane| one.wander(origin, bytes(lane))).collect())
+    } else {
+        Spread::Anywhere(e.advance(row, counts, ty.size() as u32))
+    };
+    let far = far.load(s, ty, mask, &marks);
     e.enter(join);
     let value = e.phi(near, adjacent);
     value.add_incoming(&[(&far, gather)]);

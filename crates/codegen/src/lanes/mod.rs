@@ -10,6 +10,7 @@ mod cost;
 mod memory;
 mod plan;
 mod roots;
+mod scattered;
 mod shape;
 mod strips;
 mod survey;
@@ -17,7 +18,7 @@ mod values;
 
 use inkwell::values::InstructionOpcode::Xor;
 use oxfort_ir::{Label, Place, Type, VarId};
-pub use plan::Plan;
+pub use plan::{Plan, Refusal};
 use rustc_hash::FxHashMap;
 pub use strips::run;
 
@@ -37,6 +38,7 @@ struct Strip<'s, 'a, 'c> {
     /// Where the mask of the lanes that have jumped to each label is.
     waiting: FxHashMap<Label, Scalar<'c>>,
     multiplies_roots: bool,
+    has_fast_gathers: bool,
     /// Stores to this place go past the caches.
     streamed: Option<&'s Place>,
 }

@@ -34,14 +34,21 @@ pub struct Plan<'a> {
     pub cost: f64,
 }
 
+#[derive(PartialEq)]
+pub enum Refusal {
+    /// LLVM may do what it can with the loop.
+    Unfit,
+    /// No vector code would pay, though LLVM thinks so.
+    GathersInVain,
+}
+
 impl<'a> Plan<'a> {
-    /// `None` leaves the loop to LLVM.
-    pub fn of(b: &Body<'a, '_>, counted: &Loop) -> Option<Plan<'a>> {
-        let simd = b.simd.filter(|&simd| simd >= Simd::Avx2 && counted.order == Order::Vector)?;
-        let (shapes, work) = survey::of(&b.unit.module.vars, counted)?;
+    pub fn of(b: &Body<'a, '_>, counted: &Loop) -> Result<Plan<'a>, Refusal> {
+        let simd = b.simd.filter(|&simd| simd >= Simd::Avx2 && counted.order == Order::Vector).ok_or(Refusal::Unfit)?;
+        let (shapes, work) = survey::of(&b.unit.module.vars, counted).ok_or(Refusal::Unfit)?;
         let (narrow, registers) = ((simd.bytes() / work.widest) as u32, registers(&work, simd));
         if work.operations > MOST_OPERATIONS || work.bytes > MOST_BYTES / u64::from(narrow * registers) {
-            return None;
+            return Err(Refusal::Unfit);
         }
         let cost = cost::if_less(b, &shapes, counted, narrow)?;
         // Only AVX-512 masks an access at no cost.
@@ -51,7 +58,7 @@ impl<'a> Plan<'a> {
         // Serial code may have changed the rounding mode.
         let multiplies_roots =
             simd == Simd::Avx512 && b.is_routine && work.dividing > work.operations && !work.has_function;
-        Some(Plan { shapes, narrow, wide, is_short, output, multiplies_roots, cost })
+        Ok(Plan { shapes, narrow, wide, is_short, output, multiplies_roots, cost })
     }
 }
 

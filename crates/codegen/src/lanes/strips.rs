@@ -150,6 +150,7 @@ impl Strips<'_, '_> {
             waiting: FxHashMap::default(),
             streamed,
             multiplies_roots: plan.multiplies_roots,
+            has_fast_gathers: b.has_fast_gathers,
         };
         for &Accumulator { op, var } in &counted.accumulators {
             let ty = b.unit.module.get(var).ty();

@@ -268,6 +268,14 @@ impl<'a, 'c> Emitter<'a, 'c> {
         })
     }
 
+    /// `address` plus `bytes`, which may be anywhere.
+    pub fn wander(&self, address: Scalar<'c>, bytes: Scalar<'c>) -> Scalar<'c> {
+        let (byte, address, mut bytes) =
+            (self.context.i8_type().as_type_ref(), address.as_value_ref(), bytes.as_value_ref());
+        // SAFETY: one index suits any type.
+        self.raw(|b, name| unsafe { c::LLVMBuildGEP2(b, byte, address, &raw mut bytes, 1, name) })
+    }
+
     pub fn field(&self, address: Scalar<'c>, offset: u64) -> Scalar<'c> {
         if offset == 0 {
             address

@@ -41,7 +41,7 @@ impl<'c> Emitter<'_, 'c> {
     }
 
     /// The vector whose first lanes are `values`.
-    fn collect(&self, values: &[Scalar<'c>]) -> Scalar<'c> {
+    pub fn collect(&self, values: &[Scalar<'c>]) -> Scalar<'c> {
         let empty = self.widen(values[0].get_type()).into_vector_type().get_poison();
         let insert = |vector, (&value, number): (&Scalar<'c>, u32)| {
             self.build(|b| b.build_insert_element(vector, value, self.lane_number(number).into_int_value(), ""))

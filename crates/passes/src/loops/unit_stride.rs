@@ -2,7 +2,8 @@
 //! They nearly always are, so the general version is kept small.
 
 use oxfort_ir::visit::{Visit, VisitMut, any_stmt, each_stmt_mut};
-use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Type};
+use oxfort_ir::{Block, Expr, Loop, Module, Op, Order, Place, Side, Stmt, Type, VarId};
+use rustc_hash::FxHashMap;
 
 use super::{Changes, cannot_fail};
 use crate::analysis::{Context, Facts};
@@ -43,29 +44,40 @@ fn is_candidate(counted: &Loop) -> bool {
     !is_short(counted) && (counted.order == Order::Vector || !any_stmt(&counted.body, &mut spoils))
 }
 
-/// Finds the strides of unknown size along which a loop moves, with the size of the element for each.
+/// Finds the strides of unknown size along which a loop moves.
 struct Strides<'a> {
     cx: Context<'a>,
     counted: &'a Loop,
     changes: Option<Changes>,
     /// Every iteration makes the accesses that are being looked at.
     is_certain: bool,
-    found: Vec<(Expr, u64)>,
+    /// The value of each `Let` so far. Inlining gives strides such names.
+    values: FxHashMap<VarId, Expr>,
+    found: Vec<Stride>,
+}
+
+struct Stride {
+    written: Expr,
+    /// The same, in terms that are known before the loop.
+    value: Expr,
+    /// Of an element.
+    size: u64,
 }
 
 impl Strides<'_> {
     fn access(&mut self, place: &Place, ty: Type) {
         let Place::Element(_, subscripts) = place else { return };
         let Some(first) = subscripts.first().filter(|first| first.stride.as_int().is_none()) else { return };
-        if self.found.iter().any(|(stride, _)| *stride == first.stride) {
+        if self.found.iter().any(|it| it.written == first.stride) {
             return;
         }
+        let value = first.stride.as_var().and_then(|var| self.values.get(&var)).unwrap_or(&first.stride);
         let changes = self.changes.get_or_insert_with(|| Changes::of(self.cx, self.counted));
-        if (cannot_fail(self.cx, &first.stride) || self.is_certain)
-            && changes.spare_all(self.cx, &first.stride, |_| false)
+        if (cannot_fail(self.cx, value) || self.is_certain)
+            && changes.spare_all(self.cx, value, |_| false)
             && !changes.spare_all(self.cx, &first.index, |_| false)
         {
-            self.found.push((first.stride.clone(), ty.size()));
+            self.found.push(Stride { written: first.stride.clone(), value: value.clone(), size: ty.size() });
         }
     }
 }
@@ -85,6 +97,7 @@ impl Visit for Strides<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         match stmt {
             Stmt::Store(place, value) => self.access(place, value.ty()),
+            Stmt::Let(var, value) => drop(self.values.insert(*var, value.clone())),
             Stmt::If { condition, .. } => self.expr(condition),
             _ => {}
         }
@@ -93,15 +106,15 @@ impl Visit for Strides<'_> {
     }
 }
 
-struct Assume<'a>(&'a [(Expr, u64)]);
+struct Assume<'a>(&'a [Stride]);
 
 impl VisitMut for Assume<'_> {
     fn place(&mut self, place: &mut Place) {
         if let Place::Element(_, subscripts) = place
             && let Some(first) = subscripts.first_mut()
-            && let Some((_, size)) = self.0.iter().find(|(stride, _)| *stride == first.stride)
+            && let Some(stride) = self.0.iter().find(|it| it.written == first.stride)
         {
-            first.stride = Expr::size(*size);
+            first.stride = Expr::size(stride.size);
         }
         self.walk_place(place);
     }
@@ -110,11 +123,11 @@ impl VisitMut for Assume<'_> {
 /// The choice between the two versions, if there are any strides to test.
 fn split(module: &mut Module, facts: &Facts, counted: &Loop) -> Option<Stmt> {
     let cx = facts.with(&module.vars);
-    let mut strides = Strides { cx, counted, changes: None, is_certain: true, found: Vec::new() };
+    let mut strides =
+        Strides { cx, counted, changes: None, is_certain: true, values: FxHashMap::default(), found: Vec::new() };
     strides.block(&counted.body);
     let found = Some(strides.found).filter(|found| !found.is_empty())?;
-    let adjacent =
-        found.iter().fold(Expr::bool(true), |all, (stride, size)| all & stride.clone().equals(Expr::size(*size)));
+    let adjacent = found.iter().fold(Expr::bool(true), |all, it| all & it.value.clone().equals(Expr::size(it.size)));
     let condition = counted.trips().gt(Expr::i64(0)).select(adjacent, Expr::bool(true));
     let mut general = vec![Loop { body: duplicate(module, &counted.body), ..counted.clone() }.into()];
     each_stmt_mut(&mut general, &mut |stmt| {
