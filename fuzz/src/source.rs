@@ -75,7 +75,7 @@ fn compile(text: &[u8], form: SourceForm) {
     }
     let Ok(mut module) = oxfort_lower::lower(&program, &map, &Default::default()) else { return };
     oxfort_ir::verify(&module).unwrap_or_else(|fault| panic!("after lowering: {fault}"));
-    oxfort_passes::to_scalar(&mut module);
+    oxfort_passes::to_scalar(&mut module, 3);
     let options = oxfort_offload::Options {
         target: Target::Multicore,
         device: None,

@@ -139,7 +139,7 @@ impl Job<'_> {
         };
         verify(&module, "lowering");
         if wanted >= Stage::Scalar {
-            oxfort_passes::to_scalar(&mut module);
+            oxfort_passes::to_scalar(&mut module, settings.level);
             verify(&module, "the scalar passes");
         }
         if wanted >= Stage::Outlined {

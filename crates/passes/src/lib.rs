@@ -20,9 +20,9 @@ pub use loops::{JAMMED, UNROLLED, fuse, interchange, nest};
 pub use naming::{fix, mutable};
 
 /// Expands array assignments to loops.
-pub fn to_scalar(module: &mut Module) {
+pub fn to_scalar(module: &mut Module, level: u8) {
     if module.stage < Stage::Scalar {
-        arrays::expand(module);
+        arrays::expand(module, level >= 2);
         module.stage = Stage::Scalar;
     }
 }

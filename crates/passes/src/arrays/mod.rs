@@ -1,10 +1,14 @@
 //! Expands array assignments to loops. The right-hand side goes through a temporary only if no order of the loops
 //! reads each element before it is written.
 
+mod apart;
+
 use oxfort_ir::visit::{Rename, VisitMut, any_stmt, rewrite};
 use oxfort_ir::{Block, Dimension, Expr, Forall, Loop, Module, Order, Place, Source, Stmt, Subscript, Type, VarId};
 
+use self::apart::Apart;
 use crate::analysis::{Context, Dependence, Facts, Nest};
+use crate::duplicate;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Direction {
@@ -13,16 +17,24 @@ enum Direction {
     Down,
 }
 
-pub fn expand(module: &mut Module) {
+/// With `may_test`, serial code can have both forms of an assignment, and choose when it runs.
+pub fn expand(module: &mut Module, may_test: bool) {
     let has_arrays = |block: &Block| any_stmt(block, &mut |stmt| matches!(stmt, Stmt::Forall(_)));
     if !module.functions.iter().any(|function| has_arrays(&function.body)) {
         return;
     }
     let facts = Facts::of(module);
-    module.change_bodies(|module, _, mut body| {
+    module.change_bodies(|module, position, mut body| {
+        // A compute region's loops must stay in their nests.
+        let may_test = may_test
+            && module.functions[position].routine.is_none()
+            && !any_stmt(&body, &mut |stmt| matches!(stmt, Stmt::Compute(_)));
         rewrite(&mut body, &mut |stmt, out| match stmt {
             Stmt::Forall(forall) => match directions(facts.with(&module.vars), &forall, out) {
                 Some(directions) => in_place(module, *forall, &directions, out),
+                None if may_test && let Some(apart) = Apart::of(facts.with(&module.vars), &forall, out) => {
+                    either_way(module, &facts, *forall, &apart, out);
+                }
                 None => through_temporary(module, &facts, *forall, out),
             },
             other => out.push(other),
@@ -90,6 +102,14 @@ fn in_place(module: &mut Module, forall: Forall, directions: &[Direction], out: 
     fix_extents(module, &mut dimensions, out);
     compute.push(store(target, source));
     loops(&dimensions, directions, masked(mask, compute), out);
+}
+
+fn either_way(module: &mut Module, facts: &Facts, mut forall: Forall, apart: &Apart, out: &mut Block) {
+    fix_extents(module, &mut forall.dimensions, out);
+    let (condition, mut then, mut otherwise) = (apart.test(module, &forall, out), Block::new(), Block::new());
+    in_place(module, forall.clone(), &apart.directions, &mut then);
+    through_temporary(module, facts, forall, &mut otherwise);
+    out.push(Stmt::If { condition, then: duplicate(module, &then), otherwise });
 }
 
 /// An array of the iteration space's shape, and its current element.
