@@ -101,8 +101,15 @@ impl Visit for Strides<'_> {
             Stmt::If { condition, .. } => self.expr(condition),
             _ => {}
         }
-        self.is_certain &= stmt.is_quiet() || matches!(stmt, Stmt::Store(..));
+        let was_certain = self.is_certain;
+        self.is_certain &= match stmt {
+            Stmt::Loop(inner) => inner.trips().as_int().is_some_and(|trips| trips > 0),
+            _ => stmt.is_quiet() || matches!(stmt, Stmt::Store(..) | Stmt::Scope { .. }),
+        };
         self.walk_stmt(stmt);
+        let mut may_leave =
+            |it: &Stmt| matches!(it, Stmt::Goto(_) | Stmt::Call(_) | Stmt::Repeat(_) | Stmt::Unreachable);
+        self.is_certain = was_certain && !any_stmt(std::slice::from_ref(stmt), &mut may_leave);
     }
 }
 
