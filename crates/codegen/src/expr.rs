@@ -110,7 +110,7 @@ fn select<'c>(b: &mut Body<'_, 'c>, condition: &Expr, then: &Expr, otherwise: &E
 }
 
 /// Whether evaluating `expr` needlessly costs little and cannot trap.
-fn is_harmless(b: &Body, expr: &Expr) -> bool {
+pub fn is_harmless(b: &Body, expr: &Expr) -> bool {
     match expr {
         Expr::Int(..) | Expr::Real(..) | Expr::Symbol(_) => true,
         Expr::Load(_, place) => {

@@ -1,5 +1,7 @@
 //! One function: its attributes, parameters and result.
 
+use std::cell::OnceCell;
+
 use inkwell::attributes::AttributeLoc;
 use inkwell::basic_block::BasicBlock;
 use inkwell::values::{FastMathFlags, FunctionValue};
@@ -23,6 +25,9 @@ const ASYNCHRONOUS_UNWIND_TABLES: u64 = 2;
 /// The state of the function whose code is being made.
 pub struct Body<'a, 'c> {
     pub unit: &'a Unit<'a, 'c>,
+    pub function: &'a Function,
+    /// The variables whose addresses it takes, once they are asked for.
+    pub lent: OnceCell<FxHashSet<VarId>>,
     pub e: &'a Emitter<'a, 'c>,
     pub arithmetic: Arithmetic<'a, 'c>,
     pub variables: Variables<'a, 'c>,
@@ -87,6 +92,8 @@ fn define_for<'a, 'c>(
     let name = unit.module.descriptions.functions.get(&function.symbol).unwrap_or(&function.symbol);
     let mut b = Body {
         unit,
+        function,
+        lent: OnceCell::new(),
         e,
         arithmetic: Arithmetic {
             e,

@@ -7,6 +7,7 @@ mod abi;
 mod alias;
 mod arithmetic;
 mod atomic;
+mod choice;
 mod data;
 mod debug;
 mod expr;

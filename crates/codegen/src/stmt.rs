@@ -5,6 +5,7 @@ use inkwell::values::InstructionOpcode::Sub;
 use oxfort_ir::{Arg, Block, Call, Case, Expr, Place, Returned, Stmt, Type, visit};
 
 use crate::abi::{self, Signature};
+use crate::choice::Choice;
 use crate::function::Body;
 use crate::{atomic, expr, loops, place};
 
@@ -62,6 +63,9 @@ fn emit(b: &mut Body, statement: &Stmt) {
         Stmt::Copy { to, from, bytes } => place::copy(b, to, from, bytes),
         Stmt::Fill { to, byte, bytes } => place::fill(b, to, byte, bytes),
         Stmt::Call(reference) => call(b, reference),
+        Stmt::If { condition, then, otherwise } if let Some(choice) = Choice::of(b, then, otherwise) => {
+            choice.make(b, condition)
+        }
         Stmt::If { condition, then, otherwise } => conditional(b, condition, then, otherwise),
         Stmt::Switch { value, cases, default } => switch(b, value, cases, default),
         Stmt::Loop(counted) => loops::counted(b, statement, counted),

@@ -30,4 +30,47 @@ program searches
   if (sum(grid) /= 60*121 .or. sum(grid(:2, :)) /= 60*121 - 3*20*41 .or. sum(grid(:, 40:1:-1)) /= 60*121) error stop 8
   other = grid - spread(grid(:, 1), 2, 40)
   if (any(other(:, 40) /= 117)) error stop 9
+
+  x = [(0.5*i, i=1, 50)]
+  do i = 1, 49
+    if (bracket(0.5*i) /= i .or. bracket(0.5*i + 0.4) /= i) error stop 10
+  end do
+  if (turns(n + 4) /= 1707) error stop 11
+contains
+  integer function bracket(wanted)
+    real, intent(in) :: wanted
+    integer :: low, high, middle
+    low = 1; high = size(x)
+    do while (high - low > 1)
+      middle = (low + high)/2
+      if (x(middle) > wanted) then
+        high = middle
+      else
+        low = middle
+      end if
+    end do
+    bracket = low
+  end function
+
+  ! Each arm reads what the other sets, and the one not taken would overflow.
+  integer function turns(count)
+    integer, intent(in) :: count
+    integer :: a, b, k
+    a = 1; b = 2
+    do k = 1, count
+      if (mod(k, 3) == 0) then
+        a = b - a
+      else
+        b = a + b
+      end if
+    end do
+    turns = 100*b + a
+    a = huge(a) - count + 7
+    if (count < 0) then
+      a = a + 1
+    else
+      b = 0
+    end if
+    turns = turns + b + (a - huge(a))
+  end function
 end program

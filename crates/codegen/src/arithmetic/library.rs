@@ -38,8 +38,9 @@ fn c_name(op: Op, ty: Type) -> String {
 }
 
 /// Nothing reads `errno` after these functions, so they count as having no effect.
-fn without_effects<'c>(context: &'c Context, function: FunctionValue<'c>) -> FunctionValue<'c> {
-    for name in ["memory", "nounwind", "willreturn", "speculatable"] {
+fn without_effects<'c>(context: &'c Context, op: Op, function: FunctionValue<'c>) -> FunctionValue<'c> {
+    // LLVM would take the call of `fmod` out of the branch that nearly always avoids it.
+    for name in ["memory", "nounwind", "willreturn"].into_iter().chain((op != Op::Rem).then_some("speculatable")) {
         function.add_attribute(AttributeLoc::Function, llvm::attribute(context, name, 0));
     }
     function
@@ -70,7 +71,7 @@ pub fn real<'c>(arithmetic: Arithmetic<'_, 'c>, op: Op, ty: Type, operands: &[Sc
     let function = if is_native && lists(INTRINSICS, op) {
         e.declare_intrinsic(&format!("llvm.{}", op.name()), &[e.ty(ty)])
     } else {
-        let declare = || without_effects(e.context, e.module.add_function(&name, signature, None));
+        let declare = || without_effects(e.context, op, e.module.add_function(&name, signature, None));
         e.module.get_function(&name).unwrap_or_else(declare)
     };
     let call = e.call(signature, function.as_global_value().as_pointer_value().into(), operands);
@@ -90,7 +91,7 @@ pub fn complex<'c>(e: &Emitter<'_, 'c>, op: Op, ty: Type, operands: &[Value<'c>]
     let function = e.module.get_function(&name).unwrap_or_else(|| {
         let function = signature.declare(e.module, &name);
         // The wider types go through memory.
-        if ty <= Type::C64 { without_effects(e.context, function) } else { function }
+        if ty <= Type::C64 { without_effects(e.context, op, function) } else { function }
     });
     let args: Vec<_> = operands.iter().map(|&operand| abi::operand(e, ty, operand)).collect();
     let result = signature.call(e, function.as_global_value().as_pointer_value().into(), &args);
@@ -123,7 +124,7 @@ impl<'a, 'c> VectorLibrary<'a, 'c> {
             let function =
                 e.module.add_function(&name, e.ty(ty).fn_type(&vec![e.ty(ty).into(); op.arity()], false), None);
             self.declared.0.borrow_mut().push(function.as_global_value().as_pointer_value());
-            without_effects(e.context, function)
+            without_effects(e.context, op, function)
         })
     }
 
