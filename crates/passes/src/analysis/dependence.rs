@@ -49,6 +49,36 @@ impl Nest {
             others.any(|other| self.dependence(vars, write, other, level) != Dependence::None)
         })
     }
+
+    /// Of two loops: whether each element needs one just before it in its row, and none that is more columns ahead of it
+    /// than rows behind.
+    pub fn is_sweep(&self, vars: &Variables, private: impl Fn(VarId) -> bool) -> bool {
+        let owner = |access: &Access| access.root().filter(|&var| !access.indirect && private(var));
+        let pairs = self.accesses.iter().filter(|access| access.writes).flat_map(|write| {
+            let others =
+                self.accesses.iter().filter(move |other| owner(write).is_none() || owner(other) != owner(write));
+            others.map(move |other| (write, other))
+        });
+        let waits = |(write, other): (&Access, &Access)| {
+            !other.writes && matches!(self.dependence(vars, write, other, 1), Dependence::Distance(1 | 2))
+        };
+        let is_behind = |(write, other): (&Access, &Access)| match self.dependence(vars, write, other, 0) {
+            Dependence::None => true,
+            Dependence::Unknown => false,
+            Dependence::Distance(rows) => {
+                let is_column = |value: &Poly| value.atoms().all(|atom| atom != self.counters[0].atom);
+                let conditions = write.path.meets(&other.path, vars).into_iter().flatten();
+                conditions.filter(|(a, b)| is_column(a) && is_column(b)).any(|(a, b)| {
+                    match subscripts(a, b, &self.counters[1..]) {
+                        Dependence::None => true,
+                        Dependence::Distance(columns) => rows.signum() * (rows + columns) >= 0,
+                        Dependence::Unknown => false,
+                    }
+                })
+            }
+        };
+        pairs.clone().any(waits) && pairs.clone().all(is_behind)
+    }
 }
 
 /// The largest value, or with `sign` -1 the smallest, as `counters` run through their ranges.

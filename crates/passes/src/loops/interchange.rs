@@ -91,16 +91,15 @@ fn may_reorder(cx: Context, function: &Function, nest: &Loop) -> bool {
     }
     let (own, accesses) = (&indices | &private, Nest::of_loop(cx, nest, &[]));
     let is_free = |level| accesses.conflicts_at(cx.vars, level, |var| own.contains(&var)).next().is_none();
-    let has_one_name = || {
-        let local = VarSet::from_iter(declared_in(&function.body));
-        let tied = VarSet::from_iter(Ties::of([&function.body]).all());
-        own.iter()
-            .all(|var: &VarId| cx.vars[*var].alias == Alias::Distinct && local.contains(var) && !tied.contains(var))
-    };
-    !accesses.is_ordered
-        && (0..indices.len() - 1).all(is_free)
-        && has_one_name()
-        && scalars::outliving(function, &own, &|other| std::ptr::eq(other, nest)).is_empty()
+    !accesses.is_ordered && (0..indices.len() - 1).all(is_free) && are_dead_after(cx, function, nest, &own)
+}
+
+/// Whether nothing can tell what values a nest leaves in these scalars.
+pub(super) fn are_dead_after(cx: Context, function: &Function, nest: &Loop, own: &VarSet) -> bool {
+    let local = VarSet::from_iter(declared_in(&function.body));
+    let tied = VarSet::from_iter(Ties::of([&function.body]).all());
+    own.iter().all(|var: &VarId| cx.vars[*var].alias == Alias::Distinct && local.contains(var) && !tied.contains(var))
+        && scalars::outliving(function, own, &|other| std::ptr::eq(other, nest)).is_empty()
 }
 
 /// Whether each loop's bounds could be evaluated at any level.

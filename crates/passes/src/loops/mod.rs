@@ -7,6 +7,7 @@ mod indirect;
 pub mod interchange;
 mod lanes;
 pub mod nest;
+mod skew;
 mod unit_stride;
 
 use oxfort_ir::visit::{Exprs, Visit};
@@ -30,6 +31,7 @@ pub fn optimise(module: &mut Module, level: u8) {
     let mut facts = Facts::of(module);
     if level >= 3 {
         fuse::loops(module, &facts);
+        skew::all(module, &Facts::of(module));
         facts = Facts::of(module);
     }
     hoist::invariants(module, &facts);

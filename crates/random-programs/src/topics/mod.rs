@@ -13,6 +13,7 @@ mod scalars;
 mod schedules;
 mod sharing;
 mod strings;
+mod sweeps;
 
 use crate::choices::Choices;
 
@@ -25,7 +26,7 @@ pub struct Topic {
     weight: usize,
 }
 
-static TOPICS: [Topic; 17] = [
+static TOPICS: [Topic; 18] = [
     Topic { name: "arrays", write: arrays::serial, is_parallel: false, weight: 5 },
     Topic { name: "array-kernels", write: arrays::kernels, is_parallel: true, weight: 1 },
     Topic { name: "loops", write: loops::serial, is_parallel: false, weight: 3 },
@@ -34,6 +35,7 @@ static TOPICS: [Topic; 17] = [
     Topic { name: "kernels", write: loops::kernels, is_parallel: true, weight: 1 },
     Topic { name: "neighbours", write: neighbours::serial, is_parallel: false, weight: 1 },
     Topic { name: "neighbour-regions", write: neighbours::parallel, is_parallel: true, weight: 1 },
+    Topic { name: "sweeps", write: sweeps::write, is_parallel: false, weight: 1 },
     Topic { name: "scalars", write: scalars::write, is_parallel: false, weight: 1 },
     Topic { name: "calls", write: calls::write, is_parallel: false, weight: 1 },
     Topic { name: "strings", write: strings::write, is_parallel: false, weight: 1 },
