@@ -7,7 +7,26 @@ program sweeps
       call check(columns, rows)
     end do
   end do
+  do rows = 122, 126
+    call narrow(int(rows, 1))
+  end do
 contains
+  ! There are more rows than the indices' kind can count.
+  subroutine narrow(n)
+    integer(1), intent(in) :: n
+    integer(1) :: i, j
+    integer, allocatable :: a(:, :), b(:, :)
+    integer :: wanted(2)
+    allocate (a(-129:n + 2, -129:n + 2), source=1); b = a
+    do j = -127, n
+      do i = -127, n
+        a(i, j) = mod(a(i - 1, j) + 2*a(i, j - 1) + 3*a(i, j + 1), 1009)
+      end do
+    end do
+    call in_order(b, 1, [0, -1], [0, 1], wanted)
+    if (any(a /= b)) error stop 5
+  end subroutine
+
   subroutine check(m, n)
     integer, intent(in) :: m, n
     integer :: a(-1:m + 2, -1:n + 2), b(-1:m + 2, -1:n + 2), i, j, t, most, total, wanted(2)

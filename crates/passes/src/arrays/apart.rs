@@ -6,6 +6,7 @@ use oxfort_ir::{Block, Dimension, Expr, Forall, Module, Op, Place, Source, Stmt,
 
 use super::{Direction, directions};
 use crate::analysis::Context;
+use crate::{fix, mutable};
 
 /// Each takes an analysis of the whole assignment.
 const MOST_OPERANDS: usize = 12;
@@ -44,7 +45,7 @@ impl Apart {
     /// Appends the test, and gives its outcome. The extents must be cheap to evaluate.
     pub fn test(&self, module: &mut Module, forall: &Forall, out: &mut Block) -> Expr {
         let Source::Value(value) = &forall.source else { unreachable!("only values are tested") };
-        let (mut then, outcome) = (Block::new(), module.scalar(Type::Bool));
+        let (mut then, outcome) = (Block::new(), mutable(module, Expr::bool(false), out));
         let [low, high] = bytes(module, &forall.dimensions, &forall.target, value.ty(), &mut then);
         let mut is_apart = Expr::bool(true);
         for operand in &self.operands {
@@ -54,7 +55,6 @@ impl Apart {
         }
         then.push(Stmt::Store(outcome.into(), is_apart));
         let has_elements = |all, dimension: &Dimension| all & dimension.extent.clone().gt(Expr::i64(0));
-        out.extend([Stmt::Declare(outcome), Stmt::Store(outcome.into(), Expr::bool(false))]);
         out.push(Stmt::when(forall.dimensions.iter().fold(Expr::bool(true), has_elements), then));
         module.get(outcome)
     }
@@ -64,10 +64,9 @@ impl Apart {
 fn bytes(module: &mut Module, dimensions: &[Dimension], element: &Place, ty: Type, out: &mut Block) -> [Expr; 2] {
     // That of the first element, or of the last along one dimension.
     let mut corner = |along: Option<VarId>| {
-        let (mut address, var) = (element.clone().address(), module.scalar(Type::I64));
+        let mut address = element.clone().address();
         Corner { dimensions, along }.expr(&mut address);
-        out.push(Stmt::Let(var, address.convert(Type::I64)));
-        module.get(var)
+        fix(module, address.convert(Type::I64), out)
     };
     let first = corner(None);
     dimensions.iter().fold([first.clone(), first.clone() + Expr::size(ty.size())], |[low, high], dimension| {

@@ -10,7 +10,7 @@ use super::interchange::{are_dead_after, has_steady_bounds};
 use super::nest::inner;
 use crate::analysis::scalars::{self, Update, VarSet};
 use crate::analysis::{Context, Facts, Nest};
-use crate::{duplicate, fix};
+use crate::{duplicate, fix, mutable};
 
 const ROWS: i64 = 4;
 /// A bigger body keeps the processor busy by itself.
@@ -101,7 +101,7 @@ struct Sweep<'a> {
     row: &'a Loop,
 }
 
-/// The value of a loop's index so many iterations after it was `from`.
+/// The value of a loop's index a few iterations after it was `from`.
 fn after(counted: &Loop, from: &Expr, iterations: Expr) -> Expr {
     from.clone() + iterations.convert(from.ty()) * counted.step.clone()
 }
@@ -133,14 +133,17 @@ impl<'a> Sweep<'a> {
         duplicate(module, &block)
     }
 
+    /// No index gets a value that it would not have had, which its type might not hold. So a last row is always left.
     fn skewed(&self, module: &mut Module, extrema: &[Accumulator]) -> Block {
-        let (rows, mut out) = (self.rows, Block::new());
-        let bands = self.row.trips().ge(Expr::i64(2 * ROWS)).select(rows.trips() / Expr::i64(ROWS), Expr::i64(0));
+        let (rows, number, mut out) = (self.rows, Expr::i64, Block::new());
+        let bands = self.row.trips().ge(number(2 * ROWS)).select((rows.trips() - number(1)) / number(ROWS), number(0));
         let bands = fix(module, bands, &mut out);
-        out.extend(repeat(module, Expr::i64(0), bands.clone() - Expr::i64(1), Expr::i64(1), |module, band| {
-            self.band(module, &after(rows, &rows.first, band * Expr::i64(ROWS)), extrema)
+        let [first, step] = [&rows.first, &rows.step].map(|bound| bound.clone().convert(Type::I64));
+        let top = |band: Expr| (first.clone() + band * number(ROWS) * step.clone()).convert(rows.first.ty());
+        out.extend(repeat(module, number(0), bands.clone() - number(1), number(1), |module, band| {
+            self.band(module, &top(band), extrema)
         }));
-        out.push(Loop { first: after(rows, &rows.first, bands * Expr::i64(ROWS)), ..rows.clone() }.into());
+        out.push(Loop { first: top(bands), ..rows.clone() }.into());
         out
     }
 
@@ -148,14 +151,10 @@ impl<'a> Sweep<'a> {
     fn band(&self, module: &mut Module, top: &Expr, extrema: &[Accumulator]) -> Block {
         let (row, number) = (self.row, Expr::i64);
         let mut out =
-            self.triangle(module, top, |lag| [row.first.clone(), after(row, &row.first, number(ROWS - 2) - lag)]);
+            self.triangle(module, top, 0, |lag| [row.first.clone(), after(row, &row.first, number(ROWS - 2) - lag)]);
         // With one extremum for all, the rows would wait for each other.
-        let parts = Vec::from_iter(
-            (0..ROWS).map(|_| Vec::from_iter(extrema.iter().map(|it| (*it, module.scalar(module.get(it.var).ty()))))),
-        );
-        for &(whole, part) in parts.iter().flatten() {
-            out.extend([Stmt::Declare(part), Stmt::Store(part.into(), module.get(whole.var))]);
-        }
+        let mut part = |whole: &Accumulator| (*whole, mutable(module, module.get(whole.var), &mut out));
+        let parts = Vec::from_iter((0..ROWS).map(|_| Vec::from_iter(extrema.iter().map(&mut part))));
         let start = after(row, &row.first, number(ROWS - 1));
         out.extend(repeat(module, start, row.last.clone(), row.step.clone(), |module, front| {
             let element = |(lag, parts): (i64, &Vec<(Accumulator, _)>)| {
@@ -169,13 +168,13 @@ impl<'a> Sweep<'a> {
         for &(Accumulator { op, var }, part) in parts.iter().flatten() {
             out.push(Stmt::Store(var.into(), op.combine(module.get(var), module.get(part))));
         }
-        out.extend(self.triangle(module, top, |lag| [after(row, &row.last, number(1) - lag), row.last.clone()]));
+        out.extend(self.triangle(module, top, 1, |lag| [after(row, &row.last, number(1) - lag), row.last.clone()]));
         out
     }
 
-    /// `bounds` gives the first and the last column of each row of a band.
-    fn triangle(&self, module: &mut Module, top: &Expr, bounds: impl FnOnce(Expr) -> [Expr; 2]) -> Block {
-        let mut block = repeat(module, Expr::i64(0), Expr::i64(ROWS - 1), Expr::i64(1), |module, lag| {
+    /// All rows of a band but one, starting with number `from`. `bounds` gives the first and the last column of each.
+    fn triangle(&self, module: &mut Module, top: &Expr, from: i64, bounds: impl FnOnce(Expr) -> [Expr; 2]) -> Block {
+        let mut block = repeat(module, Expr::i64(from), Expr::i64(from + ROWS - 2), Expr::i64(1), |module, lag| {
             let [first, last] = bounds(lag.clone());
             repeat(module, first, last, self.row.step.clone(), |module, column| {
                 self.element(module, after(self.rows, top, lag), column)
