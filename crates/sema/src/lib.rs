@@ -45,6 +45,9 @@ pub fn analyze(
 ) -> Program {
     let arena = Arena::new();
     let mut cx = Cx::new(options, modules, &arena);
+    // Room that is never written costs nothing, but growing copies.
+    cx.program.symbols.reserve(file.statements / 2 + 64);
+    cx.program.references.reserve(if options.references { 6 * file.statements + 256 } else { 0 });
     constant::with_range_check(!options.ignores_ranges, || file.units.iter().for_each(|it| unit::analyze(&mut cx, it)));
     if options.names_only {
         return cx.program;

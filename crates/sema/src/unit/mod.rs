@@ -99,12 +99,13 @@ fn define(cx: &mut Cx, symbol: SymbolId) {
 /// The main program or a subprogram, whose declarations are collected.
 fn executable_unit(cx: &mut Cx, source: &ast::Body, span: Span) {
     decl::specify(cx, &source.decls);
-    let (mut stmts, rest) = preamble(cx, &source.stmts);
+    let (first, rest) = preamble(cx, &source.stmts);
     names::await_entries(
         cx,
-        stmts.iter().filter_map(|it| if let StmtKind::Entry(entry) = it.kind { Some(entry) } else { None }),
+        first.iter().filter_map(|it| if let StmtKind::Entry(entry) = it.kind { Some(entry) } else { None }),
     );
-    stmts.extend(stmt::execution_part(cx, source, rest));
+    let mut stmts = stmt::execution_part(cx, source, rest);
+    stmts.splice(..0, first);
     cx.table().awaited.clear();
     if cx.is_simple() {
         constraints::simple_body(cx, &stmts);

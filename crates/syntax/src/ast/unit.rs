@@ -8,6 +8,8 @@ use super::{Bind, Block, Decl, Ident, Label, TypeSpec};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
     pub units: Vec<Unit>,
+    /// How many it has, so that tables can be made big enough at once.
+    pub statements: usize,
 }
 
 /// Each `span` is that of the unit's first statement.

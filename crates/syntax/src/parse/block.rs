@@ -9,7 +9,7 @@ use crate::ast::{Block, Decl, Label, Stmt, StmtKind};
 
 /// Parses statements up to one that ends or divides an open construct or the scope.
 pub(super) fn block(s: &mut Stream) -> Block {
-    let mut stmts = Block::new();
+    let mut stmts = s.spare_blocks.pop().unwrap_or_default();
     while let Some(next) = s.peek().filter(|next| !ends_block(s, next)) {
         statement(s, &next, &mut stmts);
         if let Some(label) = s.last_label
@@ -27,7 +27,9 @@ pub(super) fn block(s: &mut Stream) -> Block {
             break;
         }
     }
-    stmts
+    let exact = stmts.split_off(0);
+    s.spare_blocks.push(stmts);
+    exact
 }
 
 fn ends_block(s: &Stream, next: &Classified) -> bool {

@@ -33,5 +33,6 @@ use cursor::Code;
 use stream::Stream;
 
 pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
-    unit::file(&mut Stream::new(&Code::new(&source.text, options), &source.statements, diagnostics))
+    let units = unit::units(&mut Stream::new(&Code::new(&source.text, options), &source.statements, diagnostics));
+    ast::File { units, statements: source.statements.len() }
 }

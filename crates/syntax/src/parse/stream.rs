@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::action::misplaced;
 use super::classify::{Classified, Construct, Kind, classify};
 use super::cursor::{Code, Cursor, Parsed};
-use crate::ast::{AccKind, Decl, Format, Ident, Label};
+use crate::ast::{AccKind, Block, Decl, Format, Ident, Label};
 use crate::prescan::{HOLLERITH, Sentinel, Statement};
 
 /// How deep constructs and scopes may nest.
@@ -41,6 +41,8 @@ pub(super) struct Stream<'a> {
     pub last_label: Option<Label>,
     pub open: Vec<Open>,
     pub gathered: Gathered,
+    /// Empty ones with room. A block is gathered in one, and then takes only the memory that it needs.
+    pub spare_blocks: Vec<Block>,
     /// Set when a limit is passed. The rest of the file is then dropped without a word.
     abandoned: bool,
 }
@@ -55,6 +57,7 @@ impl<'a> Stream<'a> {
             last_label: None,
             open: Vec::new(),
             gathered: Gathered::default(),
+            spare_blocks: Vec::new(),
             abandoned: false,
         };
         stream.load();

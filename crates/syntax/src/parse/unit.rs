@@ -8,9 +8,9 @@ use super::cursor::Cursor;
 use super::specification::{Scope, specification_part};
 use super::stream::{Open, Stream};
 use super::subprogram::{begins_subprogram, subprogram_statement};
-use crate::ast::{Body, File, Ident, Subprogram, SubprogramKind, Unit};
+use crate::ast::{Body, Ident, Subprogram, SubprogramKind, Unit};
 
-pub(super) fn file(s: &mut Stream) -> File {
+pub(super) fn units(s: &mut Stream) -> Vec<Unit> {
     let (mut units, mut main) = (Vec::new(), None);
     while let Some(next) = s.peek() {
         let unit = unit(s, &next);
@@ -21,7 +21,7 @@ pub(super) fn file(s: &mut Stream) -> File {
         }
         units.extend(unit);
     }
-    File { units }
+    units
 }
 
 /// Whether a statement of this kind can be in no specification or execution part.
@@ -105,8 +105,9 @@ fn body(s: &mut Stream, scope: Scope, closing: &Closing) -> Body {
     let is_contained = !s.open.is_empty();
     let outer = std::mem::take(&mut s.gathered);
     let mut body = s.within(Open::Scope, closing.opening, |s| {
-        let (decls, mut stmts) = specification_part(s, scope);
-        stmts.extend(block(s));
+        let (decls, first) = specification_part(s, scope);
+        let mut stmts = block(s);
+        stmts.splice(..0, first);
         if !scope.is_executable() {
             let formats = std::mem::take(&mut s.gathered.formats);
             let strays = stmts.drain(..).map(|stmt| stmt.span).chain(formats.iter().map(|format| format.span));

@@ -8,6 +8,8 @@ use crate::ast::Label;
 use crate::text::{BLANKS, Text, count_while};
 use crate::{Options, SourceForm};
 
+const TYPICAL_STATEMENT_BYTES: usize = 40;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Code,
@@ -35,10 +37,11 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(options: &'a Options, diagnostics: &'a mut Diagnostics, bytes: usize) -> Builder<'a> {
+        let statements = Vec::with_capacity(bytes / TYPICAL_STATEMENT_BYTES);
         Builder {
             options,
             diagnostics,
-            source: Source { text: Text::with_capacity(bytes + 2 * Lanes::COUNT), statements: Vec::new() },
+            source: Source { text: Text::with_capacity(bytes + 2 * Lanes::COUNT), statements },
             sentinel: Sentinel::None,
             continued: false,
             padding: 0,
