@@ -95,7 +95,7 @@ pub fn completions(at: &Cursor) -> Vec<CompletionItem> {
         return directive_words(directive).into_iter().map(keyword).collect();
     }
     let names = at.visible().into_iter().filter(|(name, _)| !name.contains('(')).map(item);
-    names.chain(Language::FreeForm.keywords().iter().copied().filter(|_| directive.is_none()).map(keyword)).collect()
+    names.chain(Language::FreeForm.keywords().filter(|_| directive.is_none()).map(keyword)).collect()
 }
 
 /// What can follow these words of an OpenACC directive: the rest of a directive's name, and its clauses.

@@ -10,13 +10,21 @@ use serde::{Deserialize, Serialize};
 use crate::facts::{Facts, Role};
 
 /// A dummy argument of a procedure anywhere in the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Dummy(#[serde(with = "postcard::fixint::le")] u64);
 
 impl Dummy {
     /// From a digest of the procedure, and the position in its list.
     pub fn new(procedure: u64, position: usize) -> Dummy {
         Dummy(procedure.wrapping_add(position as u64))
+    }
+
+    pub fn distance_from(self, other: Dummy) -> i64 {
+        self.0.wrapping_sub(other.0).cast_signed()
+    }
+
+    pub fn further(self, distance: i64) -> Dummy {
+        Dummy(self.0.wrapping_add_signed(distance))
     }
 }
 

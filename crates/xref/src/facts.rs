@@ -19,6 +19,7 @@ pub struct Facts {
     /// The procedures, modules and programs, each before those that it contains.
     pub regions: Vec<Region>,
     /// The occurrences, by position, that are passed to these dummies. Their roles depend on other files.
+    #[serde(with = "differences")]
     pub(crate) passed: Vec<(usize, Dummy)>,
 }
 
@@ -180,5 +181,29 @@ mod terse {
             Occurrence { range: start..start + length, entity: number / 2, role, on_device: number % 2 == 1 }
         };
         Ok(Vec::deserialize(from)?.into_iter().map(occurrence).collect())
+    }
+}
+
+/// The arguments of one call follow one another, as do their dummies.
+mod differences {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Dummy;
+
+    pub fn serialize<S: Serializer>(all: &[(usize, Dummy)], to: S) -> Result<S::Ok, S::Error> {
+        let mut last = (0, Dummy::default());
+        to.collect_seq(all.iter().map(|&next| {
+            let (at, dummy) = std::mem::replace(&mut last, next);
+            (next.0.wrapping_sub(at).cast_signed(), next.1.distance_from(dummy))
+        }))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(usize, Dummy)>, D::Error> {
+        let mut last = (0_usize, Dummy::default());
+        let next = |(places, dummies)| {
+            last = (last.0.wrapping_add_signed(places), last.1.further(dummies));
+            last
+        };
+        Ok(Vec::deserialize(from)?.into_iter().map(next).collect())
     }
 }

@@ -1,11 +1,14 @@
 //! The languages that are told apart.
 
+use std::ops::Range;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use oxfort_syntax::SourceForm;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+
+use crate::words::{folded, packed};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
@@ -72,15 +75,22 @@ impl Language {
     }
 
     /// In lower case.
-    pub fn keywords(self) -> &'static FxHashSet<&'static str> {
-        type Keywords = LazyLock<FxHashSet<&'static str>>;
-        static FORTRAN: Keywords = LazyLock::new(|| FORTRAN_KEYWORDS.split(' ').collect());
-        static C: Keywords = LazyLock::new(|| C_KEYWORDS.split(' ').collect());
-        static CXX: Keywords = LazyLock::new(|| C_KEYWORDS.split(' ').chain(FURTHER_CXX_KEYWORDS.split(' ')).collect());
-        match self {
-            Language::FreeForm | Language::FixedForm => &FORTRAN,
-            Language::C | Language::Plain => &C,
-            Language::Cxx | Language::Cuda => &CXX,
-        }
+    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+        let lists = match self {
+            Language::FreeForm | Language::FixedForm => &[FORTRAN_KEYWORDS][..],
+            Language::C | Language::Plain => &[C_KEYWORDS],
+            Language::Cxx | Language::Cuda => &[C_KEYWORDS, FURTHER_CXX_KEYWORDS],
+        };
+        lists.iter().flat_map(|list| list.split(' '))
+    }
+
+    /// Whether the word at a place in a text is one.
+    #[inline]
+    pub fn is_keyword(self, text: &str, word: Range<usize>) -> bool {
+        static SETS: [OnceLock<FxHashSet<u128>>; Language::Plain as usize + 1] = [const { OnceLock::new() }; _];
+        let number = |text, word| if self.is_fortran() { folded(text, word) } else { packed(text, word) };
+        let set =
+            SETS[self as usize].get_or_init(|| self.keywords().filter_map(|it| number(it, 0..it.len())).collect());
+        number(text, word).is_some_and(|number| set.contains(&number))
     }
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use oxfort_source::lanes::{Lanes, Mask, run_length};
 use oxfort_syntax::acc::{CLAUSES, DIRECTIVES};
-use smol_str::StrExt;
 
 use crate::language::Language;
 use crate::words::word_end;
@@ -30,16 +29,12 @@ pub struct Token {
 }
 
 impl Token {
+    #[inline]
     pub fn class(&self, text: &str, language: Language) -> Class {
-        if self.rough_class != Class::Name {
-            return self.rough_class;
-        }
-        let word = &text[self.range.clone()];
-        let lower = language.is_fortran().then(|| word.to_ascii_lowercase_smolstr());
-        match lower.as_deref().unwrap_or(word) {
-            word if self.in_directive && is_openacc(word) => Class::Directive,
-            word if language.keywords().contains(word) => Class::Keyword,
-            _ => Class::Name,
+        match self.rough_class {
+            Class::Name if self.in_directive && is_openacc(&text[self.range.clone()]) => Class::Directive,
+            Class::Name if language.is_keyword(text, self.range.clone()) => Class::Keyword,
+            class => class,
         }
     }
 }
@@ -47,7 +42,7 @@ impl Token {
 fn is_openacc(word: &str) -> bool {
     let clauses = CLAUSES.iter().flat_map(|clause| clause.names.iter().copied());
     let directives = DIRECTIVES.iter().flat_map(|directive| directive.name.split(' '));
-    directives.chain(clauses).chain(["end"]).any(|known| known == word)
+    directives.chain(clauses).chain(["end"]).any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// All but blanks and punctuation, in order.
@@ -98,7 +93,13 @@ fn token_at(text: &str, start: usize, language: Language) -> (usize, Option<Clas
         [b'!', ..] if is_fortran => comment(),
         [b'R', b'"', ..] if !is_fortran => (start + raw_length(rest).unwrap_or(1), Some(Class::Text)),
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (word_end(text, start), Some(Class::Name)),
-        [b'0'..=b'9', ..] => (word_end(text, start), Some(Class::Number)),
+        [b'0'..=b'9', ..] => match word_end(text, start) {
+            // An exponent or a kind may follow the point directly.
+            end if is_fortran && bytes.get(end) == Some(&b'.') && !is_dotted(&bytes[end..]) => {
+                (word_end(text, end + 1), Some(Class::Number))
+            }
+            end => (end, Some(Class::Number)),
+        },
         [b'#', ..] if starts_line => {
             (word_end(text, text.len() - text[start + 1..].trim_start_matches(' ').len()), Some(Class::Directive))
         }

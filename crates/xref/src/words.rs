@@ -46,12 +46,40 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// Where the word ends that goes on at `start`.
 #[inline]
 pub(crate) fn word_end(text: &str, start: usize) -> usize {
+    #[cold]
+    fn foreign_end(text: &str, start: usize) -> usize {
+        text[start..].find(|character| !is_word(character)).map_or(text.len(), |length| start + length)
+    }
     let end = start + run_length(&text.as_bytes()[start..], Lanes::word);
     match text.as_bytes().get(end) {
-        Some(0x80..) => text[end..].find(|character| !is_word(character)).map_or(text.len(), |length| end + length),
+        Some(0x80..) => foreign_end(text, end),
         _ => end,
     }
 }
+
+/// The bytes of a word as one number, if they are few.
+#[inline]
+pub(crate) fn packed(text: &str, word: Range<usize>) -> Option<u128> {
+    Some(u128::from_le_bytes(Lanes::of(&text.as_bytes()[word.start..]).bytes()) & MASKS.get(word.len())?)
+}
+
+/// Such a number that is the same in any letter case, if the word is ASCII.
+#[inline]
+pub(crate) fn folded(text: &str, word: Range<usize>) -> Option<u128> {
+    let ascii = packed(text, word.clone()).filter(|bytes| bytes & (0x80 * EACH_BYTE) == 0)?;
+    Some(ascii | (0x20 * EACH_BYTE) & MASKS[word.len()])
+}
+
+const EACH_BYTE: u128 = u128::MAX / 0xff;
+/// For each length, the bits of that many bytes.
+const MASKS: [u128; Lanes::COUNT + 1] = {
+    let (mut masks, mut length) = ([0; _], 1);
+    while length < masks.len() {
+        masks[length] = masks[length - 1] << 8 | 0xff;
+        length += 1;
+    }
+    masks
+};
 
 /// Adds a word to a list in which a blank follows each.
 #[inline]

@@ -137,12 +137,12 @@ fn words_are_found_in_any_script_and_at_any_place() {
 
 #[test]
 fn phrases_are_found_among_many_different_words() {
-    let tree = Folder::with(&[("a.txt", &String::from_iter((0..5000).map(|number| format!("w{number} "))))]);
-    for first in [0, 63, 4095, 4160] {
+    let tree = Folder::with(&[("a.txt", &String::from_iter((0..17000).map(|number| format!("w{number} "))))]);
+    for first in [0, 127, 16383, 16512] {
         assert_eq!(places(&tree, &format!("\"w{first} w{}\"", first + 1)), ["a.txt:1"]);
     }
-    // The code of word 4160 ends like that of word 64.
-    assert_eq!(ask(&tree, "'\"w64 w4161\"'"), "1\n");
+    // The code of word 16512 ends like that of word 128.
+    assert_eq!(ask(&tree, "'\"w128 w16513\"'"), "1\n");
 }
 
 #[test]
@@ -257,6 +257,33 @@ fn a_tree_that_is_committed_in_two_parts_is_whole() {
     tree.shell("sed -i s/needle/thread/ *.txt");
     assert_eq!(places("thread"), everywhere);
     assert_eq!(ask(&tree, "needle"), "1\n");
+}
+
+#[test]
+fn the_index_stays_small_and_right_through_many_edits() {
+    let tree = tree();
+    let stored = || tree.shell("cat .cache/oxfort/xref/*/*/store | wc -c").trim().parse::<usize>().unwrap();
+    let (original, mut sizes) = (tree.read("src/grids.f90"), Vec::new());
+    for blank_lines in 0..8 {
+        tree.write("src/grids.f90", &("\n".repeat(blank_lines) + &original));
+        assert_eq!(
+            uses(&tree, "device:weight"),
+            [format!("grids.f90:{} argument, read on the device", 37 + blank_lines)]
+        );
+        assert_eq!(places(&tree, "writes:calls"), ["report.c:7"]);
+        assert_eq!(places(&tree, "\"final answer\""), ["main.f90:9"]);
+        sizes.push(stored());
+    }
+    assert!(sizes.iter().all(|&size| size < 3 * sizes[0]), "{sizes:?}");
+    tree.shell("truncate -s 100 .cache/oxfort/xref/*/*/store");
+    assert_eq!(places(&tree, "writes:calls"), ["report.c:7"]);
+}
+
+#[test]
+fn an_exponent_is_no_name() {
+    let tree = Folder::with(&[("a.f90", "x = 1.d0\nd0 = 2.e3\n#if 0\nif (1.eq.e3) stop\n#endif\nend\n")]);
+    assert_eq!(places(&tree, "refs:d0"), ["a.f90:2"]);
+    assert_eq!(places(&tree, "refs:e3"), ["a.f90:4"]);
 }
 
 #[test]

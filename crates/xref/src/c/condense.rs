@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use oxfort_source::lanes::run_length;
+
 use super::grammar::is_special;
 use crate::language::Language;
 use crate::lex::{self, Class};
@@ -84,7 +86,10 @@ impl Condenser<'_> {
             let byte = self.text.as_bytes()[self.done];
             self.done += 1;
             match byte {
-                b' ' | b'\t' if matches!(self.code.last(), None | Some(b' ' | b'\n' | b'(' | b',')) => continue,
+                b' ' | b'\t' if matches!(self.code.last(), None | Some(b' ' | b'\n' | b'(' | b',')) => {
+                    self.done += run_length(&self.text.as_bytes()[self.done..], |lanes| lanes.any_of(b" \t"));
+                    continue;
+                }
                 b',' if let Some(length) = self.plain_item() => {
                     (self.done, self.has_type) = (self.done + length, false);
                     continue;
@@ -109,9 +114,8 @@ impl Condenser<'_> {
     /// The length of the item that comes next, if it can be left out.
     fn plain_item(&self) -> Option<usize> {
         let rest = self.open.last()?.then_some(&self.text.as_bytes()[self.done..])?;
-        let is_plain = |byte: &u8| matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'*' | b'&' | b'\t'..=b'\r' | b' ');
-        let length = rest.iter().position(|byte| !is_plain(byte))?;
-        matches!(rest[length], b',' | b')').then(|| rest[..length].trim_ascii_end().len())
+        let length = run_length(rest, |lanes| lanes.word() | lanes.any_of(b"*& ") | lanes.between(b'\t', b'\r'));
+        matches!(rest.get(length)?, b',' | b')').then(|| rest[..length].trim_ascii_end().len())
     }
 
     fn left_out(&mut self, range: Range<usize>, class: Class) {

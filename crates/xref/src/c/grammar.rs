@@ -65,7 +65,7 @@ fn find(path: &[Ancestor], found: &mut Vec<Finding>) {
 pub fn is_special(word: &str) -> bool {
     static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
         let listed = [Language::C, Language::Cxx].into_iter().flat_map(|language| &of(language).kinds);
-        listed.map(String::as_str).chain(Language::Cxx.keywords().iter().copied()).chain(["TRUE", "FALSE"]).collect()
+        listed.map(String::as_str).chain(Language::Cxx.keywords()).chain(["TRUE", "FALSE"]).collect()
     });
     word.ends_with("_t") || WORDS.contains(word)
 }

@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
     fn unparsed(&mut self, placed: &Placed) {
         let (name, is_parameter) = (&self.text[placed.range.clone()], placed.start < self.parameters_end);
         let (entity, role) = match placed.fate {
-            _ if self.builder.facts.language.keywords().contains(name) => return,
+            _ if self.builder.facts.language.is_keyword(self.text, placed.range.clone()) => return,
             Fate::LeftOutAfterType if is_parameter => (self.local(name, placed.start, Kind::Argument), Role::Defined),
             Fate::LeftOut | Fate::LeftOutAfterType if !is_parameter => (self.used(name, placed.start), Role::Read),
             _ => (self.used(name, placed.start), Role::Named),

@@ -28,6 +28,9 @@ pub(crate) struct Parsed {
     language: Language,
     options: oxfort_sema::Options,
     diagnostics: Diagnostics,
+    /// The modules that it defines, with submodules as `ancestor@name`, and those that it needs from other files.
+    pub provides: Vec<String>,
+    pub uses: Vec<String>,
 }
 
 /// What an analysis is for.
@@ -78,38 +81,46 @@ pub(crate) fn parse(
     let file =
         if viewed == path { map.add(path, text.as_bytes().into(), Span::NONE) } else { map.load(path, Span::NONE) };
     let tree = oxfort_syntax::parse(&mut map, file.ok()?, &syntax, &mut diagnostics);
-    Some(Parsed { view: View::new(map, viewed)?, tree, language: syntax.form.into(), options, diagnostics })
+    let (provides, uses) = modules(&tree);
+    Some(Parsed {
+        view: View::new(map, viewed)?,
+        tree,
+        language: syntax.form.into(),
+        options,
+        diagnostics,
+        provides,
+        uses,
+    })
+}
+
+fn modules(tree: &ast::File) -> (Vec<String>, Vec<String>) {
+    let mut uses = Vec::from_iter(tree.used_modules().into_iter().map(String::from));
+    let mut provides = Vec::new();
+    for unit in &tree.units {
+        match unit {
+            Unit::Module { name, .. } => provides.push(name.name.to_string()),
+            Unit::Submodule { ancestor, parent, name, .. } => {
+                let within = |name: &ast::Ident| format!("{}@{}", ancestor.name, name.name);
+                provides.push(within(name));
+                uses.push(parent.as_ref().map_or(ancestor.name.to_string(), within));
+            }
+            _ => {}
+        }
+    }
+    uses.retain(|name| !provides.contains(name));
+    (provides, uses)
 }
 
 impl Parsed {
-    /// The modules that it defines, with submodules as `ancestor@name`, and those that it needs from other files.
-    pub fn modules(&self) -> (Vec<String>, Vec<String>) {
-        let mut uses = Vec::from_iter(self.tree.used_modules().into_iter().map(String::from));
-        let mut provides = Vec::new();
-        for unit in &self.tree.units {
-            match unit {
-                Unit::Module { name, .. } => provides.push(name.name.to_string()),
-                Unit::Submodule { ancestor, parent, name, .. } => {
-                    let within = |name: &ast::Ident| format!("{}@{}", ancestor.name, name.name);
-                    provides.push(within(name));
-                    uses.push(parent.as_ref().map_or(ancestor.name.to_string(), within));
-                }
-                _ => {}
-            }
-        }
-        uses.retain(|name| !provides.contains(name));
-        (provides, uses)
-    }
-
     /// Goes as far as errors allow.
     pub fn analyze(self, module_path: Vec<PathBuf>, purpose: Purpose) -> Analysis {
-        let Parsed { view, tree, language, options, diagnostics: of_syntax } = self;
+        let Parsed { view, tree, language, options, mut diagnostics, .. } = self;
         let visible = purpose == Purpose::Editor;
-        let options = oxfort_sema::Options { references: true, visible, names_only: !visible, ..options };
-        let (mut modules, mut all) = (oxfort_modfile::Directories::new(module_path), of_syntax.clone());
-        let program = oxfort_sema::analyze(&tree, &options, &mut modules, &mut all);
         // What the parser left out gives false errors in `sema`.
-        let diagnostics = if of_syntax.has_errors() { of_syntax } else { all };
+        let is_checked = visible && !diagnostics.has_errors();
+        let options = oxfort_sema::Options { references: true, visible, names_only: !is_checked, ..options };
+        let mut modules = oxfort_modfile::Directories::new(module_path);
+        let program = oxfort_sema::analyze(&tree, &options, &mut modules, &mut diagnostics);
         Analysis { view, program, diagnostics, tree, language, modules }
     }
 }

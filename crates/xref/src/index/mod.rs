@@ -5,6 +5,9 @@ mod refresh;
 pub(crate) mod schema;
 mod search;
 mod state;
+mod store;
+mod tokenizer;
+mod update;
 mod wording;
 mod writer;
 
@@ -87,7 +90,7 @@ impl Index {
         let (state, file) = (self.state(), self.file(path)?);
         let (text, is_current) = (read_text(&file)?, state.files.get(path)?.stamp == Stamp::of(&file));
         let fits = |facts: &Facts| facts.occurrences.iter().all(|it| text.get(it.range.clone()).is_some());
-        let mut facts = self.stored_facts(path).filter(|facts| is_current && fits(facts)).unwrap_or_default();
+        let mut facts = state.facts(path).filter(|facts| is_current && fits(facts)).unwrap_or_default();
         state.effects.apply(&mut facts);
         Some(Document::new(path.into(), text, facts))
     }

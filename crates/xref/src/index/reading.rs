@@ -72,7 +72,7 @@ impl Reader<'_> {
 
     fn fortran(&self, path: &str, stage: Stage, reading: &mut Reading) -> Option<()> {
         let (parsed, record) = (self.parse(path, &reading.text, None)?, &mut reading.record);
-        (record.provides, record.uses) = parsed.modules();
+        (record.provides, record.uses) = (parsed.provides.clone(), parsed.uses.clone());
         record.included = parsed.view.included();
         if matches!(stage, Stage::Alone) && !record.uses.is_empty() {
             return Some(());
@@ -110,7 +110,7 @@ impl Reader<'_> {
 
     /// `path` is that of the main file.
     pub(super) fn analyze(&self, path: &str, parsed: Parsed, purpose: Purpose) -> Analysis {
-        let module_path = self.module_path(path, &parsed.modules().1);
+        let module_path = self.module_path(path, &parsed.uses);
         parsed.analyze(module_path, purpose)
     }
 

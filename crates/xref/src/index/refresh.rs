@@ -1,223 +1,75 @@
-//! Brings the index up to date with the tree, on all cores.
+//! Brings the index up to date with the tree.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
-use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use rustix::fs::{Advice, fadvise};
 use serde::de::DeserializeOwned;
-use tantivy::indexer::UserOperation;
 
-use super::reading::{Reader, Reading, Stage, context};
-use super::schema::{self, Field};
-use super::state::{Host, Record, Stamp, State};
-use super::writer::Writer;
+use super::reading::context;
+use super::state::{Files, Stamp, Stamps, State};
+use super::store::Store;
 use super::{Index, lock};
-use crate::effects::{Effects, Summary};
-use crate::language::Language;
+use crate::Result;
+use crate::effects::Effects;
 use crate::project::Flags;
-use crate::{Result, c};
 
-/// Files go to the library in batches, so that it and the analysis do not keep taking each other's caches. Yet there
-/// are enough batches for all cores.
-const BATCH_BYTES: u64 = 1 << 20;
-const BATCHES: u64 = 128;
-/// The files in the index's folder. Only a refresh that finds a change needs the second.
+/// Files in the index's folder.
 const MANIFEST: &str = "manifest";
-const SUMMARIES: &str = "summaries";
-
-type Files = BTreeMap<String, Record>;
+const STORE: &str = "store";
 
 impl Index {
     /// Reads again the files that have changed, and those that depend on them.
     pub fn refresh(&self) -> Result {
         let (_lock, root) = (lock(&self.folder)?, &self.project.root);
-        let (old, effects): (Files, Effects) = self.load(MANIFEST).unwrap_or_default();
+        let store = Store::open(&self.folder.join(STORE))?;
+        // A loss of power may have cut the store short.
+        let size = store.size()?;
+        let manifest = self.load(MANIFEST).filter(|&(.., needed): &(Files, Effects, u64)| needed <= size);
+        let (old, effects, _) = manifest.unwrap_or_default();
         let found = walk(root);
         let flags = Flags::read(root, found.keys().map(String::as_str));
         let is_current = |path: &String, stamp: &Stamp| {
             old.get(path).is_some_and(|it| it.stamp == *stamp && it.context == context(&flags, &root.join(path), it))
         };
-        let stale = Vec::from_iter(found.iter().filter(|(path, stamp)| !is_current(path, stamp)));
-        let state = match stale.is_empty() && old.len() == found.len() {
-            true => State::new(old, flags, effects),
-            false => self.update(old, &found, stale.into_iter().map(|(path, _)| path.as_str()).collect(), flags)?,
+        let stale = found.iter().filter(|(path, stamp)| !is_current(path, stamp));
+        let stale = Vec::from_iter(stale.map(|(path, _)| path.as_str()));
+        let (mut state, store) = if stale.is_empty() && old.len() == found.len() {
+            (State::new(old, flags, effects), store)
+        } else {
+            let mut state = self.update(old, &found, stale, flags, &store)?;
+            let store = self.save(&mut state, store)?;
+            (state, store)
         };
+        state.store = Some(store);
         self.reader.reload()?;
         *self.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(state);
         Ok(())
     }
 
-    fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+    pub(super) fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         postcard::from_bytes(&std::fs::read(self.folder.join(name)).ok()?).ok()
     }
 
-    fn update(&self, old: Files, found: &BTreeMap<String, Stamp>, stale: Vec<&str>, flags: Flags) -> Result<State> {
-        let summaries = self.load(SUMMARIES);
-        let stale = if summaries.is_some() { stale } else { found.keys().map(String::as_str).collect() };
-        let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
-        let bytes = stale.iter().map(|&path| found[path].size).sum();
-        let mut update = Update {
-            index: self,
-            found,
-            writer: Writer::new(&self.search, pool.current_num_threads(), bytes)?,
-            was_empty: self.search.searchable_segment_ids()?.is_empty(),
-            progress: ProgressBar::new(stale.len() as u64),
-            summaries: summaries.unwrap_or_default(),
-            analysed: FxHashSet::default(),
-            changed_modules: FxHashSet::default(),
-        };
-        pool.install(|| {
-            let state = update.steps(old, &stale, flags);
-            let Update { writer, summaries, progress, .. } = update;
-            let (committed, state) = rayon::join(|| writer.finish(), || self.follow_calls(state?, &summaries));
-            progress.finish_and_clear();
-            let state = committed.and(state)?;
-            std::fs::write(self.folder.join(MANIFEST), postcard::to_vec(&(&state.files, &state.effects))?)?;
-            Ok(state)
-        })
-    }
-
-    fn follow_calls(&self, mut state: State, summaries: &BTreeMap<String, Summary>) -> Result<State> {
-        state.effects = Effects::of_tree(summaries.values());
-        for (path, record) in &mut state.files {
-            record.written = summaries.get(path).map_or(Vec::new(), |summary| state.effects.written(summary));
+    /// Writes the manifest, and gives the store that it refers to.
+    fn save(&self, state: &mut State, mut store: Store) -> Result<Store> {
+        let manifest = self.folder.join(MANIFEST);
+        if store.is_wasteful(state.files.values().map(|it| &it.stored))? {
+            // Its places would be wrong if the process ended before the new one is written.
+            File::create(&manifest)?;
+            store = store.compacted(state.files.values_mut().map(|it| &mut it.stored))?;
         }
-        std::fs::write(self.folder.join(SUMMARIES), postcard::to_vec(summaries)?)?;
-        Ok(state)
+        std::fs::write(manifest, postcard::to_vec(&(&state.files, &state.effects, store.size()?))?)?;
+        Ok(store)
     }
 }
 
 /// The files that are neither hidden, ignored by git, nor links.
-fn walk(root: &Path) -> BTreeMap<String, Stamp> {
+fn walk(root: &Path) -> Stamps {
     let entries = ignore::WalkBuilder::new(root).require_git(false).build().flatten();
     let files = entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     let stamped =
         |it: ignore::DirEntry| Some((it.path().strip_prefix(root).ok()?.to_str()?.into(), Stamp::of(it.path())));
     files.par_bridge().filter_map(stamped).collect()
-}
-
-/// Has the system fetch a file from the disk, while others are analysed.
-fn read_ahead(file: &Path) -> std::io::Result<()> {
-    Ok(fadvise(File::open(file)?, 0, None, Advice::WillNeed)?)
-}
-
-struct Update<'a> {
-    index: &'a Index,
-    found: &'a BTreeMap<String, Stamp>,
-    writer: Writer,
-    /// The library had no documents, so none needs replacing.
-    was_empty: bool,
-    progress: ProgressBar,
-    summaries: BTreeMap<String, Summary>,
-    /// The files that have been analysed so far, and the modules whose users must be.
-    analysed: FxHashSet<String>,
-    changed_modules: FxHashSet<String>,
-}
-
-impl Update<'_> {
-    fn steps(&mut self, old: Files, stale: &[&str], flags: Flags) -> Result<State> {
-        let mut state = self.changed_files(old, stale, flags)?;
-        self.users_of_modules(&state, stale)?;
-        self.fragments(&mut state)?;
-        Ok(state)
-    }
-
-    /// Forgets the files that are gone, and reads the stale ones as far as they need no others.
-    fn changed_files(&mut self, mut files: Files, stale: &[&str], flags: Flags) -> Result<State> {
-        for (path, record) in files.extract_if(.., |path, _| !self.found.contains_key(path)) {
-            self.writer.send(vec![UserOperation::Delete(Field::Id.term(&path))], 0);
-            self.summaries.remove(&path);
-            self.changed_modules.extend(record.provides);
-        }
-        let early = State::new(Files::new(), flags, Effects::default());
-        for (path, record) in self.read(&early, stale.iter().map(|&path| (path, Stage::Alone)).collect())? {
-            let former = files.insert(path.clone(), record).into_iter().flat_map(|former| former.provides);
-            self.changed_modules.extend(former.filter(|name| !files[&path].provides.contains(name)));
-        }
-        Ok(State::new(files, early.flags, early.effects))
-    }
-
-    fn users_of_modules(&mut self, state: &State, stale: &[&str]) -> Result {
-        let stale = FxHashSet::from_iter(stale);
-        for wave in state.waves() {
-            let uses_changed = |path: &str| state.files[path].uses.iter().any(|it| self.changed_modules.contains(it));
-            let due = wave.into_iter().filter(|path| stale.contains(path) || uses_changed(path));
-            self.read(state, due.map(|path| (path, Stage::WithModules)).collect())?;
-        }
-        Ok(())
-    }
-
-    /// Reads each included file as part of the first file that includes it.
-    fn fragments(&mut self, state: &mut State) -> Result {
-        let mut by_spelling = BTreeMap::new();
-        for (path, record) in &state.files {
-            record.included.iter().for_each(|file| by_spelling.entry(file).or_insert_with(Vec::new).push(path));
-        }
-        let in_tree = by_spelling.iter().filter_map(|(file, it)| Some((self.index.project.path_of(file)?, *file, it)));
-        let in_tree = Vec::from_iter(in_tree);
-        let included = FxHashSet::from_iter(in_tree.iter().map(|(path, ..)| path));
-        let mut hosts = BTreeMap::new();
-        for (path, file, includers) in &in_tree {
-            // What an included file includes, its own host does too.
-            let host = includers.iter().find(|includer| !included.contains(*includer));
-            hosts.extend(host.map(|host| (path.clone(), Host { path: host.to_string(), includes_as: file.into() })));
-        }
-        let due = state.files.iter().filter_map(|(path, record)| match hosts.get(path) {
-            None => record.host.is_some().then_some((path.as_str(), Stage::WithModules)),
-            Some(host) => {
-                let is_touched = self.analysed.contains(path) || self.analysed.contains(&host.path);
-                (is_touched || record.host.as_ref() != Some(host)).then_some((path.as_str(), Stage::Within(host)))
-            }
-        });
-        self.read(state, due.collect())?;
-        state.files.iter_mut().for_each(|(path, record)| record.host = hosts.remove(path));
-        Ok(())
-    }
-
-    /// Reads files into the index, the biggest first so that all threads end together. Fortran comes apart from the
-    /// rest, since either parser fills the processor's cache.
-    fn read<'f>(&mut self, state: &State, mut files: Vec<(&'f str, Stage)>) -> Result<Vec<(String, Record)>> {
-        let size = |(path, _): &(&str, Stage)| self.found[*path].size;
-        files.sort_by_cached_key(|file| (Language::of(Path::new(file.0)).is_fortran(), Reverse(size(file))));
-        let (reader, c_parser) = (Reader { index: self.index, state }, c::Parser::default());
-        let read = |batch: &[(&'f str, Stage)]| {
-            let (mut operations, mut outcomes, mut bytes) = (Vec::new(), Vec::new(), 0);
-            batch.iter().skip(1).for_each(|(path, _)| drop(read_ahead(&self.index.project.root.join(path))));
-            for &(path, stage) in batch {
-                let Reading { record, text, facts, summary, changed_modules } =
-                    reader.read(path, self.found[path], stage, &c_parser);
-                if let Some(facts) = &facts {
-                    let may_be_there = !self.was_empty || self.analysed.contains(path);
-                    operations.extend(may_be_there.then(|| UserOperation::Delete(Field::Id.term(path))));
-                    operations.push(UserOperation::Add(schema::document(path, &text, facts)?));
-                    bytes += record.stamp.size;
-                    self.progress.inc(1);
-                }
-                outcomes.push((path, record, facts.map(|_| summary), changed_modules));
-            }
-            self.writer.send(operations, bytes);
-            Ok(outcomes)
-        };
-        let (most_bytes, mut bytes) = ((files.iter().map(size).sum::<u64>() / BATCHES).min(BATCH_BYTES), 0);
-        let batches = files.split_inclusive(move |file| {
-            bytes = if bytes > most_bytes { 0 } else { bytes } + size(file);
-            bytes > most_bytes
-        });
-        let (outcomes, mut records) = (batches.par_bridge().map(read).collect::<Result<Vec<_>>>()?, Vec::new());
-        for (path, record, summary, changed_modules) in outcomes.into_iter().flatten() {
-            self.changed_modules.extend(record.provides.iter().filter(|_| changed_modules).cloned());
-            if let Some(summary) = summary {
-                self.summaries.insert(path.into(), summary);
-                self.analysed.insert(path.into());
-            }
-            records.push((path.into(), record));
-        }
-        Ok(records)
-    }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use tantivy::directory::MmapDirectory;
 use tantivy::query::TermQuery;
-use tantivy::schema::{FAST, IndexRecordOption, STORED, STRING, Schema, TextFieldIndexing, TextOptions};
-use tantivy::store::Compressor;
+use tantivy::schema::{FAST, IndexRecordOption, STRING, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexSettings, TantivyDocument, Term};
 
+use super::tokenizer;
 use super::wording::Wording;
 use crate::facts::{Facts, Kind, Occurrence, Role};
 use crate::words::{append, words};
@@ -34,9 +34,6 @@ pub enum Field {
     Key,
     DefinedKey,
     Digest,
-    /// Of its words.
-    Order,
-    Facts,
 }
 
 impl Field {
@@ -72,11 +69,11 @@ impl Field {
 
 pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
     let list = |record| {
-        let indexing = TextFieldIndexing::default().set_tokenizer("whitespace").set_index_option(record);
+        let indexing = TextFieldIndexing::default().set_tokenizer(tokenizer::NAME).set_index_option(record);
         TextOptions::default().set_indexing_options(indexing)
     };
     let mut schema = Schema::builder();
-    schema.add_text_field("full", list(IndexRecordOption::WithFreqs).set_stored());
+    schema.add_text_field("full", list(IndexRecordOption::WithFreqs));
     schema.add_text_field("path", list(IndexRecordOption::WithFreqsAndPositions));
     for name in ["defs", "refs", "writes", "calls", "device"] {
         schema.add_text_field(name, list(IndexRecordOption::Basic));
@@ -85,28 +82,18 @@ pub(super) fn open(folder: &Path) -> Result<tantivy::Index> {
         schema.add_text_field(name, STRING);
     }
     schema.add_u64_field(DIGEST, FAST);
-    schema.add_text_field("order", STORED);
-    schema.add_bytes_field("facts", STORED);
-    // What is stored is terse already, and a phrase may need that of every file. Each is a block of its own.
-    let settings = IndexSettings {
-        docstore_compression: Compressor::None,
-        docstore_compress_dedicated_thread: false,
-        docstore_blocksize: 0,
-        ..Default::default()
-    };
-    Ok(tantivy::Index::builder()
-        .schema(schema.build())
-        .settings(settings)
-        .open_or_create(MmapDirectory::open(folder)?)?)
+    // No field is stored.
+    let settings = IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
+    let builder = tantivy::Index::builder().schema(schema.build()).settings(settings);
+    let index = builder.open_or_create(MmapDirectory::open(folder)?)?;
+    index.tokenizers().register(tokenizer::NAME, tokenizer::OfList::default());
+    Ok(index)
 }
 
-pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyDocument> {
-    let stored = postcard::to_vec(facts)?;
-    let Wording { list, order } = Wording::of(text);
-    let mut document = TantivyDocument::with_capacity(2 * list.len() + order.len() + stored.len() * 3 / 2);
+pub(super) fn document(path: &str, text: &str, wording: &Wording, facts: &Facts) -> TantivyDocument {
+    let mut document = TantivyDocument::with_capacity(wording.list.len() * 3 / 2 + 4 * path.len());
     let mut add = |field: Field, text: &str| document.add_text(field.handle(), text);
-    add(Field::Full, &list);
-    add(Field::Order, &order);
+    add(Field::Full, &wording.list);
     let mut list = String::new();
     words(path).for_each(|range| append(&mut list, &path[range]));
     add(Field::Path, &list.to_lowercase());
@@ -115,8 +102,7 @@ pub(super) fn document(path: &str, text: &str, facts: &Facts) -> Result<TantivyD
     path.match_indices('/').for_each(|(end, _)| add(Field::Folder, &path[..end]));
     names(text, facts, add);
     document.add_u64(Field::Digest.handle(), digest(path));
-    document.add_bytes(Field::Facts.handle(), &stored);
-    Ok(document)
+    document
 }
 
 /// Gives the text of each field that holds names or keys.

@@ -3,14 +3,12 @@
 use rayon::prelude::*;
 use tantivy::collector::{DocSetCollector, TopDocs};
 use tantivy::query::{BooleanQuery, BoostQuery, Occur, Query as Search, TermSetQuery};
-use tantivy::schema::Value;
-use tantivy::{DocAddress, Searcher, TantivyDocument};
+use tantivy::{DocAddress, Searcher};
 
 use super::Index;
 use super::schema::{DIGEST, Field};
 use super::state::State;
-use super::wording::Wording;
-use crate::facts::Facts;
+use super::wording;
 use crate::query::{Condition, Query};
 use crate::{Result, git};
 
@@ -54,19 +52,12 @@ impl Index {
     fn phrase(&self, words: &[String], slop: u32) -> Result<Box<dyn Search>> {
         let each = words.iter().map(|word| Box::new(Field::Full.exactly(word)) as Box<dyn Search>);
         let (all, searcher, state) = (BooleanQuery::intersection(each.collect()), self.reader.searcher(), self.state());
-        let mut candidates = Vec::from_iter(searcher.search(&all, &DocSetCollector)?);
-        candidates.sort_unstable();
-        let check = |&at: &DocAddress| Ok(searcher.doc::<Wording>(at)?.has_phrase(words, slop).then_some(at));
-        let checked = candidates.par_iter().map(check).collect::<Result<Vec<_>>>()?;
-        let found = checked.into_iter().flatten().filter_map(paths(&searcher, &state)?);
+        let candidates = searcher.search(&all, &DocSetCollector)?.into_iter().filter_map(paths(&searcher, &state)?);
+        let has_phrase = |path: &&str| {
+            state.stored(path, |it| &it.wording).is_some_and(|stored| wording::has_phrase(&stored, words, slop))
+        };
+        let found: Vec<_> = Vec::from_iter(candidates).into_par_iter().filter(has_phrase).collect();
         Ok(Box::new(BooleanQuery::intersection(vec![Box::new(all), one_of(found)])))
-    }
-
-    pub(super) fn stored_facts(&self, path: &str) -> Option<Facts> {
-        let searcher = self.reader.searcher();
-        let address = searcher.search(&Field::Id.exactly(path), &DocSetCollector).ok()?.into_iter().next()?;
-        let document: TantivyDocument = searcher.doc(address).ok()?;
-        postcard::from_bytes(document.get_first(Field::Facts.handle())?.as_bytes()?).ok()
     }
 }
 

@@ -1,6 +1,7 @@
 //! What is remembered of the tree, apart from what the search library holds.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -8,17 +9,24 @@ use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::store::{Places, Store};
 use crate::digest;
 use crate::effects::{Effect, Effects};
+use crate::facts::Facts;
 use crate::project::Flags;
+
+/// By their paths from the root.
+pub type Files = BTreeMap<String, Record>;
+pub type Stamps = BTreeMap<String, Stamp>;
 
 /// The tree as it was when the index was last refreshed.
 #[derive(Default)]
 pub(crate) struct State {
-    /// By their paths from the root.
-    pub files: BTreeMap<String, Record>,
+    pub files: Files,
     pub flags: Flags,
     pub effects: Effects,
+    /// A refresh gives it one when all files are read.
+    pub store: Option<Store>,
     by_digest: FxHashMap<u64, String>,
     providers: FxHashMap<String, Vec<String>>,
 }
@@ -36,6 +44,7 @@ pub struct Record {
     pub uses: Vec<String>,
     /// The names that it passes to procedures that write them.
     pub written: Vec<(Name, Effect)>,
+    pub stored: Places,
 }
 
 /// The Fortran file as part of which an included one is analysed.
@@ -64,13 +73,22 @@ pub fn nearest<'a>(paths: &'a [String], from: &str) -> Option<&'a str> {
 }
 
 impl State {
-    pub fn new(files: BTreeMap<String, Record>, flags: Flags, effects: Effects) -> State {
+    pub fn new(files: Files, flags: Flags, effects: Effects) -> State {
         let mut providers = FxHashMap::<_, Vec<_>>::default();
         for (path, record) in &files {
             record.provides.iter().for_each(|name| providers.entry(name.clone()).or_default().push(path.clone()));
         }
         let by_digest = files.keys().map(|path| (digest(path), path.clone())).collect();
-        State { files, flags, effects, by_digest, providers }
+        State { files, flags, effects, store: None, by_digest, providers }
+    }
+
+    /// One part of what is stored for a file.
+    pub fn stored(&self, path: &str, part: impl FnOnce(&Places) -> &Range<u64>) -> Option<Vec<u8>> {
+        self.store.as_ref()?.read(part(&self.files.get(path)?.stored)).ok()
+    }
+
+    pub fn facts(&self, path: &str) -> Option<Facts> {
+        postcard::from_bytes(&self.stored(path, |it| &it.facts)?).ok()
     }
 
     pub fn path_with_digest(&self, digest: u64) -> Option<&str> {

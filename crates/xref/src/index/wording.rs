@@ -5,39 +5,39 @@
 
 use std::ops::Range;
 
-use oxfort_source::lanes::Lanes;
 use rustc_hash::FxHashMap;
 use smol_str::StrExt;
-use tantivy::schema::document::{DeserializeError, DocumentDeserialize, DocumentDeserializer};
 
 use crate::digest;
 use crate::query::phrase_at;
-use crate::words::{append, words};
+use crate::words::{append, folded, words};
 
 /// A word is listed again when it has come this often, so that a file that is full of it ranks higher.
-const LISTED_AGAIN_AT: [u32; 2] = [4, 16];
-const EACH_BYTE: u128 = u128::MAX / 0xff;
+const LISTED_AGAIN_AT: u32 = 8;
 
 pub struct Wording {
     /// In lower case, each before a blank.
     pub list: String,
     /// For each word of the text, the [code](push_code) of its first place in the list.
-    pub order: String,
+    order: Vec<u8>,
 }
 
-/// A code is two digits or more, in base 64 and in ASCII, which is quick to check. The last digit has this bit too.
-const LAST_DIGIT: u8 = 0x40;
+/// A code is two digits or more, in base 128. The last digit has this bit too.
+const LAST_DIGIT: u8 = 0x80;
+const DIGIT_BITS: u32 = LAST_DIGIT.ilog2();
+/// What stands between the list and the order where they are stored.
+const DIVIDER: u8 = b'\n';
 
 #[inline]
 fn push_code(order: &mut Vec<u8>, number: u32) {
     fn digit(number: u32, position: u32) -> u8 {
-        (number >> (6 * position)) as u8 % LAST_DIGIT
+        (number >> (DIGIT_BITS * position)) as u8 % LAST_DIGIT
     }
     #[cold]
     fn push_high_digits(order: &mut Vec<u8>, number: u32) {
-        order.extend((2..=number.ilog2() / 6).rev().map(|position| digit(number, position)));
+        order.extend((2..=number.ilog2() / DIGIT_BITS).rev().map(|position| digit(number, position)));
     }
-    if number >> 12 != 0 {
+    if number >> (2 * DIGIT_BITS) != 0 {
         push_high_digits(order, number);
     }
     order.extend([digit(number, 1), digit(number, 0) | LAST_DIGIT]);
@@ -50,18 +50,7 @@ fn ends_code(byte: &u8) -> bool {
 /// What stands for a word in any letter case: its own bytes if they are few and ASCII, and else a digest.
 #[inline]
 fn identity(text: &str, word: Range<usize>) -> u128 {
-    /// For each length, the bits of that many bytes.
-    const MASKS: [u128; Lanes::COUNT + 1] = {
-        let (mut masks, mut length) = ([0; _], 1);
-        while length < masks.len() {
-            masks[length] = masks[length - 1] << 8 | 0xff;
-            length += 1;
-        }
-        masks
-    };
-    let bytes = u128::from_le_bytes(Lanes::of(&text.as_bytes()[word.start..]).bytes());
-    let folded = MASKS.get(word.len()).map(|mask| (bytes | (0x20 * EACH_BYTE)) & mask);
-    folded.filter(|folded| folded & (0x80 * EACH_BYTE) == 0).unwrap_or_else(|| long_identity(&text[word]))
+    folded(text, word.clone()).unwrap_or_else(|| long_identity(&text[word]))
 }
 
 #[cold]
@@ -80,7 +69,7 @@ impl Wording {
             if let Some((number, count)) = known.get_mut(&identity) {
                 push_code(&mut order, *number);
                 *count += 1;
-                if LISTED_AGAIN_AT.contains(count) {
+                if *count == LISTED_AGAIN_AT {
                     append(&mut frequent, &text[word]);
                 }
             } else {
@@ -90,34 +79,30 @@ impl Wording {
                 append(&mut list, &text[word]);
             }
         }
-        Wording { list: (list + &frequent).to_lowercase(), order: String::from_utf8(order).unwrap_or_default() }
+        Wording { list: (list + &frequent).to_lowercase(), order }
     }
 
-    /// With up to `slop` other words among its own.
-    pub fn has_phrase(&self, phrase: &[String], slop: u32) -> bool {
-        let (list, blanks) =
-            (self.list.as_bytes(), |end| memchr::memchr_iter(b' ', &self.list.as_bytes()[..end]).count());
-        let find = |word: &String| {
-            let is_whole = |&at: &usize| (at == 0 || list[at - 1] == b' ') && list[at + word.len()] == b' ';
-            let mut code = Vec::new();
-            push_code(&mut code, blanks(memchr::memmem::find_iter(list, word).find(is_whole)?) as u32);
-            Some(code)
-        };
-        let Some(codes) = phrase.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
-        let order = self.order.as_bytes();
-        let starts_phrase = |at: usize| {
-            order[..at].last().is_none_or(ends_code)
-                && phrase_at(order[at..].split_inclusive(ends_code), &codes, slop, |code, wanted| code == wanted)
-                    .is_some()
-        };
-        memchr::memmem::find_iter(order, &codes[0]).any(starts_phrase)
+    /// As it is stored.
+    pub fn parts(&self) -> [&[u8]; 3] {
+        [self.list.as_bytes(), &[DIVIDER], &self.order]
     }
 }
 
-/// It is the first two values that are stored for a file.
-impl DocumentDeserialize for Wording {
-    fn deserialize<'de, D: DocumentDeserializer<'de>>(mut stored: D) -> Result<Wording, DeserializeError> {
-        let mut next = || stored.next_field().map(|found| found.map(|(_, text)| text).unwrap_or_default());
-        Ok(Wording { list: next()?, order: next()? })
-    }
+/// Whether a stored wording has a phrase, with up to `slop` other words among its own.
+pub fn has_phrase(stored: &[u8], phrase: &[String], slop: u32) -> bool {
+    let Some(divider) = memchr::memchr(DIVIDER, stored) else { return false };
+    let (list, order) = (&stored[..divider], &stored[divider + 1..]);
+    let find = |word: &String| {
+        let is_whole = |&at: &usize| (at == 0 || list[at - 1] == b' ') && list.get(at + word.len()) == Some(&b' ');
+        let before = &list[..memchr::memmem::find_iter(list, word).find(is_whole)?];
+        let mut code = Vec::new();
+        push_code(&mut code, memchr::memchr_iter(b' ', before).count() as u32);
+        Some(code)
+    };
+    let Some(codes) = phrase.iter().map(find).collect::<Option<Vec<_>>>() else { return false };
+    let starts_phrase = |at: usize| {
+        order[..at].last().is_none_or(ends_code)
+            && phrase_at(order[at..].split_inclusive(ends_code), &codes, slop, |code, wanted| code == wanted).is_some()
+    };
+    memchr::memmem::find_iter(order, &codes[0]).any(starts_phrase)
 }
