@@ -280,6 +280,22 @@ fn the_index_stays_small_and_right_through_many_edits() {
 }
 
 #[test]
+fn a_generic_is_only_where_it_is_written() {
+    let module = |name: &str, of: &str| {
+        format!(
+            "module {name}\ninterface twice\nmodule procedure {name}_twice\nend interface\n\
+             interface operator(.big.)\nmodule procedure {name}_twice\nend interface\n\
+             contains\n{of} function {name}_twice(x)\n{of}, intent(in) :: x\n{name}_twice = 2*x\nend\nend\n"
+        )
+    };
+    let main = "use a\nuse b\nprint *, twice(1)\nprint *, .big. 1.0\nend\n";
+    let tree = Folder::with(&[("a.f90", &module("a", "integer")), ("b.f90", &module("b", "real")), ("c.f90", main)]);
+    assert_eq!(places(&tree, "defs:twice"), ["a.f90:2", "b.f90:2"]);
+    assert_eq!(places(&tree, "calls:a_twice"), ["c.f90:3"]);
+    assert_eq!(places(&tree, "refs:/operator.*/"), ["a.f90:5", "b.f90:5"]);
+}
+
+#[test]
 fn an_exponent_is_no_name() {
     let tree = Folder::with(&[("a.f90", "x = 1.d0\nd0 = 2.e3\n#if 0\nif (1.eq.e3) stop\n#endif\nend\n")]);
     assert_eq!(places(&tree, "refs:d0"), ["a.f90:2"]);

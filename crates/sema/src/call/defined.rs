@@ -50,7 +50,8 @@ fn values(actuals: Vec<Actual>) -> impl Iterator<Item = Expr> {
 }
 
 fn specifics(cx: &mut Cx, name: &Name, span: Span) -> Result<Vec<SymbolId>> {
-    Ok(match names::lookup(cx, &Ident { name: name.clone(), span })?.map(|symbol| &cx.program[symbol].kind) {
+    let generic = names::implied_generic(cx, &Ident { name: name.clone(), span })?;
+    Ok(match generic.map(|symbol| &cx.program[symbol].kind) {
         Some(SymbolKind::Generic(generic)) => generic.specifics.clone(),
         _ => Vec::new(),
     })

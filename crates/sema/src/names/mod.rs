@@ -24,6 +24,14 @@ pub fn lookup(cx: &mut Cx, ident: &Ident) -> Result<Option<SymbolId>> {
     search::find(cx, ident)?.map(|symbol| visit(cx, symbol, ident)).transpose()
 }
 
+/// The generic that an operation or a statement implies. Its specification is not written there, so that is no mention.
+pub fn implied_generic(cx: &mut Cx, specification: &Ident) -> Result<Option<SymbolId>> {
+    let Some(symbol) = search::find(cx, specification)? else { return Ok(None) };
+    decl::complete(cx, symbol)?;
+    cx.drafts.facts[symbol].is_used = true;
+    Ok(Some(symbol))
+}
+
 /// The entity of a name that has no arguments after it. A name that is not declared becomes a variable.
 pub fn object(cx: &mut Cx, ident: &Ident) -> Result<SymbolId> {
     let symbol = match search::find(cx, ident)? {

@@ -90,7 +90,8 @@ fn choose(cx: &mut Cx, scope: ScopeId, ident: &Ident, candidates: &[SymbolId]) -
     if !merge_host(cx, scope, ident, &mut merged)? && candidates.len() == 1 {
         return Ok(first);
     }
-    Ok(cx.add_symbol(ident.name.clone(), ident.span, scope, SymbolKind::Generic(merged)))
+    // The place that first needs it does not declare it.
+    Ok(cx.add_symbol(ident.name.clone(), cx.program[first].span, scope, SymbolKind::Generic(merged)))
 }
 
 fn is_same_entity(program: &Program, a: SymbolId, b: SymbolId) -> bool {
