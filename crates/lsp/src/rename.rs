@@ -1,6 +1,7 @@
 //! Renaming, which is refused where it could change what the program means.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use lsp_types::{TextEdit, WorkspaceEdit};
 use oxfort_xref::document::Document;
@@ -23,8 +24,12 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
         return Err("a name in an included file may mean something else in each file that includes it".into());
     }
     let entity = at.spelled().ok_or("rename an entity where it has its own name")?;
+    if entity.name.contains('(') {
+        return Err(format!("`{}` is not a name", entity.name));
+    }
     navigate::definition_of(&at, entity)
         .ok_or_else(|| format!("`{}` is not defined in this workspace", entity.name))?;
+    check_global(&at, entity, name)?;
     // One word may name two entities, as `procedure :: area` does a binding and a procedure. Both must then change.
     let (mut pending, mut seen, mut edits) = (vec![entity.clone()], BTreeSet::new(), BTreeMap::new());
     while let Some(entity) = pending.pop() {
@@ -34,17 +39,43 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
             let places = Vec::from_iter(facts.of(&entity.key).filter(is_own));
             check(&user, &entity, &places, name)?;
             for place in places {
-                let edit = TextEdit::new(protocol::range(&user, &place.range), name.into());
-                edits.entry(user.path.clone()).or_insert_with(BTreeMap::new).insert(place.range.start, edit);
+                let (_, ranges) = edits.entry(user.path.clone()).or_insert_with(|| (user.clone(), BTreeMap::new()));
+                ranges.insert(place.range.start, place.range.clone());
                 let others = facts.at(place.range.start).iter().map(|other| facts.entity(other));
                 let is_reachable = |other: &&Entity| other.is_shared() || user.path == at.document.path;
                 pending.extend(others.filter(|other| other.name == entity.name).filter(is_reachable).cloned());
             }
         }
     }
-    let changes =
-        edits.into_iter().filter_map(|(path, it)| Some((at.workspace.uri(&path)?, it.into_values().collect())));
+    let renamed =
+        edits.iter().map(|(path, (user, ranges))| (path.clone(), replaced(&user.text, ranges.values(), name)));
+    let objection = at.workspace.index.objection(&at.workspace.texts(), &renamed.collect());
+    objection.map_err(|error| error.to_string())?.map_or(Ok(()), Err)?;
+    let changes = edits.into_iter().filter_map(|(path, (user, ranges))| {
+        let edits = ranges.values().map(|range| TextEdit::new(protocol::range(&user, range), name.into()));
+        Some((at.workspace.uri(&path)?, edits.collect()))
+    });
     Ok(WorkspaceEdit::new(changes.collect()))
+}
+
+/// The ranges are in order.
+fn replaced<'a>(text: &str, ranges: impl Iterator<Item = &'a Range<usize>>, with: &str) -> String {
+    let (mut new, mut done) = (String::new(), 0);
+    for range in ranges {
+        new.extend([&text[done..range.start], with]);
+        done = range.end;
+    }
+    new + &text[done..]
+}
+
+/// Whether no file defines what the entity would become, such as another external procedure of that name.
+fn check_global(at: &Cursor, entity: &Entity, name: &str) -> Result<(), String> {
+    let parts = entity.key.rsplit_once(entity.name.as_str()).filter(|_| entity.is_shared());
+    let key = parts.map(|(head, tail)| [head, &name.to_lowercase(), tail].concat()).filter(|key| *key != entity.key);
+    match key.and_then(|key| at.workspace.index.definer(&key, &at.document.path)) {
+        Some(other) => Err(format!("`{name}` is already defined in {}", other.path)),
+        None => Ok(()),
+    }
 }
 
 /// Whether an entity can take `name` at these places of a file.

@@ -11,7 +11,7 @@ use oxfort_source::{Diagnostic, Severity};
 use oxfort_xref::document::Document;
 use oxfort_xref::facts::{Entity, Facts};
 use oxfort_xref::fortran::Analysis;
-use oxfort_xref::index::Index;
+use oxfort_xref::index::{Index, Texts};
 
 use crate::protocol;
 
@@ -94,6 +94,10 @@ impl Workspace {
     pub fn close(&mut self, uri: Uri) -> PublishDiagnosticsParams {
         self.open.remove(&self.path(&uri));
         PublishDiagnosticsParams::new(uri, Vec::new(), None)
+    }
+
+    pub fn texts(&self) -> Texts {
+        self.open.iter().map(|(path, buffer)| (path.clone(), buffer.document.text.clone())).collect()
     }
 
     pub fn opened(&self, uri: &Uri) -> Option<&Document> {

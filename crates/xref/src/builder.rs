@@ -27,7 +27,7 @@ impl Builder {
 
     /// The facts of a text that is not analysed: its names, by their spelling.
     pub fn unanalysed(text: &str, language: Language) -> Facts {
-        Builder::new(language).finish(text, |_, _| None)
+        Builder::new(language).finish(text)
     }
 
     pub fn entity(&mut self, name: &str, key: Name, kind: Kind) -> usize {
@@ -72,8 +72,7 @@ impl Builder {
     }
 
     /// Adds the names that analysis did not reach, such as those in macros and in the branches of `#if` not taken.
-    /// `guess` may know the entity of the name at a place. For that, the occurrences must be in order.
-    pub fn finish(mut self, text: &str, guess: impl Fn(&Facts, Range<usize>) -> Option<usize>) -> Facts {
+    pub fn finish(mut self, text: &str) -> Facts {
         self.facts.regions.sort_by_key(|region| region.range.start);
         let (language, mut missed, mut macros) = (self.facts.language, Vec::new(), FxHashMap::default());
         let (unknown, mut follows_define) = (self.without_known(text), false);
@@ -81,15 +80,15 @@ impl Builder {
             let is_directive = token.rough_class == Class::Directive && text[token.range.clone()].ends_with("define");
             let defines = std::mem::replace(&mut follows_define, is_directive);
             if token.rough_class == Class::Name && (defines || token.class(text, language) == Class::Name) {
-                missed.push((guess(&self.facts, token.range.clone()), token.range, defines));
+                missed.push((token.range, defines));
             }
         }
-        for (guessed, range, defines) in missed {
+        for (range, defines) in missed {
             let name = &text[range.clone()];
             if defines {
                 macros.insert(name, self.entity(name, global_key(name), Kind::Macro));
             }
-            let entity = macros.get(name).copied().or(guessed);
+            let entity = macros.get(name).copied();
             let entity = entity.unwrap_or_else(|| self.entity(name, Name::default(), Kind::Unknown));
             self.add(range, entity, if defines { Role::Defined } else { Role::Named });
         }

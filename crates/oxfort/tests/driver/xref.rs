@@ -173,7 +173,7 @@ end
 fn calls_count_within_operands_and_beside_errors() {
     let source = "integer function next(k)\n  k = k + 1\n  next = k\nend\n\
                   subroutine user(a, i, j, k, x)\n  implicit none\n  real :: a(9), x\n  integer :: i, j, k, next\n\
-                  a(next(i)) = 1\n  if (max(1, -next(j)) > 2) call other(a(1 + next(k)))\n  x = unknown + a(2)\nend\n";
+                  a(next(i)) = 1\n  if (max(1, -next(j)) > 2) call other(a(1 + next(k)))\n  x = unknown + a(2)\n  lost = lost + 1\nend\n";
     let tree = Folder::with(&[("a.f90", source)]);
     assert_eq!(uses(&tree, "writes:i"), ["a.f90:9 argument, written"]);
     assert_eq!(places(&tree, "writes:j"), ["a.f90:10"]);
@@ -331,4 +331,14 @@ fn an_editor_can_use_the_language_server() {
     assert_eq!(tree.read("src/grids.f90").matches("damp").count(), 3);
     assert!(tree.read("app/main.f90").contains("relax => damp"));
     tree.build("check .");
+}
+
+#[test]
+fn renaming_keeps_what_a_program_does() {
+    let tree = Folder::copy_of("tests/xref/renaming");
+    let output = || tree.shell("$FC shapes.f90 discs.f90 main.f90 -o .program && rm *mod && ./.program");
+    let (before, script) = (output(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/xref/renaming.lua"));
+    tree.shell(&format!("XDG_CACHE_HOME=$PWD/.cache nvim --headless --clean -n -c 'luafile {script}'"));
+    assert_eq!(output(), before);
+    assert_eq!(tree.shell("cat *.f90 | grep -cwE 'total|k|item|measure|report|square|shapes?|disc' || true"), "0\n");
 }

@@ -129,7 +129,7 @@ pub(super) fn is_private(cx: &Cx, attrs: &[ast::Attr], by_default: bool) -> Resu
 
 /// The position of the passed-object dummy argument (7.5.4.5).
 pub(super) fn passed_object(
-    cx: &Cx,
+    cx: &mut Cx,
     interface: InterfaceId,
     attrs: &[ast::Attr],
     ident: &Ident,
@@ -148,6 +148,9 @@ pub(super) fn passed_object(
             };
             let position = interface.dummies.iter().position(is_wanted);
             ensure!(position.is_some(), wanted.span, "`{name}` has no dummy argument `{}`", wanted.name);
+            if let Some(dummy) = position.and_then(|position| interface.dummies[position]) {
+                cx.mention(Named::Symbol(dummy), Mention::Declared, wanted.span);
+            }
             Ok(position)
         }
         _ => {

@@ -36,7 +36,7 @@ pub use self::resolve::{check_order, complete, complete_interface, resolve, unor
 pub use self::subprogram::{collect_body, collect_separate_body, collect_subprogram};
 pub use self::type_spec::{declared_type, spec_parameters, type_spec};
 use crate::names::{self, implicit, search};
-use crate::tree::{ScopeId, ScopeKind, SymbolId, SymbolKind};
+use crate::tree::{Mention, Named, ScopeId, ScopeKind, SymbolId, SymbolKind};
 use crate::{Cx, Result, acc, constraints, storage};
 
 /// The name of a symbol where it is declared.
@@ -86,8 +86,19 @@ fn declare_listed_names(cx: &mut Cx) {
         if ident.name.contains('(') {
             continue;
         }
-        if !table.uses.has_module(&ident.name) && matches!(search::find(cx, &ident), Ok(None)) {
-            cx.attempt(|cx| names::object(cx, &ident));
+        if table.uses.has_module(&ident.name) {
+            cx.mention(Named::Module(ident.name), Mention::Declared, span);
+            continue;
+        }
+        // A generic hides a type or a procedure of its name.
+        let hidden = table.names.get(&ident.name).copied();
+        match search::find(cx, &ident) {
+            Ok(Some(symbol)) => {
+                let both = [symbol].into_iter().chain(hidden);
+                both.for_each(|symbol| cx.mention(Named::Symbol(symbol), Mention::Declared, span));
+            }
+            Ok(None) => drop(cx.attempt(|cx| names::object(cx, &ident))),
+            Err(_) => {}
         }
     }
 }
@@ -138,7 +149,10 @@ fn check_import(cx: &mut Cx, ident: &Ident) -> Result {
         fail!(cx.program[local].span, "`{name}` is imported, so it cannot be declared here");
     }
     match search::find_from(cx, cx.program[cx.scope].parent, ident)? {
-        Some(_) => Ok(()),
+        Some(symbol) => {
+            cx.mention(Named::Symbol(symbol), Mention::Declared, ident.span);
+            Ok(())
+        }
         None => Err(search::undeclared(cx, ident, format!("the host has no entity `{name}` to import"))),
     }
 }

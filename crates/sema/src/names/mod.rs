@@ -154,7 +154,9 @@ pub fn find_derived(cx: &mut Cx, ident: &Ident) -> Result<(SymbolId, DerivedId)>
     match cx.program[symbol].kind {
         SymbolKind::Type(id) => Ok((symbol, id)),
         SymbolKind::Generic(crate::tree::Generic { derived: Some(id), .. }) => {
-            Ok((cx.drafts.type_symbols.get(&id).copied().unwrap_or(symbol), id))
+            let hidden = cx.drafts.type_symbols.get(&id).copied().unwrap_or(symbol);
+            cx.mention(Named::Symbol(hidden), Mention::Used, ident.span);
+            Ok((hidden, id))
         }
         _ if cx.drafts.facts[symbol].state == State::Failed => Err(crate::Error::Reported),
         _ => fail!(ident.span, "`{}` is not a derived type", ident.name),
@@ -211,7 +213,9 @@ pub fn inherited_type(cx: &mut Cx, ident: &Ident) -> Result<(Type, Option<CharLe
         decl::resolve(cx, symbol)?;
         cx.drafts.facts[symbol].is_used = true;
         if let Some(object) = cx.program[symbol].object().filter(|_| cx.drafts.facts[symbol].state != State::Untyped) {
-            return Ok((object.ty, object.len.clone()));
+            let inherited = (object.ty, object.len.clone());
+            cx.mention(Named::Symbol(symbol), Mention::Declared, ident.span);
+            return Ok(inherited);
         }
     }
     implicit::require(cx, ident)

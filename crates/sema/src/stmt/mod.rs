@@ -40,9 +40,9 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
             cx.exprs.coindexed.clear();
             let kind = cx.attempt(|cx| match &source.kind {
                 ast::StmtKind::Assignment { target, value } if cx.options.names_only => {
-                    let (target, value) = (expr::outline(cx, target), expr::outline(cx, value));
-                    let target = target?;
-                    Ok(StmtKind::Assign { value: cx.report(value).unwrap_or_else(|| target.clone()), target })
+                    let [target, value] = [target, value].map(|side| cx.attempt(|cx| expr::outline(cx, side)));
+                    let target = target.ok_or(Error::Reported)?;
+                    Ok(StmtKind::Assign { value: value.unwrap_or_else(|| target.clone()), target })
                 }
                 _ => statement(cx, source),
             });

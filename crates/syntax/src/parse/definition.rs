@@ -169,11 +169,13 @@ pub(super) fn interface(s: &mut Stream, first: &Classified) -> Option<Interface>
     let open = Open::Construct(Construct::Interface);
     let end = s.within(open, opening, |s| members(s, Construct::Interface, opening, member));
     let generic = generic?;
-    if let Some(given) = end.and_then(|mut c| s.check(c.whole(|c| c.parse_if(!c.at_end(), generic_spec)))).flatten()
-        && generic.as_ref().is_none_or(|generic| generic.kind != given.kind)
-    {
-        let error = Diagnostic::error(given.span, format!("this does not close an interface for `{}`", given.kind));
-        s.report(error.with_label(opening, "it closes this"));
+    if let Some(given) = end.and_then(|mut c| s.check(c.whole(|c| c.parse_if(!c.at_end(), generic_spec)))).flatten() {
+        if let Some(generic) = generic.as_ref().filter(|generic| generic.kind == given.kind) {
+            s.repeated_names.push((given.span, generic.span));
+        } else {
+            let error = Diagnostic::error(given.span, format!("this does not close an interface for `{}`", given.kind));
+            s.report(error.with_label(opening, "it closes this"));
+        }
     }
     Some(Interface { is_abstract, generic, bodies, procedures })
 }

@@ -33,6 +33,8 @@ use cursor::Code;
 use stream::Stream;
 
 pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
-    let units = unit::units(&mut Stream::new(&Code::new(&source.text, options), &source.statements, diagnostics));
-    ast::File { units, statements: source.statements.len() }
+    let code = Code::new(&source.text, options);
+    let mut stream = Stream::new(&code, &source.statements, diagnostics);
+    let units = unit::units(&mut stream);
+    ast::File { units, statements: source.statements.len(), repeated_names: stream.repeated_names }
 }

@@ -43,6 +43,7 @@ pub(super) struct Stream<'a> {
     pub gathered: Gathered,
     /// Empty ones with room. A block is gathered in one, and then takes only the memory that it needs.
     pub spare_blocks: Vec<Block>,
+    pub repeated_names: Vec<(Span, Span)>,
     /// Set when a limit is passed. The rest of the file is then dropped without a word.
     abandoned: bool,
 }
@@ -58,6 +59,7 @@ impl<'a> Stream<'a> {
             open: Vec::new(),
             gathered: Gathered::default(),
             spare_blocks: Vec::new(),
+            repeated_names: Vec::new(),
             abandoned: false,
         };
         stream.load();
@@ -161,6 +163,7 @@ impl<'a> Stream<'a> {
                 let message = format!("expected the name `{}`, but found `{}`", expected.name, given.name);
                 self.report(Diagnostic::error(given.span, message).with_label(expected.span, "named here"));
             }
+            (Some(given), Some(expected)) => self.repeated_names.push((given.span, expected.span)),
             (Some(given), None) => self.error(given.span, format!("what this closes is not named `{}`", given.name)),
             _ => {}
         }

@@ -75,6 +75,10 @@ pub(super) fn identity(program: &Program, named: &Named) -> (Name, Name) {
                     || program[id].generics.iter().any(|it| it.name == *name)
             };
             let owner = component(program, *id, name).map(|(owner, _)| owner);
+            // A parent component has the name of its type.
+            if let Some(parent) = owner.and_then(|it| program[it].parent).filter(|&it| program[it].name == *name) {
+                return (name.clone(), format_smolstr!("{}/{name}", scope_key(program, program[parent].scope)));
+            }
             let owner = &program[owner.or(program.lineage(*id).filter(has_binding).last()).unwrap_or(*id)];
             return (name.clone(), format_smolstr!("{}/{}%{name}", scope_key(program, owner.scope), owner.name));
         }

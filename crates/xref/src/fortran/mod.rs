@@ -69,13 +69,16 @@ impl FileProvider for Decoded {
 }
 
 /// Parses the file at `path`, with `text` for the file at `viewed`: that one itself, or one that it includes.
+/// `replaced` has the text of any other files that are not to be read from the disk.
 pub(crate) fn parse(
     compiler: &dyn Compiler,
     path: &Path,
     flags: &[String],
     (viewed, text): (&Path, &str),
+    replaced: &[(&Path, &str)],
 ) -> Option<Parsed> {
     let ((syntax, options), mut overlay) = (compiler.options(path, flags), compiler.headers());
+    replaced.iter().for_each(|&(path, text)| overlay.insert(path, text));
     (viewed != path).then(|| overlay.insert(viewed, text));
     let (mut map, mut diagnostics) = (SourceMap::with_provider(Decoded(overlay)), Diagnostics::new());
     let file =

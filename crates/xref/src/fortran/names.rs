@@ -1,7 +1,5 @@
 //! The entity of each name in a file, and the regions of its units.
 
-use std::ops::Range;
-
 use oxfort_sema::tree::{Mention, Named, Program, SymbolKind};
 use oxfort_source::Span;
 use oxfort_syntax::ast::Unit;
@@ -9,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Analysis, View, entity, kind};
 use crate::builder::Builder;
-use crate::facts::{Facts, Kind, Region, Role};
+use crate::facts::{Facts, Kind, Occurrence, Region, Role};
 use crate::words::is_word;
 
 /// Leads from what a program names to the entities of the facts, and back.
@@ -63,27 +61,8 @@ pub fn read(analysis: &Analysis, text: &str) -> (Facts, Entities) {
         }
         is_same
     });
-    (reader.builder.finish(text, |facts, name| guess(facts, text, name)), reader.entities)
-}
-
-/// The entity of a name in an END, PUBLIC or PRIVATE statement, which `sema` takes by its spelling alone.
-fn guess(facts: &Facts, text: &str, name: Range<usize>) -> Option<usize> {
-    let is_named = |&entity: &usize| facts.entities[entity].name.eq_ignore_ascii_case(&text[name.clone()]);
-    let line = memchr::memrchr(b'\n', &text.as_bytes()[..name.start]).map_or(0, |end| end + 1);
-    let first: [u8; 3] = *text[line..name.start].trim_start().as_bytes().first_chunk()?;
-    match &first.map(|letter| letter.to_ascii_lowercase()) {
-        b"end" => facts.region_at(name.start).map(|region| region.entity).filter(is_named).or_else(|| {
-            let earlier = &facts.occurrences[..facts.first_from(name.start)];
-            earlier.iter().rev().filter(|it| it.role == Role::Defined).map(|it| it.entity).find(is_named)
-        }),
-        b"pub" | b"pri" => {
-            let is_of_module = |entity: &usize| {
-                !matches!(facts.entities[*entity].kind, Kind::Argument | Kind::Local | Kind::Component | Kind::Binding)
-            };
-            (0..facts.entities.len()).filter(is_named).find(is_of_module)
-        }
-        _ => None,
-    }
+    reader.repeated_names(&tree.repeated_names);
+    (reader.builder.finish(text), reader.entities)
 }
 
 struct Reader<'a> {
@@ -165,6 +144,16 @@ impl Reader<'_> {
         }
     }
 
+    /// The occurrences must be in order.
+    fn repeated_names(&mut self, places: &[(Span, Span)]) {
+        let (facts, mut repeated) = (&mut self.builder.facts, Vec::new());
+        for (range, first) in places.iter().filter_map(|&(it, first)| self.view.place(it).zip(self.view.place(first))) {
+            let named = facts.at(first.start).iter().filter(|it| it.range == first);
+            repeated.extend(named.map(|it| Occurrence { range: range.clone(), role: Role::Named, ..*it }));
+        }
+        facts.occurrences.extend(repeated);
+    }
+
     fn region(&mut self, entity: usize, first: Span, last: Span) {
         let range = self.view.place(first).zip(self.view.place(last)).map(|(first, last)| first.start..last.end);
         self.builder.facts.regions.extend(range.map(|range| Region { range, entity }));
@@ -180,6 +169,11 @@ impl Reader<'_> {
     }
 
     fn unit(&mut self, unit: &Unit) {
+        if let Unit::Submodule { ancestor, parent, .. } = unit {
+            for host in parent.iter().chain([ancestor]) {
+                self.declare(&Named::Module(host.name.clone()), host.span, Role::Named);
+            }
+        }
         let (entity, name, body, span) = match unit {
             Unit::Module { name, body, span } | Unit::Submodule { name, body, span, .. } => {
                 (self.entity(&Named::Module(name.name.clone())), name, body, span)

@@ -105,7 +105,7 @@ impl Reader<'_> {
         let project = &self.index.project;
         let main = project.root.join(host.map_or(path, |host| &host.path));
         let viewed = host.map_or(&main, |host| &host.includes_as);
-        fortran::parse(&*project.compiler, &main, self.state.flags.of(&main), (viewed, text))
+        fortran::parse(&*project.compiler, &main, self.state.flags.of(&main), (viewed, text), &[])
     }
 
     /// `path` is that of the main file.
@@ -120,8 +120,19 @@ impl Reader<'_> {
 
     /// Where the file at `path` finds these modules: among the tree's, and then where its flags say.
     pub fn module_path(&self, path: &str, uses: &[String]) -> Vec<PathBuf> {
+        self.module_path_with(path, uses, |_| None)
+    }
+
+    /// `elsewhere` may give another folder for the modules of a file.
+    pub fn module_path_with(
+        &self,
+        path: &str,
+        uses: &[String],
+        elsewhere: impl Fn(&str) -> Option<PathBuf>,
+    ) -> Vec<PathBuf> {
         let flags = self.state.flags.of(&self.index.project.root.join(path));
+        let folder = |provider| elsewhere(provider).unwrap_or_else(|| self.module_folder(provider));
         let given = flags.iter().filter_map(|flag| flag.strip_prefix("-I")).map(PathBuf::from);
-        self.state.providers(path, uses).map(|provider| self.module_folder(provider)).chain(given).collect()
+        self.state.providers(path, uses).map(folder).chain(given).collect()
     }
 }
