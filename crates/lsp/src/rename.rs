@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use lsp_types::{TextEdit, WorkspaceEdit};
 use oxfort_xref::document::Document;
-use oxfort_xref::facts::{Entity, Kind, Occurrence};
+use oxfort_xref::facts::{Entity, Kind, Occurrence, Region};
 use oxfort_xref::words::is_word;
 
 use crate::workspace::Cursor;
@@ -86,6 +86,20 @@ fn check(user: &Document, entity: &Entity, places: &[&Occurrence], name: &str) -
     }
     let unit = |it: &Occurrence| facts.region_at(it.range.start).map(|region| region.range.start);
     let units = BTreeSet::from_iter(places.iter().map(|place| unit(place)));
+    // Analysis gives no entity to a name that it did not reach, nor to a specifier such as `(unit=`.
+    let is_unreached = |it: &&Occurrence| {
+        let (before, after) = (user.text[..it.range.start].trim_end(), user.text[it.range.end..].trim_start());
+        let is_specifier = before.ends_with(['(', ',', '&']) && after.starts_with('=') && !after.starts_with("==");
+        let is_within = |region: &Region| units.contains(&Some(region.range.start));
+        facts.entity(it).key.is_empty()
+            && user.spelling(it).eq_ignore_ascii_case(&entity.name)
+            && !is_specifier
+            && (entity.is_shared() || units.contains(&unit(it)) || facts.regions_at(it.range.start).any(is_within))
+    };
+    if let Some(it) = facts.occurrences.iter().find(is_unreached) {
+        let line = user.line_at(it.range.start);
+        return Err(format!("`{}` at {}:{line} was not analysed, and may mean the same", entity.name, user.path));
+    }
     // The members of a type have names of their own.
     let owner = |it: &Entity| {
         matches!(it.kind, Kind::Component | Kind::Binding).then(|| it.key.split('%').next().map(String::from))
