@@ -19,10 +19,10 @@ const SENTINEL: &str = "$acc";
 
 pub fn hover(at: &Cursor) -> Option<Hover> {
     let occurrence = at.document.facts.at(at.offset).last()?;
-    let text = describe::entity(&at.analysis.program, at.meaning(occurrence.entity)?, true);
+    let text = describe::entity(&at.analysis.program, at.meaning(occurrence.entity())?, true);
     let value = format!("```fortran\n{text}\n```\n{}", at.document.facts.describe(occurrence));
     let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
-    Some(Hover { contents, range: Some(protocol::range(at.document, &occurrence.range)) })
+    Some(Hover { contents, range: Some(protocol::range(at.document, &occurrence.range())) })
 }
 
 pub fn signatures(at: &Cursor) -> Option<SignatureHelp> {
@@ -88,7 +88,7 @@ pub fn completions(at: &Cursor) -> Vec<CompletionItem> {
         let generics = program[id].generics.iter().map(|it| (&it.name, it.private_to));
         let procedures = bindings.chain(generics).filter(|(name, to)| to.is_none_or(is_within) && !name.contains('('));
         let names = components.chain(procedures.map(|(name, _)| name));
-        return names.map(|name| item((name, Named::Member(id, name.clone())))).collect();
+        return names.map(|name| item((name, Named::Member(id, *name)))).collect();
     }
     let directive = before.get(1..).and_then(|rest| rest.strip_prefix(SENTINEL));
     if let Some(directive) = directive.filter(|directive| open_parenthesis(directive).is_none()) {

@@ -14,10 +14,10 @@ const MOST_FILES_SEARCHED: usize = 100;
 
 pub fn definition_of(at: &Cursor, entity: &Entity) -> Option<Location> {
     let Cursor { workspace, document, .. } = *at;
-    let within = |document: &Document| workspace.location(document, &document.definition(&entity.key)?.range);
+    let within = |document: &Document| workspace.location(document, &document.definition(&entity.key)?.range());
     // A variable in COMMON is defined in each procedure that has it.
-    let before = document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range.start <= at.offset);
-    let nearest = before.last().and_then(|definition| workspace.location(document, &definition.range));
+    let before = document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range().start <= at.offset);
+    let nearest = before.last().and_then(|definition| workspace.location(document, &definition.range()));
     let included =
         || workspace.index.included_definition(entity).and_then(|(it, range)| workspace.location(&it, &range));
     nearest.or_else(included).or_else(|| within(document)).or_else(|| {
@@ -34,7 +34,7 @@ pub fn references(at: &Cursor, with_definition: bool) -> Option<Vec<Location>> {
     let (entity, mut locations) = (at.spelled().or(at.entities().next())?, Vec::new());
     for user in at.users(entity) {
         let found = user.facts.of(&entity.key).filter(|it| with_definition || it.role != Role::Defined);
-        locations.extend(found.filter_map(|occurrence| at.workspace.location(&user, &occurrence.range)));
+        locations.extend(found.filter_map(|occurrence| at.workspace.location(&user, &occurrence.range())));
     }
     locations.dedup();
     Some(locations)
@@ -46,7 +46,7 @@ fn definitions(document: &Document) -> impl Iterator<Item = (&Occurrence, &Entit
     let is_listed =
         |it: &&Occurrence| it.role == Role::Defined && !matches!(facts.entity(it).kind, Kind::Argument | Kind::Local);
     facts.occurrences.iter().filter(is_listed).map(|it| {
-        let around = facts.regions_at(it.range.start).find(|region| region.entity != it.entity);
+        let around = facts.regions_at(it.range().start).find(|region| region.entity != it.entity());
         (it, facts.entity(it), around.map(|region| &facts.entities[region.entity]))
     })
 }
@@ -55,8 +55,8 @@ fn definitions(document: &Document) -> impl Iterator<Item = (&Occurrence, &Entit
 pub fn document_symbols(document: &Document) -> Vec<DocumentSymbol> {
     let mut all: Vec<DocumentSymbol> = Vec::new();
     for (definition, entity, _) in definitions(document) {
-        let region = document.facts.region_at(definition.range.start).filter(|it| it.entity == definition.entity);
-        let [whole, name] = [region.map_or(&definition.range, |it| &it.range), &definition.range]
+        let region = document.facts.region_at(definition.range().start).filter(|it| it.entity == definition.entity());
+        let [whole, name] = [region.map_or(&definition.range(), |it| &it.range), &definition.range()]
             .map(|it| protocol::range(document, it));
         // The library's type cannot be written out without naming a deprecated field.
         let symbol = json!({"name": entity.name, "kind": protocol::kinds(entity.kind).0, "range": whole, "selectionRange": name});
@@ -81,7 +81,7 @@ pub fn workspace_symbols(workspace: &Workspace, part: &str) -> Option<Vec<Worksp
                 name: entity.name.to_string(),
                 kind: protocol::kinds(entity.kind).0,
                 container_name: container.map(|it| it.name.to_string()),
-                location: OneOf::Left(workspace.location(&document, &definition.range)?),
+                location: OneOf::Left(workspace.location(&document, &definition.range())?),
                 tags: None,
                 data: None,
             });

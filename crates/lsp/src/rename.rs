@@ -40,8 +40,8 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
             check(&user, &entity, &places, name)?;
             for place in places {
                 let (_, ranges) = edits.entry(user.path.clone()).or_insert_with(|| (user.clone(), BTreeMap::new()));
-                ranges.insert(place.range.start, place.range.clone());
-                let others = facts.at(place.range.start).iter().map(|other| facts.entity(other));
+                ranges.insert(place.range().start, place.range().clone());
+                let others = facts.at(place.range().start).iter().map(|other| facts.entity(other));
                 let is_reachable = |other: &&Entity| other.is_shared() || user.path == at.document.path;
                 pending.extend(others.filter(|other| other.name == entity.name).filter(is_reachable).cloned());
             }
@@ -84,20 +84,20 @@ fn check(user: &Document, entity: &Entity, places: &[&Occurrence], name: &str) -
     if facts.entities.iter().any(|it| it.key == entity.key && it.included.is_some()) {
         return Err(format!("`{}` is defined in an included file, which others may include too", entity.name));
     }
-    let unit = |it: &Occurrence| facts.region_at(it.range.start).map(|region| region.range.start);
+    let unit = |it: &Occurrence| facts.region_at(it.range().start).map(|region| region.range.start);
     let units = BTreeSet::from_iter(places.iter().map(|place| unit(place)));
     // Analysis gives no entity to a name that it did not reach, nor to a specifier such as `(unit=`.
     let is_unreached = |it: &&Occurrence| {
-        let (before, after) = (user.text[..it.range.start].trim_end(), user.text[it.range.end..].trim_start());
+        let (before, after) = (user.text[..it.range().start].trim_end(), user.text[it.range().end..].trim_start());
         let is_specifier = before.ends_with(['(', ',', '&']) && after.starts_with('=') && !after.starts_with("==");
         let is_within = |region: &Region| units.contains(&Some(region.range.start));
         facts.entity(it).key.is_empty()
             && user.spelling(it).eq_ignore_ascii_case(&entity.name)
             && !is_specifier
-            && (entity.is_shared() || units.contains(&unit(it)) || facts.regions_at(it.range.start).any(is_within))
+            && (entity.is_shared() || units.contains(&unit(it)) || facts.regions_at(it.range().start).any(is_within))
     };
     if let Some(it) = facts.occurrences.iter().find(is_unreached) {
-        let line = user.line_at(it.range.start);
+        let line = user.line_at(it.range().start);
         return Err(format!("`{}` at {}:{line} was not analysed, and may mean the same", entity.name, user.path));
     }
     // The members of a type have names of their own.
@@ -110,7 +110,7 @@ fn check(user: &Document, entity: &Entity, places: &[&Occurrence], name: &str) -
         is_other && owner(other) == owner(entity) && units.contains(&unit(it))
     };
     match facts.occurrences.iter().find(clashes) {
-        Some(it) => Err(format!("`{name}` already has a meaning at {}:{}", user.path, user.line_at(it.range.start))),
+        Some(it) => Err(format!("`{name}` already has a meaning at {}:{}", user.path, user.line_at(it.range().start))),
         None => Ok(()),
     }
 }

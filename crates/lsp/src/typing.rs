@@ -87,8 +87,8 @@ impl Cursor<'_> {
     /// The nearest such name before the cursor, since constructs have no list of names.
     fn associate_name(&self, name: &str) -> Option<Named> {
         let facts = &self.document.facts;
-        let mut before = facts.occurrences.iter().rev().skip_while(|it| it.range.end >= self.offset);
-        before.find_map(|it| self.meaning(it.entity).filter(|_| facts.entity(it).name == name)).cloned()
+        let mut before = facts.occurrences.iter().rev().skip_while(|it| it.range().end >= self.offset);
+        before.find_map(|it| self.meaning(it.entity()).filter(|_| facts.entity(it).name == name)).cloned()
     }
 
     pub fn derived_type(&self, designator: &str) -> Option<DerivedId> {

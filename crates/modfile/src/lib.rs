@@ -39,7 +39,7 @@ impl Directories {
     /// Reads of each module only what `file` can reach.
     pub fn for_file(mut self, file: &ast::File) -> Directories {
         for used in file.uses() {
-            let wanted = self.wanted.entry(used.module.name.clone()).or_insert_with(|| Some(Wanted::default()));
+            let wanted = self.wanted.entry(used.module.name).or_insert_with(|| Some(Wanted::default()));
             wanted.take_if(|_| !used.only);
             wanted.iter_mut().for_each(|names| names.extend(used.items.iter().map(|item| item.name.kind.to_string())));
         }
@@ -105,7 +105,8 @@ impl ModuleSource for Directories {
             let translated = gfortran::translate(name, &bytes).map_err(|fault| unusable(&fault))?;
             bytes = write::encode(&translated, &translated.modules[0]);
         }
-        let wanted = self.wanted.get(name).and_then(Option::as_ref).filter(|_| kind == ModuleKind::Compiled);
+        let wanted =
+            self.wanted.get(&Name::new(name)).and_then(Option::as_ref).filter(|_| kind == ModuleKind::Compiled);
         let module = read::decode(program, &mut self.known, &bytes, wanted).map_err(|fault| unusable(&fault))?;
         if module.name != name {
             return Err(unusable(&format_args!("holds module `{}`", module.name)));

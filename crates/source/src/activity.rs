@@ -5,7 +5,9 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use crate::{Name, SourceFile, Span};
+use smol_str::SmolStr;
+
+use crate::{SourceFile, Span};
 
 #[derive(Clone)]
 struct File {
@@ -19,13 +21,13 @@ struct File {
 pub struct Activity {
     /// The main file, and then those that it includes.
     files: Vec<File>,
-    procedure: Option<Name>,
+    procedure: Option<SmolStr>,
     offset: Option<u32>,
 }
 
 thread_local! {
     static FILES: RefCell<Vec<File>> = const { RefCell::new(Vec::new()) };
-    static PROCEDURE: RefCell<Option<Name>> = const { RefCell::new(None) };
+    static PROCEDURE: RefCell<Option<SmolStr>> = const { RefCell::new(None) };
     /// It is set for each statement, and so stands apart from what needs a destructor. It counts before the procedure.
     static OFFSET: Cell<Option<u32>> = const { Cell::new(None) };
 }
@@ -77,7 +79,7 @@ pub fn at(span: Span) {
 }
 
 /// Work has reached the procedure with this linker name, in a stage that knows no places.
-pub fn in_procedure(symbol: &Name) {
+pub fn in_procedure(symbol: &SmolStr) {
     PROCEDURE.set(Some(symbol.clone()));
     OFFSET.set(None);
 }

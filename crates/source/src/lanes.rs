@@ -14,11 +14,15 @@ impl Lanes {
     /// The first bytes, with zeros for those that are lacking. That is the slow case.
     #[inline]
     pub fn of(bytes: &[u8]) -> Lanes {
+        // An array would be returned through memory, and take the usual case there too.
         #[cold]
-        fn padded(bytes: &[u8]) -> [u8; Lanes::COUNT] {
-            std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
+        fn padded(bytes: &[u8]) -> u128 {
+            bytes.iter().rfold(0, |number, &byte| number << u8::BITS | u128::from(byte))
         }
-        Lanes(u8x16::from_array(bytes.first_chunk().copied().unwrap_or_else(|| padded(bytes))))
+        match bytes.first_chunk() {
+            Some(&lanes) => Lanes(u8x16::from_array(lanes)),
+            None => Lanes(u8x16::from_array(padded(bytes).to_le_bytes())),
+        }
     }
 
     #[inline]
@@ -70,6 +74,36 @@ pub fn run_length(bytes: &[u8], test: impl Fn(Lanes) -> Mask) -> usize {
     length.min(bytes.len())
 }
 
+/// The first `length` bytes as one number, if they are few.
+#[inline]
+pub fn packed(bytes: &[u8], length: usize) -> Option<u128> {
+    Some(u128::from_le_bytes(Lanes::of(bytes).bytes()) & MASKS.get(length)?)
+}
+
+/// How many bytes come before the first line feed, or the end. Most lines take one step, whatever their length.
+#[inline]
+pub fn line_length(bytes: &[u8]) -> usize {
+    const STEP: usize = 5 * Lanes::COUNT;
+    let feeds = |step: &[u8; STEP]| {
+        let parts = step.as_chunks::<{ Lanes::COUNT }>().0.iter();
+        parts.rfold(0, |bits, part| bits << Lanes::COUNT | u128::from(Lanes::of(part).any_of(b"\n")))
+    };
+    match bytes.first_chunk().map(feeds) {
+        Some(feeds @ 1..) => feeds.trailing_zeros() as usize,
+        _ => memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()),
+    }
+}
+
+/// For each length, the bits of that many bytes.
+const MASKS: [u128; Lanes::COUNT + 1] = {
+    let (mut masks, mut length) = ([0; _], 1);
+    while length < masks.len() {
+        masks[length] = masks[length - 1] << 8 | 0xff;
+        length += 1;
+    }
+    masks
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -90,6 +124,13 @@ mod tests {
             let word = "x".repeat(length);
             assert_eq!(run_length(format!("{word}+y").as_bytes(), Lanes::word), length);
             assert_eq!(run_length(word.as_bytes(), |lanes| !lanes.digits()), length);
+        }
+    }
+
+    #[test]
+    fn a_line_ends_at_its_feed_or_with_the_text() {
+        for (length, after) in (0..200).flat_map(|length| [0, 1, 100].map(|after| (length, after))) {
+            assert_eq!(line_length(("x".repeat(length) + &"\n".repeat(after)).as_bytes()), length);
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod activity;
 mod diagnostic;
 pub mod lanes;
 mod map;
+mod name;
 mod provider;
 mod render;
 mod span;
@@ -15,11 +16,9 @@ mod temporary;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
 pub use map::{FileId, Location, SourceFile, SourceMap};
+pub use name::Name;
 pub use provider::{Disk, FileProvider, Overlay};
 pub use render::render;
 pub use span::Span;
 pub use suggest::nearest_name;
 pub use temporary::file_beside;
-
-/// An identifier, in lower case. It is cheap to clone, and dereferences to `str`.
-pub type Name = smol_str::SmolStr;

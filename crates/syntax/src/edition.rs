@@ -231,7 +231,7 @@ impl Checker<'_> {
         for Entity { name, shape, coshape, init, .. } in entities {
             shape.iter().for_each(|shape| self.shape(shape));
             coshape.iter().for_each(|coshape| self.require("a coarray", Since(F2008), coshape.span));
-            match init {
+            match init.as_deref() {
                 Some(Init::Data(_)) => self.require("an initial value between slashes", Extension, name.span),
                 Some(Init::Value(value)) => ast::walk_expr(self, value),
                 _ => {}

@@ -31,7 +31,7 @@ impl Document {
     }
 
     pub fn spelling(&self, occurrence: &Occurrence) -> &str {
-        &self.text[occurrence.range.clone()]
+        &self.text[occurrence.range()]
     }
 
     pub fn definition(&self, key: &str) -> Option<&Occurrence> {

@@ -3,9 +3,9 @@
 //! Each file tells what its procedures do with their dummies. Following those through the tree's calls gives each dummy
 //! a role: written if some path writes it, passed if it reaches a procedure that the tree lacks, and else read.
 
-use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::facts::{Facts, Role};
 
@@ -55,7 +55,7 @@ pub struct Summary {
     /// Each of those that is passed on, after the dummy that it is passed to.
     pub forwarded: Vec<(Dummy, Dummy)>,
     /// The name of each entity that is passed, with how many of `receivers` are its own.
-    pub arguments: Vec<(Name, usize)>,
+    pub arguments: Vec<(SmolStr, usize)>,
     pub receivers: Vec<Dummy>,
 }
 
@@ -99,9 +99,9 @@ impl Effects {
     }
 
     /// The names that a file writes by passing them.
-    pub fn written(&self, summary: &Summary) -> Vec<(Name, Effect)> {
+    pub fn written(&self, summary: &Summary) -> Vec<(SmolStr, Effect)> {
         let mut receivers = summary.receivers.iter();
-        let written = |(name, count): &(Name, usize)| {
+        let written = |(name, count): &(SmolStr, usize)| {
             let effect = receivers.by_ref().take(*count).map(|&dummy| self.on(dummy)).max()?;
             (effect >= Effect::Written).then(|| (name.clone(), effect))
         };

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use oxfort_source::Name;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::effects::Dummy;
 use crate::language::Language;
@@ -25,10 +25,10 @@ pub struct Facts {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entity {
-    pub name: Name,
+    pub name: SmolStr,
     /// The same wherever the entity is named. One that starts with `#` means something only within its file, and a
     /// name that was not resolved has none.
-    pub key: Name,
+    pub key: SmolStr,
     pub kind: Kind,
     /// Where it is defined, if that is in a file that this one includes.
     pub included: Option<Box<(PathBuf, Range<usize>)>>,
@@ -67,10 +67,12 @@ pub enum Role {
     Defined,
 }
 
-#[derive(Clone, Debug)]
+/// It is kept small, since a tree has millions.
+#[derive(Clone, Copy, Debug)]
 pub struct Occurrence {
-    pub range: Range<usize>,
-    pub entity: usize,
+    start: u32,
+    end: u32,
+    entity: u32,
     pub role: Role,
     pub on_device: bool,
 }
@@ -101,6 +103,25 @@ impl Role {
     }
 }
 
+impl Occurrence {
+    /// On the host.
+    #[inline]
+    pub(crate) fn new(range: Range<usize>, entity: usize, role: Role) -> Occurrence {
+        Occurrence { start: range.start as u32, end: range.end as u32, entity: entity as u32, role, on_device: false }
+    }
+
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Its position among the entities.
+    #[inline]
+    pub fn entity(&self) -> usize {
+        self.entity as usize
+    }
+}
+
 impl Entity {
     /// Whether other files can name it.
     pub fn is_shared(&self) -> bool {
@@ -110,14 +131,15 @@ impl Entity {
 
 impl Facts {
     pub fn entity(&self, occurrence: &Occurrence) -> &Entity {
-        &self.entities[occurrence.entity]
+        &self.entities[occurrence.entity()]
     }
 
     /// The occurrences at a place, or just before it.
     pub fn at(&self, offset: usize) -> &[Occurrence] {
-        let before = &self.occurrences[..self.occurrences.partition_point(|it| it.range.start <= offset)];
-        let start = before.last().filter(|last| offset <= last.range.end).map_or(usize::MAX, |last| last.range.start);
-        &before[before.partition_point(|it| it.range.start < start)..]
+        let before = &self.occurrences[..self.occurrences.partition_point(|it| it.range().start <= offset)];
+        let start =
+            before.last().filter(|last| offset <= last.range().end).map_or(usize::MAX, |last| last.range().start);
+        &before[before.partition_point(|it| it.range().start < start)..]
     }
 
     pub fn of(&self, key: &str) -> impl Iterator<Item = &Occurrence> {
@@ -126,13 +148,13 @@ impl Facts {
 
     /// The position of the first occurrence that starts at a place or after it.
     pub(crate) fn first_from(&self, offset: usize) -> usize {
-        self.occurrences.partition_point(|it| it.range.start < offset)
+        self.occurrences.partition_point(|it| it.range().start < offset)
     }
 
     /// The occurrences that start within a range, by position.
     pub fn within(&self, range: Range<usize>) -> Range<usize> {
         let first = self.first_from(range.start);
-        first..first + self.occurrences[first..].iter().take_while(|it| it.range.start < range.end).count()
+        first..first + self.occurrences[first..].iter().take_while(|it| it.range().start < range.end).count()
     }
 
     /// The procedure, module or program around a place.
@@ -169,16 +191,16 @@ mod terse {
     pub fn serialize<S: Serializer>(all: &[Occurrence], to: S) -> Result<S::Ok, S::Error> {
         let mut last = 0;
         to.collect_seq(all.iter().map(|it| {
-            let distance = it.range.start - std::mem::replace(&mut last, it.range.start);
-            (distance, it.range.len(), 2 * it.entity + usize::from(it.on_device), it.role)
+            let distance = it.start - std::mem::replace(&mut last, it.start);
+            (distance, it.end - it.start, 2 * it.entity + u32::from(it.on_device), it.role)
         }))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Occurrence>, D::Error> {
         let mut start = 0;
-        let occurrence = |(distance, length, number, role): (usize, usize, usize, Role)| {
+        let occurrence = |(distance, length, number, role): (u32, u32, u32, Role)| {
             start += distance;
-            Occurrence { range: start..start + length, entity: number / 2, role, on_device: number % 2 == 1 }
+            Occurrence { start, end: start + length, entity: number / 2, role, on_device: number % 2 == 1 }
         };
         Ok(Vec::deserialize(from)?.into_iter().map(occurrence).collect())
     }

@@ -26,7 +26,7 @@ pub fn of_query<'a>(document: &'a Document, query: &Query) -> Vec<Hit<'a>> {
     for (field, pattern) in &query.terms {
         if *field == Field::Full {
             let words = matching_words(text, pattern).into_iter();
-            marks.extend(words.map(|range| (facts.at(range.start).last().filter(|it| it.range == range), range)));
+            marks.extend(words.map(|range| (facts.at(range.start).last().filter(|it| it.range() == range), range)));
             continue;
         }
         // As in OpenGrok, `defs` picks the files, and then shows every use.
@@ -35,10 +35,10 @@ pub fn of_query<'a>(document: &'a Document, query: &Query) -> Vec<Hit<'a>> {
         let is_renamed = |it: &Occurrence| !document.spelling(it).eq_ignore_ascii_case(&facts.entity(it).name);
         let is_hit = |it: &&Occurrence| {
             field.takes(it)
-                && (is_named[it.entity] || (is_renamed(it) && pattern.matches(document.spelling(it))))
+                && (is_named[it.entity()] || (is_renamed(it) && pattern.matches(document.spelling(it))))
                 && is_kept(document, query, it)
         };
-        marks.extend(facts.occurrences.iter().filter(is_hit).map(|it| (Some(it), it.range.clone())));
+        marks.extend(facts.occurrences.iter().filter(is_hit).map(|it| (Some(it), it.range())));
     }
     lines(document, marks)
 }
@@ -54,7 +54,7 @@ fn is_kept(document: &Document, query: &Query, occurrence: &Occurrence) -> bool 
 }
 
 pub fn of_occurrences<'a>(document: &'a Document, occurrences: impl Iterator<Item = &'a Occurrence>) -> Vec<Hit<'a>> {
-    lines(document, occurrences.map(|it| (Some(it), it.range.clone())).collect())
+    lines(document, occurrences.map(|it| (Some(it), it.range())).collect())
 }
 
 fn matching_words(text: &str, pattern: &Pattern) -> Vec<Range<usize>> {

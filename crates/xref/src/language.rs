@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use oxfort_source::lanes::packed;
 use oxfort_syntax::SourceForm;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::words::{folded, packed};
+use crate::words::folded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
@@ -88,7 +89,9 @@ impl Language {
     #[inline]
     pub fn is_keyword(self, text: &str, word: Range<usize>) -> bool {
         static SETS: [OnceLock<FxHashSet<u128>>; Language::Plain as usize + 1] = [const { OnceLock::new() }; _];
-        let number = |text, word| if self.is_fortran() { folded(text, word) } else { packed(text, word) };
+        let number = |text: &str, word: Range<usize>| {
+            if self.is_fortran() { folded(text, word) } else { packed(&text.as_bytes()[word.start..], word.len()) }
+        };
         let set =
             SETS[self as usize].get_or_init(|| self.keywords().filter_map(|it| number(it, 0..it.len())).collect());
         number(text, word).is_some_and(|number| set.contains(&number))

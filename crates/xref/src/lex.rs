@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use oxfort_source::lanes::{Lanes, Mask, run_length};
+use oxfort_source::lanes::{Lanes, Mask, line_length, run_length};
 use oxfort_syntax::acc::{CLAUSES, DIRECTIVES};
 
 use crate::language::Language;
@@ -81,7 +81,7 @@ fn may_start(lanes: Lanes) -> Mask {
 fn token_at(text: &str, start: usize, language: Language) -> (usize, Option<Class>) {
     let (bytes, is_fortran) = (text.as_bytes(), language.is_fortran());
     let (rest, starts_line) = (&bytes[start..], start == 0 || bytes[start - 1] == b'\n');
-    let line_end = || memchr::memchr(b'\n', rest).map_or(text.len(), |length| start + length);
+    let line_end = || start + line_length(rest);
     let comment = || match rest.get(1..=SENTINEL.len()) {
         Some(word) if word.eq_ignore_ascii_case(SENTINEL.as_bytes()) => {
             (start + 1 + SENTINEL.len(), Some(Class::Directive))

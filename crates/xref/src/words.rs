@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use oxfort_source::lanes::{Lanes, run_length};
+use oxfort_source::lanes::{Lanes, packed, run_length};
 
 #[inline]
 pub fn is_word(character: char) -> bool {
@@ -57,29 +57,14 @@ pub(crate) fn word_end(text: &str, start: usize) -> usize {
     }
 }
 
-/// The bytes of a word as one number, if they are few.
-#[inline]
-pub(crate) fn packed(text: &str, word: Range<usize>) -> Option<u128> {
-    Some(u128::from_le_bytes(Lanes::of(&text.as_bytes()[word.start..]).bytes()) & MASKS.get(word.len())?)
-}
-
-/// Such a number that is the same in any letter case, if the word is ASCII.
+/// The bytes of a word as one number that is the same in any letter case, if they are few and ASCII.
 #[inline]
 pub(crate) fn folded(text: &str, word: Range<usize>) -> Option<u128> {
-    let ascii = packed(text, word.clone()).filter(|bytes| bytes & (0x80 * EACH_BYTE) == 0)?;
-    Some(ascii | (0x20 * EACH_BYTE) & MASKS[word.len()])
+    let ascii = packed(&text.as_bytes()[word.start..], word.len()).filter(|bytes| bytes & (0x80 * EACH_BYTE) == 0)?;
+    Some(ascii | packed(&[0x20; Lanes::COUNT], word.len())?)
 }
 
 const EACH_BYTE: u128 = u128::MAX / 0xff;
-/// For each length, the bits of that many bytes.
-const MASKS: [u128; Lanes::COUNT + 1] = {
-    let (mut masks, mut length) = ([0; _], 1);
-    while length < masks.len() {
-        masks[length] = masks[length - 1] << 8 | 0xff;
-        length += 1;
-    }
-    masks
-};
 
 /// Adds a word to a list in which a blank follows each.
 #[inline]

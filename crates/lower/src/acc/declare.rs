@@ -43,8 +43,7 @@ pub fn visible_scalars(cx: &mut Cx, body: &[tree::Stmt]) -> Vec<ir::acc::DataIte
         object.has(Attrs::DECLARED) && !object.is_indirect() && is_visible
     };
     let present = |symbol| {
-        let item =
-            acc::Item { variable: tree::Expr::whole(program, symbol, cx.span), name: program[symbol].name.clone() };
+        let item = acc::Item { variable: tree::Expr::whole(program, symbol, cx.span), name: program[symbol].name };
         DataItem { clause: acc::DataClause::Present, modifiers: acc::Modifiers::empty(), item }
     };
     let list: Vec<_> = symbols.into_iter().filter(is_declared).map(present).collect();

@@ -117,7 +117,7 @@ fn directed_concurrent(cx: &mut Cx, construct: &tree::Do, given: Option<&acc::Lo
         let is_listed = listed.items().any(|item| item.variable.as_symbol() == Some(symbol));
         if let (Locality::Reduce(op), false) = (locality, is_listed) {
             let variable = tree::Expr::whole(program, symbol, cx.span);
-            listed.reductions.push((op, Item { variable, name: program[symbol].name.clone() }));
+            listed.reductions.push((op, Item { variable, name: program[symbol].name }));
         }
     }
     let mut copies = sharing::copies(cx, &listed, &construct.body);

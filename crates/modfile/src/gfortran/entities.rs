@@ -132,7 +132,7 @@ impl<'a> Translator<'a> {
             let module = self.intrinsic_source.load(&mut self.program, name, ModuleKind::Intrinsic);
             self.intrinsic_modules.insert(name, module.map_err(|_| MALFORMED)?);
         }
-        let found = self.intrinsic_modules[name].public.get(&*entry.name.to_lowercase());
+        let found = self.intrinsic_modules[name].public.get(&oxfort_source::Name::new(entry.name.to_lowercase()));
         found.copied().ok_or("belongs to gfortran's own intrinsic modules")
     }
 
@@ -147,7 +147,7 @@ impl<'a> Translator<'a> {
             "NAMELIST" => {
                 let item = |member: &Form| {
                     let variable = self.symbol(member.number()?)?;
-                    Ok(NamelistItem { name: self.program[variable].name.clone(), variable })
+                    Ok(NamelistItem { name: self.program[variable].name, variable })
                 };
                 SymbolKind::Namelist(entry.namelist()?.iter().map(item).collect::<Read<_>>()?)
             }
@@ -269,8 +269,7 @@ impl<'a> Translator<'a> {
             return Err("involves a parameterised type");
         }
         let Symbol { name, scope, .. } = self.program[symbol].clone();
-        let mut derived =
-            DerivedType::new(name.clone(), Default::default(), scope, format!("type.{}.{name}", entry.module));
+        let mut derived = DerivedType::new(name, Default::default(), scope, format!("type.{}.{name}", entry.module));
         (derived.is_sequence, derived.is_bind_c, derived.is_abstract) =
             (entry.has("SEQUENCE"), entry.has("IS_BIND_C"), entry.has("ABSTRACT"));
         let owner = self.program.types.push(derived);

@@ -13,7 +13,7 @@ use std::io::Read as _;
 
 use indexmap::IndexMap;
 use oxfort_sema::tree::{Generic, Module, Program, SymbolId, SymbolKind};
-use smol_str::SmolStr;
+use oxfort_source::Name;
 
 use self::entities::Translator;
 use self::file::File;
@@ -58,7 +58,7 @@ fn module(name: &str, file: &File) -> Read<Program> {
     for common in file.commons {
         _ = translator.symbol(common.at(1)?.number()?);
     }
-    let mut public = IndexMap::<SmolStr, SymbolId, rustc_hash::FxBuildHasher>::default();
+    let mut public = IndexMap::<Name, SymbolId, rustc_hash::FxBuildHasher>::default();
     for &(local, is_ambiguous, number) in &file.names {
         let entry = file.entry(number)?;
         // The names that gfortran makes up begin with other characters, and a type has a generic beside it.
@@ -86,8 +86,8 @@ fn module(name: &str, file: &File) -> Read<Program> {
 }
 
 /// Every generic under the name that `sema` knows it by, with its specifics.
-fn generics<'a>(file: &File<'a>) -> Read<IndexMap<SmolStr, Vec<&'a Form<'a>>>> {
-    let mut all = IndexMap::<SmolStr, Vec<_>>::new();
+fn generics<'a>(file: &File<'a>) -> Read<IndexMap<Name, Vec<&'a Form<'a>>>> {
+    let mut all = IndexMap::<Name, Vec<_>>::new();
     for (operator, specifics) in OPERATORS.iter().zip(file.operators).filter(|(_, specifics)| !specifics.is_empty()) {
         let class = if *operator == "=" { "assignment" } else { "operator" };
         all.entry(format!("{class}({operator})").into()).or_default().extend(specifics.list()?);

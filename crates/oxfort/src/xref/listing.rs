@@ -36,7 +36,7 @@ fn entry(path: &str, Document { text, facts, .. }: &Document, hit: &Hit) -> Valu
     json!({
         "path": path,
         "line": hit.line,
-        "column": hit.occurrence.map(|it| &it.range).or(hit.marks.first()).map(|it| it.start - hit.range.start + 1),
+        "column": hit.occurrence.map(|it| it.range()).or(hit.marks.first().cloned()).map(|it| it.start - hit.range.start + 1),
         "text": text[hit.range.clone()],
         "within": hit.within,
         "name": entity.map(|it| &it.name),

@@ -303,6 +303,19 @@ fn an_exponent_is_no_name() {
 }
 
 #[test]
+fn names_that_analysis_misses_are_found_and_other_words_are_not() {
+    let source = "      subroutine s(x)\n      use lacking\n      x = far +\n     q 1\n      y = near(x)\n      call away(x)\n\
+                  \x20 10  format (a)\n      endsubroutine\n";
+    let tree = Folder::with(&[("a.f", source), ("b.F", "#if 0\n      x = far\n#endif\n      end\n")]);
+    let mut found = places(&tree, "refs:far");
+    found.sort();
+    assert_eq!(found, ["a.f:3", "b.F:2"]);
+    assert_eq!(places(&tree, "refs:n?ar"), ["a.f:5"]);
+    assert_eq!(places(&tree, "refs:s"), ["a.f:1"]);
+    assert_eq!(ask(&tree, "'refs:q OR refs:a OR refs:endsubroutine'"), "1\n");
+}
+
+#[test]
 fn flags_come_from_the_build_files() {
     let source = "#ifdef FAST\nsubroutine fast\nend\n#endif\n";
     let package = Folder::with(&[("src/a.f90", source), ("fpm.toml", "[preprocess]\ncpp.macros = [\"FAST\"]\n")]);

@@ -92,7 +92,7 @@ fn check_agreement(name: &str, earlier: Option<&Routine>, routine: &Routine) -> 
 
 fn apply(cx: &mut Cx, symbol: SymbolId, routine: Routine) -> Result {
     let Some(procedure) = cx.program[symbol].procedure() else { return Ok(()) };
-    let (name, interface, kind) = (cx.program[symbol].name.clone(), procedure.interface, procedure.kind);
+    let (name, interface, kind) = (cx.program[symbol].name, procedure.interface, procedure.kind);
     let fits = routine.level == Level::Seq || !cx.program[interface].is_elemental;
     ensure!(fits, routine.span, "an elemental procedure can only be a `seq` routine");
     if kind == ProcedureKind::External {
@@ -107,6 +107,6 @@ fn apply(cx: &mut Cx, symbol: SymbolId, routine: Routine) -> Result {
 
 fn apply_to_external(cx: &mut Cx, name: &oxfort_source::Name, routine: Routine) -> Result {
     check_agreement(name, cx.program.external_routines.get(name), &routine)?;
-    cx.program.external_routines.entry(name.clone()).or_insert(routine);
+    cx.program.external_routines.entry(*name).or_insert(routine);
     Ok(())
 }

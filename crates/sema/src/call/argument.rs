@@ -7,7 +7,7 @@ use super::{Actual, Specific, actual, conditional};
 use crate::tree::{Arg, Call, Expr, ExprKind, Mention, Named, Shape, Type};
 use crate::{Cx, Error, Result, check, expr, names};
 
-pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, span: Span) -> Result<Call> {
+pub(super) fn associate(cx: &mut Cx, specific: Specific, mut actuals: Vec<Actual>, span: Span) -> Result<Call> {
     let Specific { name, callee, interface: id, passed } = specific;
     let interface = &cx.program[id];
     check::pure_call(cx, interface.is_pure, &name, span)?;
@@ -17,8 +17,8 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, actuals: Vec<Actual>, s
         "`{name}` is not simple, so a simple procedure cannot reference it"
     );
     if !interface.is_explicit {
-        let args = actuals.into_iter().map(|actual| without_interface(cx, &name, actual)).collect::<Result<_>>()?;
-        let call = Call { callee, interface: id, args };
+        actuals.iter_mut().try_for_each(|actual| without_interface(cx, &name, actual))?;
+        let call = Call { callee, interface: id, args: actuals.into_iter().map(|actual| actual.value).collect() };
         return conditional::check_count(&call.args, span).map(|()| call);
     }
     let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
@@ -74,24 +74,25 @@ fn hollerith(text: Expr, ty: Type) -> Expr {
     Expr::constant(if values.len() == 1 { values.remove(0) } else { Array::vector(values).into() }, ty, text.span)
 }
 
-fn without_interface(cx: &Cx, name: &str, actual: Actual) -> Result<Arg> {
+fn without_interface(cx: &Cx, name: &str, actual: &mut Actual) -> Result {
     let span = actual.span;
     let needs = |what: &str| error!(span, "{what} needs an explicit interface, which `{name}` does not have").into();
-    let Arg::Expr(value) = actual.value else { return Ok(actual.value) };
+    let Arg::Expr(value) = &actual.value else { return Ok(()) };
     match value.ty {
         _ if actual.keyword.is_some() => Err(needs("an argument keyword")),
         _ if value.shape == Shape::AssumedRank => Err(needs("an argument of assumed rank")),
-        _ if conditional::may_be_nil(&value) => Err(needs("`.nil.`")),
+        _ if conditional::may_be_nil(value) => Err(needs("`.nil.`")),
         Type::Assumed => Err(needs("an argument of assumed type")),
         Type::Null => Err(needs("`null()` without a mold")),
         Type::Boz => fail!(span, "a BOZ literal cannot be an argument; give it a type with `int` or `real`"),
         // The callee reads whole words.
-        Type::Hollerith => Ok(Arg::Reference(hollerith(value, Type::Integer(8)))),
-        Type::Procedure(id) => match check::procedure_fits(&cx.program, id, &value, id) {
-            Ok(()) => Ok(Arg::Expr(value)),
-            Err(why) => fail!(span, "{} cannot be an argument: {why}", check::name_of(&cx.program, &value)),
-        },
-        _ => Ok(Arg::Expr(value)),
+        Type::Hollerith => {
+            actual.value = Arg::Reference(hollerith(value.clone(), Type::Integer(8)));
+            Ok(())
+        }
+        Type::Procedure(id) => check::procedure_fits(&cx.program, id, value, id)
+            .map_err(|why| error!(span, "{} cannot be an argument: {why}", check::name_of(&cx.program, value)).into()),
+        _ => Ok(()),
     }
 }
 

@@ -51,7 +51,7 @@ fn specific(
             ensure!(object.is_scalar(), span, "a procedure pointer cannot be a component of an array of structures");
             let passed = component.pass.map(|position| (position, Box::new(object.clone())));
             let callee = Callee::Indirect(Box::new(expr::component(cx, object, &path, span)));
-            return Ok(Specific { name: name.name.clone(), callee, interface, passed });
+            return Ok(Specific { name: name.name, callee, interface, passed });
         }
     };
     let declared = object.ty.derived().ok_or(Error::Reported)?;
@@ -62,9 +62,9 @@ fn specific(
     };
     let slot = if is_generic { generic::best(slots, fit) } else { slots.first().copied() };
     let slot = slot.ok_or_else(|| generic::no_specific(program, name, actuals, is_call))?;
-    let (name, interface, pass) = (bindings[slot].name.clone(), bindings[slot].interface, bindings[slot].pass);
+    let (name, interface, pass) = (bindings[slot].name, bindings[slot].interface, bindings[slot].pass);
     let procedure = bindings[slot].procedure.map(Named::Symbol);
-    for named in [Named::Member(declared, name.clone())].into_iter().chain(procedure) {
+    for named in [Named::Member(declared, name)].into_iter().chain(procedure) {
         cx.mention(named, Mention::Called, span);
     }
     let program = &cx.program;

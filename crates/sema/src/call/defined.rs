@@ -50,7 +50,7 @@ fn values(actuals: Vec<Actual>) -> impl Iterator<Item = Expr> {
 }
 
 fn specifics(cx: &mut Cx, name: &Name, span: Span) -> Result<Vec<SymbolId>> {
-    let generic = names::implied_generic(cx, &Ident { name: name.clone(), span })?;
+    let generic = names::implied_generic(cx, &Ident { name: *name, span })?;
     Ok(match generic.map(|symbol| &cx.program[symbol].kind) {
         Some(SymbolKind::Generic(generic)) => generic.specifics.clone(),
         _ => Vec::new(),
@@ -85,12 +85,7 @@ fn find(cx: &mut Cx, operator: &GenericKind, actuals: &[Actual], span: Span) -> 
         let binding = &program[id].bindings[slot];
         if symbol_fit.is_none() || fit(binding.interface) <= symbol_fit {
             let callee = bound::callee(program, ty, id, slot, Dispatch::Passed(position), span)?;
-            return Ok(Some(Specific {
-                name: binding.name.clone(),
-                callee,
-                interface: binding.interface,
-                passed: None,
-            }));
+            return Ok(Some(Specific { name: binding.name, callee, interface: binding.interface, passed: None }));
         }
     }
     symbol.map(|symbol| Specific::of(cx, symbol, span)).transpose()

@@ -104,7 +104,7 @@ pub fn stand_in(cx: &mut Cx, intrinsic: Intrinsic, span: Span) -> Result<SymbolI
         fail!(span, "`{name}` is not the specific name of an intrinsic function, so it cannot stand for a procedure")
     };
     let global = cx.program.global_scope();
-    let scope = cx.add_scope(ScopeKind::Subprogram, name.clone(), Some(global));
+    let scope = cx.add_scope(ScopeKind::Subprogram, name, Some(global));
     let mut declare = |name: &str, ty: Type, storage, intent| {
         let object = Object { len: ty.is_character().then_some(CharLen::Assumed), intent, ..Object::scalar(ty) };
         let symbol = cx.add_symbol(name.into(), span, scope, SymbolKind::Variable(Variable::new(object, storage)));

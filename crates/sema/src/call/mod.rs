@@ -48,7 +48,7 @@ enum Resolved {
 impl Specific {
     fn of(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Specific> {
         let entity = &cx.program[symbol];
-        let name = entity.name.clone();
+        let name = entity.name;
         let (callee, interface) = match (&entity.kind, entity.interface()) {
             (SymbolKind::Procedure(_), Some(interface)) => (Callee::Direct(symbol), interface),
             (SymbolKind::Variable(_), Some(interface)) => {

@@ -24,7 +24,7 @@ pub fn generics(cx: &mut Cx) {
         let SymbolKind::Generic(generic) = &cx.program[symbol].kind else { continue };
         let member = |(specific, span): (SymbolId, _)| {
             let declared = &cx.program[specific];
-            Some(Member { name: declared.name.clone(), interface: declared.interface()?, pass: None, span })
+            Some(Member { name: declared.name, interface: declared.interface()?, pass: None, span })
         };
         let members: Vec<_> = specifics.into_iter().filter_map(member).collect();
         let subroutine = members.iter().find(|member| cx.program[member.interface].is_subroutine);

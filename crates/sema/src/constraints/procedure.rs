@@ -176,9 +176,8 @@ fn separate(cx: &mut Cx, symbol: SymbolId, source: &ast::Subprogram) -> Result {
         return Ok(());
     }
     let (a, b) = (&cx.program[declared.interface], &cx.program[defined.interface]);
-    let names = |interface: &Interface| {
-        interface.dummies.iter().map(|it| it.map(|it| cx.program[it].name.clone())).collect::<Vec<_>>()
-    };
+    let names =
+        |interface: &Interface| interface.dummies.iter().map(|it| it.map(|it| cx.program[it].name)).collect::<Vec<_>>();
     let differences = [
         (a.is_pure != b.is_pure || a.is_elemental != b.is_elemental, "only one is pure or elemental"),
         (declared.link_name != defined.link_name, "their binding labels differ"),

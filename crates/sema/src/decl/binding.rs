@@ -53,7 +53,7 @@ pub fn slot(cx: &Cx, id: DerivedId, name: &str) -> Option<usize> {
 fn specific(cx: &mut Cx, id: DerivedId, source: &ast::Binding, is_private_by_default: bool) -> Result {
     let ident = &source.name;
     let (name, span) = (&ident.name, ident.span);
-    cx.mention(Named::Member(id, name.clone()), Mention::Declared, span);
+    cx.mention(Named::Member(id, *name), Mention::Declared, span);
     let (mut is_deferred, mut non_overridable) = (false, false);
     for attr in &source.attrs {
         match attr.kind {
@@ -75,7 +75,7 @@ fn specific(cx: &mut Cx, id: DerivedId, source: &ast::Binding, is_private_by_def
     };
     let pass = passed_object(cx, interface, &source.attrs, ident)?;
     let private_to = is_private(cx, &source.attrs, is_private_by_default)?.then_some(cx.program[id].scope);
-    let binding = Binding { name: name.clone(), procedure, interface, pass, non_overridable, private_to };
+    let binding = Binding { name: *name, procedure, interface, pass, non_overridable, private_to };
     match slot(cx, id, name) {
         Some(slot) => cx.program[id].bindings[slot] = binding,
         None => cx.program[id].bindings.push(binding),
@@ -87,23 +87,23 @@ fn generics(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType) -> Result {
     let mut declared = Vec::new();
     for ast::GenericDecl { access, spec, specifics } in &source.generics {
         let Ident { name, span } = names::generic_ident(spec);
-        cx.mention(Named::Member(id, name.clone()), Mention::Declared, span);
+        cx.mention(Named::Member(id, name), Mention::Declared, span);
         let is_private = access.map_or(source.private_bindings.is_some(), |access| access == Access::Private);
-        let disagrees = declared.contains(&(name.clone(), !is_private));
+        let disagrees = declared.contains(&(name, !is_private));
         ensure!(!disagrees, span, "the GENERIC statements for `{name}` must agree on its accessibility");
-        declared.push((name.clone(), is_private));
+        declared.push((name, is_private));
         ensure!(slot(cx, id, &name).is_none(), span, "`{name}` is already a specific binding, so it cannot be generic");
         let private_to = is_private.then_some(cx.program[id].scope);
         let is_same = |generic: &GenericBinding| generic.name == name && cx.may_see(generic.private_to);
         let known = cx.program[id].generics.iter().position(is_same);
         let all = &mut cx.program[id].generics;
         let index = known.unwrap_or_else(|| {
-            all.push(GenericBinding { name: name.clone(), slots: Vec::new(), private_to });
+            all.push(GenericBinding { name, slots: Vec::new(), private_to });
             all.len() - 1
         });
         all[index].private_to = all[index].private_to.and(private_to);
         for ident in specifics {
-            cx.mention(Named::Member(id, ident.name.clone()), Mention::Used, ident.span);
+            cx.mention(Named::Member(id, ident.name), Mention::Used, ident.span);
             let Some(slot) = slot(cx, id, &ident.name) else {
                 fail!(ident.span, "type `{}` has no specific binding `{}`", source.name.name, ident.name)
             };

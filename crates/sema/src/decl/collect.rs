@@ -187,7 +187,7 @@ pub(super) fn access_attr(cx: &mut Cx, attrs: &[ast::Attr], ident: &Ident) -> Re
 
 pub(super) fn set_access(cx: &mut Cx, ident: &Ident, access: ast::Access) -> Result {
     ensure!(cx.scope_kind() == ScopeKind::Module, ident.span, "PUBLIC and PRIVATE are allowed only in a module");
-    let Some((earlier, span)) = cx.table().access.insert(ident.name.clone(), (access, ident.span)) else {
+    let Some((earlier, span)) = cx.table().access.insert(ident.name, (access, ident.span)) else {
         return Ok(());
     };
     if earlier == access && cx.table().generics.contains_key(&ident.name) {
@@ -215,7 +215,7 @@ fn add_import(cx: &mut Cx, import: &ast::Import, span: Span) -> Result {
 }
 
 fn spellings(idents: &[Ident]) -> impl Iterator<Item = Name> {
-    idents.iter().map(|ident| ident.name.clone())
+    idents.iter().map(|ident| ident.name)
 }
 
 fn common_group<'a>(cx: &mut Cx<'a>, group: &'a ast::CommonGroup, span: Span) {

@@ -35,7 +35,7 @@ pub(super) fn collect<'a>(cx: &mut Cx<'a>, source: &'a ast::DerivedType) -> Resu
 
 /// A type of the current scope that has nothing yet.
 pub(super) fn empty(cx: &Cx, ident: &Ident) -> DerivedType {
-    DerivedType::new(ident.name.clone(), ident.span, cx.scope, link_name(cx, &ident.name))
+    DerivedType::new(ident.name, ident.span, cx.scope, link_name(cx, &ident.name))
 }
 
 /// The names of the enclosing scopes, then the type's.
@@ -64,7 +64,7 @@ pub(super) fn resolve(cx: &mut Cx, symbol: SymbolId, source: &ast::DerivedType) 
 pub(super) fn extend(cx: &mut Cx, id: DerivedId, parent: DerivedId, source: &ast::DerivedType) {
     let written =
         source.attrs.iter().find_map(|attr| if let AttrKind::Extends(ident) = &attr.kind { Some(ident) } else { None });
-    let Ident { name, span } = written.unwrap_or(&source.name).clone();
+    let Ident { name, span } = *written.unwrap_or(&source.name);
     cx.program[id].parent = Some(parent);
     cx.program[id].components.push(Component::new(name, span, Object::scalar(Type::Derived(parent))));
 }
@@ -80,8 +80,8 @@ pub(super) fn contents(
         let is_own = cx.is_within(cx.program[owner].scope);
         cx.program[owner].components.iter().filter(move |component| is_own || !component.is_private)
     };
-    let mut taken: FxHashSet<_> = cx.program.lineage(id).flat_map(visible).map(|it| it.name.clone()).collect();
-    taken.extend(cx.program[id].instance.iter().flat_map(|instance| &instance.kinds).map(|(name, _)| name.clone()));
+    let mut taken: FxHashSet<_> = cx.program.lineage(id).flat_map(visible).map(|it| it.name).collect();
+    taken.extend(cx.program[id].instance.iter().flat_map(|instance| &instance.kinds).map(|(name, _)| *name));
     let mut targets = Vec::new();
     let mut is_whole = true;
     for decl in source.components.iter().filter(|decl| parameterized::declares_parameters(decl).is_none()) {
@@ -90,7 +90,7 @@ pub(super) fn contents(
         for declared in entities {
             let ident = &declared.name;
             let made = cx.attempt(|cx| {
-                let is_new = taken.insert(ident.name.clone());
+                let is_new = taken.insert(ident.name);
                 ensure!(is_new, ident.span, "type `{}` already has a component `{}`", source.name.name, ident.name);
                 component(cx, decl, declared, source.private_components.is_some())
             });
@@ -199,7 +199,7 @@ fn component<'a>(
     };
     let is_private = binding::is_private(cx, attrs, is_private_by_default)?;
     let (object, role) = stored(object);
-    Ok((Component { init, is_private, pass, role, ..Component::new(ident.name.clone(), ident.span, object) }, target))
+    Ok((Component { init, is_private, pass, role, ..Component::new(ident.name, ident.span, object) }, target))
 }
 
 /// Whether a component's bounds or length depend on LEN parameters.

@@ -144,8 +144,8 @@ impl<'a> Entity<'a> {
             self.given.add(Given::CODIMENSION, ident)?;
             self.coshape = Some(coshape);
         }
-        self.length = source.length.as_ref().or(self.length);
-        match &source.init {
+        self.length = source.length.as_deref().or(self.length);
+        match source.init.as_deref() {
             None => Ok(()),
             Some(ast::Init::Data(_)) => self.given.add(Given::DATA, ident),
             Some(ast::Init::Value(value)) => self.add_init(Initial::Value(value), ident),

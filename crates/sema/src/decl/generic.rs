@@ -12,8 +12,8 @@ pub fn draft_generic(cx: &mut Cx, ident: &Ident) -> SymbolId {
     if let Some(&symbol) = cx.table().generics.get(&ident.name) {
         return symbol;
     }
-    let symbol = cx.add_symbol(ident.name.clone(), ident.span, cx.scope, SymbolKind::Generic(Generic::default()));
-    cx.table().generics.insert(ident.name.clone(), symbol);
+    let symbol = cx.add_symbol(ident.name, ident.span, cx.scope, SymbolKind::Generic(Generic::default()));
+    cx.table().generics.insert(ident.name, symbol);
     cx.drafts.add(symbol, Draft::Generic(Vec::new()));
     symbol
 }

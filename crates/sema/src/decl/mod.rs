@@ -41,7 +41,7 @@ use crate::{Cx, Result, acc, constraints, storage};
 
 /// The name of a symbol where it is declared.
 pub fn ident(cx: &Cx, symbol: SymbolId) -> Ident {
-    Ident { name: cx.program[symbol].name.clone(), span: cx.program[symbol].span }
+    Ident { name: cx.program[symbol].name, span: cx.program[symbol].span }
 }
 
 /// Resolves all that the current scope has collected from `decls`, and the interfaces of its subprograms.

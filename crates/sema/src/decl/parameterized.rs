@@ -37,7 +37,7 @@ pub(super) fn define(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType, pare
             fail!(decl.ty.span, "a type parameter has KIND or LEN, and no other attribute")
         };
         for ast::Entity { name: ident, shape, coshape, length, init } in &decl.entities {
-            let (name, span) = (ident.name.clone(), ident.span);
+            let (name, span) = (ident.name, ident.span);
             ensure!(shape.is_none() && coshape.is_none() && length.is_none(), span, "a type parameter is a scalar");
             ensure!(
                 source.params.iter().any(|it| it.name == name),
@@ -45,7 +45,7 @@ pub(super) fn define(cx: &mut Cx, id: DerivedId, source: &ast::DerivedType, pare
                 "`{name}` is not in the type's list of parameters"
             );
             ensure!(declared.iter().all(|(_, it)| it.name != name), span, "the parameter `{name}` is already declared");
-            let default = match init {
+            let default = match init.as_deref() {
                 None => None,
                 Some(ast::Init::Value(value)) => Some(value.clone()),
                 Some(_) => fail!(span, "the default of a type parameter follows `=`"),
@@ -93,7 +93,7 @@ fn within<'a, T>(
         names::in_construct(cx, |cx| {
             for (name, value) in kinds {
                 let (object, value) = (Object::scalar(value.ty), value.as_constant().cloned().ok_or(Error::Reported)?);
-                let ident = Ident { name: name.clone(), span: Span::NONE };
+                let ident = Ident { name: *name, span: Span::NONE };
                 names::declare(cx, &ident, SymbolKind::Constant(NamedConstant { object, value }))?;
             }
             work(cx)
@@ -175,7 +175,7 @@ fn instantiate(cx: &mut Cx, template_id: DerivedId, kinds: Kinds, span: Span) ->
     let general = &cx.program[template_id];
     ensure!(cx.drafts.open_instances.len() < MAX_DEPTH, span, "the instances of type `{}` have no end", general.name);
     let (parent, is_abstract) = (general.parent, general.is_abstract);
-    let own = DerivedType::new(general.name.clone(), general.span, general.scope, link_name.clone());
+    let own = DerivedType::new(general.name, general.span, general.scope, link_name.clone());
     let id = cx.program.types.push(DerivedType { is_abstract, ..own });
     cx.drafts.instances.insert(link_name.clone(), Some(id));
     cx.drafts.open_instances.push(id);
@@ -193,7 +193,7 @@ fn instantiate(cx: &mut Cx, template_id: DerivedId, kinds: Kinds, span: Span) ->
         let mut lengths = Vec::new();
         for (position, parameter) in parameters.iter().enumerate().filter(|(_, parameter)| !parameter.is_kind) {
             let (ident, object) =
-                (Ident { name: parameter.name.clone(), span }, Object::scalar(type_of(cx, parameter, &kinds)?));
+                (Ident { name: parameter.name, span }, Object::scalar(type_of(cx, parameter, &kinds)?));
             lengths.push(names::declare_local(cx, &ident, object.clone(), Storage::Dummy)?);
             if position >= inherited {
                 let component =

@@ -80,7 +80,7 @@ fn link_name(
     kind: ProcedureKind,
     interface: InterfaceId,
 ) -> Result<String> {
-    let name = cx.program[symbol].name.clone();
+    let name = cx.program[symbol].name;
     if kind == ProcedureKind::Internal {
         return Ok(format!("{name}.{}", symbol.as_u32()));
     }
@@ -104,7 +104,7 @@ pub fn module_name(cx: &Cx, module: ScopeId, name: &str) -> String {
 }
 
 pub(super) fn binding_label(cx: &mut Cx, bind: &ast::Bind, symbol: SymbolId) -> Result<Option<String>> {
-    let name = cx.program[symbol].name.clone();
+    let name = cx.program[symbol].name;
     label(cx, bind, &name)
 }
 
@@ -143,9 +143,9 @@ pub(super) fn interface(cx: &mut Cx, entity: &Entity, ident: &Ident, need: Need)
 /// The result of a function that has an implicit interface.
 pub fn add_result(cx: &mut Cx, function: &Ident, scope: ScopeId, object: Object) -> SymbolId {
     // A scope of its own keeps the variable apart from the function's name.
-    let scope = cx.add_scope(ScopeKind::InterfaceBody, function.name.clone(), Some(scope));
+    let scope = cx.add_scope(ScopeKind::InterfaceBody, function.name, Some(scope));
     let kind = SymbolKind::Variable(Variable { object, storage: Storage::Result });
-    cx.add_symbol(function.name.clone(), function.span, scope, kind)
+    cx.add_symbol(function.name, function.span, scope, kind)
 }
 
 /// The interface that `procedure(name)` stands for.

@@ -148,7 +148,7 @@ fn namelist(cx: &mut Cx, symbol: SymbolId, members: &[&Ident]) -> Result {
             ident.span,
             "`{name}` is a Cray pointee, so it cannot be in a namelist group"
         );
-        items.push(NamelistItem { name: name.clone(), variable });
+        items.push(NamelistItem { name: *name, variable });
     }
     cx.program[symbol].kind = SymbolKind::Namelist(items);
     Ok(())

@@ -21,7 +21,7 @@ pub fn collect_body<'a>(cx: &mut Cx<'a>, body: &'a ast::Body) {
 
 /// Declares a subprogram in the current scope, and gives its own scope.
 pub fn collect_subprogram<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram) -> ScopeId {
-    let scope = cx.add_scope(ScopeKind::Subprogram, source.header.name.name.clone(), Some(cx.scope));
+    let scope = cx.add_scope(ScopeKind::Subprogram, source.header.name.name, Some(cx.scope));
     // Its dummies are those of an interface body, which is not resolved yet.
     if source.kind != SubprogramKind::ModuleProcedure {
         let flag = if is_separate(cx, source) { Given::SEPARATE | Given::SUBPROGRAM } else { Given::SUBPROGRAM };
@@ -48,7 +48,7 @@ fn is_separate(cx: &mut Cx, source: &ast::Subprogram) -> bool {
 }
 
 pub fn collect_interface_body<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram, is_abstract: bool) {
-    let scope = cx.add_scope(ScopeKind::InterfaceBody, source.header.name.name.clone(), Some(cx.scope));
+    let scope = cx.add_scope(ScopeKind::InterfaceBody, source.header.name.name, Some(cx.scope));
     let flag = match (is_abstract, source.prefix.module) {
         (true, _) => Given::ABSTRACT,
         (false, true) => Given::SEPARATE,
@@ -101,7 +101,7 @@ fn collect_procedure<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram, scope: Sc
             collect_arguments(cx, header, interface);
         }
         if let (Some(ty), Some(result)) = (&prefix.ty, cx.program[headers[0].1].result) {
-            let ident = Ident { name: cx.program[result].name.clone(), span: source.header.name.span };
+            let ident = Ident { name: cx.program[result].name, span: source.header.name.span };
             describe(cx, &ident, |entity| entity.add_type(ty, &ident));
             // The type in a FUNCTION statement may use what the function declares.
             cx.drafts.facts[result].position = u32::MAX;
@@ -133,7 +133,7 @@ fn declare_procedure<'a>(cx: &mut Cx<'a>, header: &'a ast::Header, own: Interfac
             }
         }
     }
-    let symbol = cx.add_symbol(ident.name.clone(), ident.span, cx.scope, kind);
+    let symbol = cx.add_symbol(ident.name, ident.span, cx.scope, kind);
     cx.drafts.add(symbol, Draft::Entity(Entity { given: flag, interface: Some(own), bind, ..Default::default() }));
     symbol
 }
@@ -179,7 +179,7 @@ fn argument(cx: &mut Cx, ident: &Ident, flag: Given, storage: Storage) -> Symbol
     let kind = SymbolKind::Variable(Variable { object, storage });
     let known = cx.table().names.get(&ident.name).copied();
     let Some(symbol) = known.or_else(|| cx.attempt(|cx| names::declare(cx, ident, kind.clone()))) else {
-        return cx.add_symbol(ident.name.clone(), ident.span, cx.scope, kind);
+        return cx.add_symbol(ident.name, ident.span, cx.scope, kind);
     };
     if known.is_none() {
         collect::draft_variable(cx, symbol);
@@ -195,12 +195,12 @@ pub fn collect_separate_body<'a>(cx: &mut Cx<'a>, source: &'a ast::Subprogram) -
     let host = cx.program[scope].parent.unwrap_or(scope);
     let declared = cx.in_scope(host, |cx| procedure::separate_interface(cx, ident))?;
     let interface = cx.program[declared.interface].clone();
-    let symbol = cx.add_symbol(ident.name.clone(), ident.span, host, SymbolKind::Procedure(declared));
+    let symbol = cx.add_symbol(ident.name, ident.span, host, SymbolKind::Procedure(declared));
     for argument in interface.dummies.into_iter().flatten().chain(interface.result) {
         // Only one body can define the procedure, so it takes the variables over.
         let entity = &mut cx.program[argument];
         (entity.scope, entity.span) = (scope, entity.span.or(ident.span));
-        cx.tables[scope].names.insert(entity.name.clone(), argument);
+        cx.tables[scope].names.insert(entity.name, argument);
     }
     let table = cx.table();
     (table.procedure, table.is_pure) = (Some(symbol), interface.is_pure);

@@ -266,7 +266,7 @@ pub fn for_each_index(cx: &mut Cx, implied: &ast::ImpliedDo, mut body: impl FnMu
     let is_within = count <= MAX_ELEMENTS && trips <= 2 * MAX_ELEMENTS;
     ensure!(is_within, span, "the implied DOs of a constant can make at most {MAX_ELEMENTS} values");
     // An inner loop runs again and again, and must not make a scope each time.
-    let key = (cx.scope, range.variable.name.clone(), ty.kind());
+    let key = (cx.scope, range.variable.name, ty.kind());
     let (scope, variable) = match cx.exprs.idle_indices.remove(&key).filter(|_| outer.is_some()) {
         Some(idle) => idle,
         None => names::in_construct(cx, |cx| {

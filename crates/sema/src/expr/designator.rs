@@ -16,7 +16,7 @@ pub fn reference(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     let span = source.span;
     match &source.kind {
         ast::ExprKind::Name(name) => {
-            let symbol = names::object(cx, &Ident { name: name.clone(), span })?;
+            let symbol = names::object(cx, &Ident { name: *name, span })?;
             named(cx, symbol, span)
         }
         ast::ExprKind::Component { base, name } => {
@@ -55,7 +55,7 @@ pub fn named(cx: &mut Cx, symbol: SymbolId, span: Span) -> Result<Expr> {
 fn applied(cx: &mut Cx, base: &ast::Expr, args: &[ast::Arg], span: Span) -> Result<Expr> {
     match &base.kind {
         ast::ExprKind::Name(name) => {
-            let name = Ident { name: name.clone(), span: base.span };
+            let name = Ident { name: *name, span: base.span };
             let is_substring = matches!(args, [ast::Arg { value: ast::ArgValue::Triplet(_), .. }]);
             let symbol = names::applied(cx, &name, is_substring)?;
             match cx.program[symbol].object() {
@@ -102,7 +102,7 @@ pub enum Member {
 
 pub fn member(cx: &mut Cx, object: &Expr, name: &Ident) -> Result<Member> {
     if let Some(id) = object.ty.derived() {
-        cx.mention(Named::Member(id, name.name.clone()), Mention::Used, name.span);
+        cx.mention(Named::Member(id, name.name), Mention::Used, name.span);
     }
     let program = &cx.program;
     ensure!(object.as_designator().is_some(), name.span, "`%` can only follow a variable or a named constant");

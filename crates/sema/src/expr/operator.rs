@@ -61,7 +61,7 @@ pub fn binary(cx: &mut Cx, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, sp
 
 pub fn defined(cx: &mut Cx, op: &ast::Ident, sources: &[&ast::Expr], span: Span) -> Result<Expr> {
     let operands = sources.iter().map(|source| operand(cx, source)).collect::<Result<_>>()?;
-    let mut operands = match call::operation(cx, &GenericKind::DefinedOperator(op.name.clone()), operands, span)? {
+    let mut operands = match call::operation(cx, &GenericKind::DefinedOperator(op.name), operands, span)? {
         Ok(value) => return Ok(value),
         Err(operands) => operands,
     };

@@ -21,7 +21,7 @@ pub fn outline(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
             }
         }
         E::Name(name) => {
-            let symbol = names::object(cx, &ast::Ident { name: name.clone(), span: source.span })?;
+            let symbol = names::object(cx, &ast::Ident { name: *name, span: source.span })?;
             return match cx.program[symbol].variable() {
                 Some(_) => Ok(variable(symbol, kept, source.span)),
                 None => designator::named(cx, symbol, source.span),
@@ -48,7 +48,7 @@ fn gather(cx: &mut Cx, source: &ast::Expr, kept: &mut Vec<Expr>) {
         }
         E::Paren(operand) | E::Unary { operand, .. } => return gather(cx, operand, kept),
         E::Binary { lhs, rhs, .. } => return [lhs, rhs].into_iter().for_each(|operand| gather(cx, operand, kept)),
-        E::Name(name) => names::object(cx, &ast::Ident { name: name.clone(), span: source.span }).map(drop),
+        E::Name(name) => names::object(cx, &ast::Ident { name: *name, span: source.span }).map(drop),
         E::Apply { base, args } if let Some(Some(_)) = cx.attempt(|cx| plainly_applied(cx, base, args)) => {
             return args.iter().filter_map(ast::Arg::as_expr).for_each(|arg| gather(cx, arg, kept));
         }

@@ -154,8 +154,7 @@ pub(super) fn constructed(
 ) -> Result<(DerivedId, Vec<(Ident, Expr)>)> {
     let id = decl::instance(cx, id, given, span)?;
     let values = length_values(decl::lengths(cx, Type::Derived(id), given, span, super::index)?, span)?;
-    let names =
-        cx.program.length_parameters(Type::Derived(id)).into_iter().map(|it| Ident { name: it.name.clone(), span });
+    let names = cx.program.length_parameters(Type::Derived(id)).into_iter().map(|it| Ident { name: it.name, span });
     Ok((id, names.zip(values).collect()))
 }
 

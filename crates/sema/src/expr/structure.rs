@@ -30,7 +30,7 @@ pub fn construct(
         return super::enumeration::constructor(cx, id, actuals, span);
     }
     let (id, named) = super::parameters::constructed(cx, id, parameters, span)?;
-    let name = cx.program[id].name.clone();
+    let name = cx.program[id].name;
     ensure!(!cx.program[id].is_abstract, span, "type `{name}` is abstract, so it has no structure constructor");
     let mut given = Given { positional: VecDeque::new(), named, span };
     for actual in actuals {
@@ -52,7 +52,7 @@ pub fn construct(
                     "the component `{}` is private",
                     keyword.name
                 );
-                cx.mention(Named::Member(id, keyword.name.clone()), Mention::Used, keyword.span);
+                cx.mention(Named::Member(id, keyword.name), Mention::Used, keyword.span);
                 given.named.push((*keyword, value));
             }
             None => given.positional.push_back(value),

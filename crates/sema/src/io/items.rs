@@ -125,7 +125,7 @@ pub fn group(cx: &mut Cx, source: Option<&ast::Expr>) -> Result<Option<(ast::Ide
     let Some(name) = source.and_then(ast::Expr::as_ident) else { return Ok(None) };
     Ok(match names::lookup(cx, &name)?.map(|symbol| (&cx.program[symbol].name, &cx.program[symbol].kind)) {
         // As in gfortran, a file has the group's own name, whatever USE renames it to.
-        Some((own, SymbolKind::Namelist(items))) => Some((ast::Ident { name: own.clone(), ..name }, items.clone())),
+        Some((own, SymbolKind::Namelist(items))) => Some((ast::Ident { name: *own, ..name }, items.clone())),
         _ => None,
     })
 }

@@ -14,7 +14,7 @@ use crate::tree::{Edition, Module};
 use crate::{Cx, names};
 
 fn edition(cx: &mut Cx, name: &Name) -> Option<Edition> {
-    match cx.modules.known.get(&(name.clone(), ModuleKind::Compiled)) {
+    match cx.modules.known.get(&(*name, ModuleKind::Compiled)) {
         Some(Ok(module)) if !cx.program[module.scope].imported => Some(Edition::ThisFile),
         _ => cx.modules.source.checksum(name).map(Edition::Stored),
     }
@@ -26,14 +26,14 @@ pub fn find_superfluous(cx: &mut Cx, decls: &[ast::Decl]) {
     for decl in decls {
         match &decl.kind {
             DeclKind::Use(it) if it.only || !it.items.is_empty() || it.nature == Some(ModuleNature::Intrinsic) => {
-                particular.insert(it.module.name.clone());
+                particular.insert(it.module.name);
             }
             DeclKind::Use(it) => plain.push(&it.module.name),
             DeclKind::Access { names, .. } => particular.extend(names.iter().map(|it| names::generic_ident(it).name)),
             _ => {}
         }
     }
-    particular.extend(cx.program.module_of(cx.scope).map(|own| cx.program[own].name.clone()));
+    particular.extend(cx.program.module_of(cx.scope).map(|own| cx.program[own].name));
     plain.retain(|name| !particular.contains(*name));
     let Some((last, earlier)) = plain.split_last().filter(|_| plain.len() > 1) else { return };
     let mut needed = Vec::<Rc<Module>>::new();
@@ -41,7 +41,7 @@ pub fn find_superfluous(cx: &mut Cx, decls: &[ast::Decl]) {
     for &name in [last].into_iter().chain(earlier) {
         let held = needed.iter().find_map(|module| module.contained.get(name).copied());
         if held.is_some() && held == edition(cx, name) {
-            cx.table().uses.superfluous.insert(name.clone());
+            cx.table().uses.superfluous.insert(*name);
         } else {
             needed.extend(cx.modules.get(&mut cx.program, name, ModuleKind::Compiled));
         }
@@ -50,14 +50,14 @@ pub fn find_superfluous(cx: &mut Cx, decls: &[ast::Decl]) {
 
 /// The modules that `module`, which is the current scope, offers whole.
 pub fn list(cx: &mut Cx, module: &Module) -> BTreeMap<Name, Edition> {
-    let is_compiled = |used: &Rc<Module>| matches!(cx.modules.known.get(&(used.name.clone(), ModuleKind::Compiled)), Some(Ok(it)) if Rc::ptr_eq(it, used));
+    let is_compiled = |used: &Rc<Module>| matches!(cx.modules.known.get(&(used.name, ModuleKind::Compiled)), Some(Ok(it)) if Rc::ptr_eq(it, used));
     let is_offered = |used: &Module| used.public.iter().all(|(name, symbol)| module.public.get(name) == Some(symbol));
     let used = cx.tables[cx.scope].uses.modules.iter().filter(|used| used.takes_all).map(|used| used.module.clone());
     let whole: Vec<_> = used.filter(|used| is_compiled(used) && is_offered(used)).collect();
     let mut contained = BTreeMap::new();
     for used in whole {
         contained.extend(used.contained.clone());
-        contained.extend(edition(cx, &used.name).map(|edition| (used.name.clone(), edition)));
+        contained.extend(edition(cx, &used.name).map(|edition| (used.name, edition)));
     }
     contained
 }

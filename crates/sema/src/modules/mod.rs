@@ -56,7 +56,7 @@ impl<'a> Modules<'a> {
         kind: ModuleKind,
     ) -> std::result::Result<Rc<Module>, LoadError> {
         let Modules { source, known } = self;
-        known.entry((name.clone(), kind)).or_insert_with(|| source.load(program, name, kind).map(Rc::new)).clone()
+        known.entry((*name, kind)).or_insert_with(|| source.load(program, name, kind).map(Rc::new)).clone()
     }
 }
 
@@ -145,7 +145,7 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
         Some(ModuleNature::NonIntrinsic) => &[ModuleKind::Compiled],
         None => &[ModuleKind::Compiled, ModuleKind::Intrinsic],
     };
-    cx.mention(Named::Module(ident.name.clone()), Mention::Used, ident.span);
+    cx.mention(Named::Module(ident.name), Mention::Used, ident.span);
     let is_needed = !cx.table().uses.superfluous.contains(&ident.name);
     let module = is_needed.then(|| load(cx, ident, kinds)).transpose()?;
     ensure!(
@@ -166,7 +166,7 @@ pub fn use_statement(cx: &mut Cx, source: &ast::Use) -> Result {
     modules[position].takes_all |= !source.only;
     for item in &source.items {
         let remote = names::generic_ident(&item.name);
-        let local = item.local.as_ref().map_or_else(|| remote.clone(), names::generic_ident);
+        let local = item.local.as_ref().map_or_else(|| remote, names::generic_ident);
         let Some(&symbol) = module.public.get(&remote.name) else {
             let error = error!(remote.span, "module `{}` has no public entity `{}`", module.name, remote.name);
             cx.diagnostics.push(error.with_nearest(&remote.name, module.public.keys().map(Name::as_str)));
@@ -215,7 +215,7 @@ pub fn attach_to_parent(cx: &mut Cx, parent: &Ident) -> Result {
     cx.program[cx.scope].parent = Some(module.scope);
     if cx.program[module.scope].imported {
         let names = module.public.iter().chain(&module.private);
-        cx.tables[module.scope].names = names.map(|(name, symbol)| (name.clone(), *symbol)).collect();
+        cx.tables[module.scope].names = names.map(|(name, symbol)| (*name, *symbol)).collect();
     }
     Ok(())
 }
@@ -223,7 +223,7 @@ pub fn attach_to_parent(cx: &mut Cx, parent: &Ident) -> Result {
 /// Publishes the module or submodule that is the current scope.
 pub fn export(cx: &mut Cx, can_be_parent: bool) {
     let scope = cx.scope;
-    let name = cx.program[scope].name.clone();
+    let name = cx.program[scope].name;
     let is_module = cx.program.module_of(scope) == Some(scope);
     let tables = cx.program.enclosing(scope).map(|scope| &cx.tables[scope]);
     let visible = tables.flat_map(|table| table.names.keys().chain(table.generics.keys()).chain(table.uses.names()));
@@ -235,7 +235,7 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
         _ => None,
     });
     let templates: Vec<_> = own_types.collect();
-    let mut module = Module { can_be_parent, ..Module::new(name.clone(), scope) };
+    let mut module = Module { can_be_parent, ..Module::new(name, scope) };
     for name in visible {
         let is_public = is_module && access(cx, &name) == Access::Public;
         if !is_public && !can_be_parent && templates.is_empty() {
@@ -246,12 +246,12 @@ pub fn export(cx: &mut Cx, can_be_parent: bool) {
         if is_public { &mut module.public } else { &mut module.private }.insert(ident.name, symbol);
     }
     for id in templates {
-        let environment = module.public.iter().chain(&module.private).map(|(name, symbol)| (name.clone(), *symbol));
+        let environment = module.public.iter().chain(&module.private).map(|(name, symbol)| (*name, *symbol));
         cx.program[id].template.iter_mut().for_each(|template| template.environment = environment.clone().collect());
     }
     module.contained = contained::list(cx, &module);
     let shared = Rc::new(module.clone());
-    cx.modules.known.insert((name.clone(), ModuleKind::Compiled), Ok(shared.clone()));
+    cx.modules.known.insert((name, ModuleKind::Compiled), Ok(shared.clone()));
     cx.modules.known.insert((name, ModuleKind::Parent), Ok(shared));
     cx.program.modules.push(module);
 }
@@ -262,7 +262,7 @@ fn unusable(cx: &mut Cx, name: &Name) -> SymbolId {
     let known = candidates.find(|&symbol| matches!(cx.program[symbol].kind, SymbolKind::Unusable(_)));
     drop(candidates);
     let ambiguous = || SymbolKind::Unusable("is ambiguous: several modules define it".into());
-    known.unwrap_or_else(|| cx.add_symbol(name.clone(), Span::NONE, cx.scope, ambiguous()))
+    known.unwrap_or_else(|| cx.add_symbol(*name, Span::NONE, cx.scope, ambiguous()))
 }
 
 /// The accessibility of a name in the current module (8.6.1).

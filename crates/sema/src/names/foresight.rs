@@ -21,7 +21,7 @@ impl Uses {
 
     /// A construct may give a name another meaning, so nothing is concluded about it.
     fn forget<'a>(&mut self, idents: impl IntoIterator<Item = &'a Ident>) {
-        idents.into_iter().for_each(|ident| drop(self.0.remove(&ident.name)));
+        idents.into_iter().for_each(|ident| _ = self.0.remove(&ident.name));
     }
 }
 
@@ -54,7 +54,7 @@ impl ast::Visitor for Uses {
 pub fn foresee_procedures(cx: &mut Cx, stmts: &[ast::Stmt]) {
     let names = cx.tables[cx.scope].names.iter();
     let undecided = names.filter(|&(_, &symbol)| cx.drafts.facts[symbol].is_undecided && cx.program[symbol].is_dummy());
-    let mut uses = Uses(undecided.map(|(name, _)| (name.clone(), None)).collect());
+    let mut uses = Uses(undecided.map(|(name, _)| (*name, None)).collect());
     if !uses.0.is_empty() {
         ast::walk(&mut uses, stmts);
     }

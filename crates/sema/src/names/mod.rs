@@ -75,9 +75,8 @@ pub fn record(cx: &mut Cx, symbol: SymbolId, ident: &Ident) {
 pub fn list_visible(cx: &mut Cx) {
     if cx.options.visible {
         let (scope, table) = (cx.scope, &cx.tables[cx.scope]);
-        let own = table.generics.iter().chain(&table.names).map(|(name, &symbol)| (scope, name.clone(), symbol));
-        let used =
-            table.uses.names().filter_map(|name| Some((scope, name.clone(), *table.uses.candidates(name).first()?)));
+        let own = table.generics.iter().chain(&table.names).map(|(name, &symbol)| (scope, *name, symbol));
+        let used = table.uses.names().filter_map(|name| Some((scope, *name, *table.uses.candidates(name).first()?)));
         cx.program.visible.extend(own.chain(used));
     }
 }
@@ -96,8 +95,8 @@ fn declare_implicitly(cx: &mut Cx, ident: &Ident, kind: SymbolKind) -> SymbolId 
 }
 
 fn bind_new(cx: &mut Cx, scope: ScopeId, ident: &Ident, kind: SymbolKind) -> SymbolId {
-    let symbol = cx.add_symbol(ident.name.clone(), ident.span, scope, kind);
-    cx.tables[scope].names.insert(ident.name.clone(), symbol);
+    let symbol = cx.add_symbol(ident.name, ident.span, scope, kind);
+    cx.tables[scope].names.insert(ident.name, symbol);
     cx.mention(Named::Symbol(symbol), Mention::Declared, ident.span);
     symbol
 }
@@ -136,7 +135,7 @@ pub fn specific(cx: &Cx, symbol: SymbolId, span: Span) -> Result<SymbolId> {
     let link_name = |specific: SymbolId| cx.program[specific].procedure().map(|procedure| &procedure.link_name);
     match namesakes.find(|other| is_used(&first) && is_used(other) && link_name(*other) != link_name(first)) {
         Some(other) => {
-            Err(search::ambiguity(&cx.program, &Ident { name: cx.program[symbol].name.clone(), span }, first, other))
+            Err(search::ambiguity(&cx.program, &Ident { name: cx.program[symbol].name, span }, first, other))
         }
         None => Ok(first),
     }
@@ -277,7 +276,7 @@ pub fn await_entries(cx: &mut Cx, passed: impl Iterator<Item = SymbolId>) {
 /// A generic specification under the name that the tables know it by.
 pub fn generic_ident(spec: &ast::GenericSpec) -> Ident {
     let name = match &spec.kind {
-        ast::GenericKind::Name(name) => name.clone(),
+        ast::GenericKind::Name(name) => *name,
         other => other.to_string().into(),
     };
     Ident { name, span: spec.span }

@@ -47,7 +47,7 @@ pub fn classify(cx: &mut Cx, symbol: SymbolId, dummy: InterfaceId, span: Span) -
         cx.program[interface].is_subroutine = true;
         return Ok(());
     }
-    implicit::require(cx, &Ident { name: cx.program[symbol].name.clone(), span }).map(drop)
+    implicit::require(cx, &Ident { name: cx.program[symbol].name, span }).map(drop)
 }
 
 /// The interface of a procedure that is not yet known to be a function or a subroutine.
@@ -60,7 +60,7 @@ fn procedure(cx: &mut Cx, ident: &Ident, is_call: bool) -> Result<SymbolId> {
         if let Some(intrinsic) = intrinsic_form(cx, ident, is_call) {
             let (symbol, unit) = (intrinsic_symbol(cx, intrinsic), cx.unit());
             if !matches!(cx.program[unit].kind, ScopeKind::Module | ScopeKind::Submodule) {
-                cx.tables[unit].used.insert(ident.name.clone(), symbol);
+                cx.tables[unit].used.insert(ident.name, symbol);
             }
             return visit(cx, symbol, ident);
         }

@@ -51,7 +51,7 @@ fn find_used(cx: &mut Cx, scope: ScopeId, ident: &Ident) -> Result<Option<Symbol
         return Ok(table.own.iter().copied().find(|&symbol| cx.program[symbol].name == *name));
     }
     let symbol = choose(cx, scope, ident, &candidates)?;
-    cx.tables[scope].used.insert(name.clone(), symbol);
+    cx.tables[scope].used.insert(*name, symbol);
     Ok(Some(symbol))
 }
 
@@ -91,7 +91,7 @@ fn choose(cx: &mut Cx, scope: ScopeId, ident: &Ident, candidates: &[SymbolId]) -
         return Ok(first);
     }
     // The place that first needs it does not declare it.
-    Ok(cx.add_symbol(ident.name.clone(), cx.program[first].span, scope, SymbolKind::Generic(merged)))
+    Ok(cx.add_symbol(ident.name, cx.program[first].span, scope, SymbolKind::Generic(merged)))
 }
 
 fn is_same_entity(program: &Program, a: SymbolId, b: SymbolId) -> bool {

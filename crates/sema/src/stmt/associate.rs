@@ -110,7 +110,7 @@ pub fn coarrays(cx: &mut Cx, args: &[ast::Arg], body: &[ast::Stmt]) -> Result<St
 }
 
 fn associate_name(selector: &ast::Selector) -> Result<Ident> {
-    let name = selector.name.clone().or_else(|| selector.value.as_ident());
+    let name = selector.name.or_else(|| selector.value.as_ident());
     Ok(name.ok_or_else(|| error!(selector.value.span, "a selector that is not a name needs one, as in `x => ...`"))?)
 }
 

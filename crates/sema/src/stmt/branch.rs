@@ -17,7 +17,7 @@ pub fn computed_goto(cx: &mut Cx, labels: &[ast::Label], index: &ast::Expr) -> R
 }
 
 fn label_variable(cx: &mut Cx, name: &Ident) -> Result<Expr> {
-    let variable = expr::designator(cx, &name.clone().into())?;
+    let variable = expr::designator(cx, &(*name).into())?;
     expr::check_scalar(cx, &variable, variable.ty == cx.default_integer(), "a default integer")?;
     Ok(variable)
 }

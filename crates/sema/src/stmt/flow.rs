@@ -58,7 +58,7 @@ pub(super) fn within<T>(
     work: impl FnOnce(&mut Cx) -> T,
 ) -> (T, ConstructId, bool) {
     let (id, counters) = (cx.flow.new_id(), cx.flow.counters.len());
-    cx.flow.open.push(Construct { id, name: name.map(|name| name.name.clone()), kind, is_exited: false });
+    cx.flow.open.push(Construct { id, name: name.map(|name| name.name), kind, is_exited: false });
     let result = work(cx);
     cx.flow.counters.truncate(counters);
     (result, id, cx.flow.open.pop().is_some_and(|construct| construct.is_exited))

@@ -39,7 +39,7 @@ pub fn locality(
 
 /// The constraints C1128 to C1132.
 fn local_variable(cx: &mut Cx, name: &Ident, locality: Locality) -> Result<SymbolId> {
-    let variable = expr::designator(cx, &name.clone().into())?;
+    let variable = expr::designator(cx, &(*name).into())?;
     let symbol = variable.as_symbol().ok_or(Error::Reported)?;
     let (object, Ident { name, span }) = (cx.program.object(symbol), name);
     let obstacle = match locality {

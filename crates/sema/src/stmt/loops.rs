@@ -44,7 +44,7 @@ fn counted_block(cx: &mut Cx, counters: &[LoopControl], body: &[ast::Stmt], stmt
 
 /// The control of a DO statement, or of an implied DO in an input/output list.
 pub fn loop_control(cx: &mut Cx, range: &ast::LoopRange) -> Result<LoopControl> {
-    let counter = expr::variable(cx, &range.variable.clone().into())?;
+    let counter = expr::variable(cx, &range.variable.into())?;
     let (ty, span) = (counter.ty, counter.span);
     expr::check_scalar(cx, &counter, ty.is_integer() || ty.is_real(), "an integer")?;
     let mut has_real = ty.is_real();

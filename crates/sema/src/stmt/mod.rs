@@ -21,7 +21,9 @@ use crate::{Cx, Error, Result, acc, call, decl, expr, io, names};
 
 /// The statements of `body` that follow its statement functions.
 pub fn execution_part(cx: &mut Cx, body: &ast::Body, stmts: &[ast::Stmt]) -> Vec<Stmt> {
-    io::check_formats(cx, &body.formats);
+    if !cx.options.names_only {
+        io::check_formats(cx, &body.formats);
+    }
     let labels = labels::resolve(stmts, &body.formats, &mut cx.diagnostics);
     cx.flow.enter_unit(labels, &body.formats);
     block(cx, stmts)
@@ -34,24 +36,38 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
         let span = source.span;
         oxfort_source::activity::at(span);
         let label = source.label.map(|label| Label(label.value)).filter(|&label| cx.flow.labels.is_target(label));
-        stmts.extend(label.map(|label| Stmt { kind: StmtKind::Label(label), span }));
+        if let Some(label) = label {
+            stmts.push(Stmt { kind: StmtKind::Label(label), span });
+        }
         if !matches!(source.kind, ast::StmtKind::Continue) {
             let outer = std::mem::take(&mut cx.exprs.image_effects);
             cx.exprs.coindexed.clear();
-            let kind = cx.attempt(|cx| match &source.kind {
-                ast::StmtKind::Assignment { target, value } if cx.options.names_only => {
-                    let [target, value] = [target, value].map(|side| cx.attempt(|cx| expr::outline(cx, side)));
-                    let target = target.ok_or(Error::Reported)?;
-                    Ok(StmtKind::Assign { value: value.unwrap_or_else(|| target.clone()), target })
-                }
+            let kind = match &source.kind {
+                ast::StmtKind::Assignment { target, value } if cx.options.names_only => outlined(cx, target, value),
                 _ => statement(cx, source),
-            });
-            let effects = std::mem::replace(&mut cx.exprs.image_effects, outer);
-            stmts.extend(effects.into_iter().chain(kind).map(|kind| Stmt { kind, span }));
+            };
+            for kind in std::mem::replace(&mut cx.exprs.image_effects, outer) {
+                stmts.push(Stmt { kind, span });
+            }
+            match kind {
+                Ok(kind) => stmts.push(Stmt { kind, span }),
+                Err(error) => _ = cx.report::<()>(Err(error)),
+            }
         }
-        stmts.extend(cx.flow.labels.after(source).map(|label| Stmt { kind: StmtKind::Label(label), span }));
+        if let Some(label) = cx.flow.labels.after(source) {
+            stmts.push(Stmt { kind: StmtKind::Label(label), span });
+        }
     }
     stmts
+}
+
+/// An error on one side of an assignment does not hide the other.
+fn outlined(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr) -> Result<StmtKind> {
+    match (cx.attempt(|cx| expr::outline(cx, target)), cx.attempt(|cx| expr::outline(cx, value))) {
+        (Some(target), Some(value)) => Ok(StmtKind::Assign { target, value }),
+        (Some(target), None) => Ok(StmtKind::Assign { value: target.clone(), target }),
+        (None, _) => Err(Error::Reported),
+    }
 }
 
 /// One statement or construct, without its label.

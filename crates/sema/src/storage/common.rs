@@ -16,7 +16,7 @@ pub struct Common<'a> {
 }
 
 fn key(name: Option<&Ident>) -> Name {
-    name.map(|ident| ident.name.clone()).unwrap_or_default()
+    name.map(|ident| ident.name).unwrap_or_default()
 }
 
 /// The current scope's block of this name, which is declared if need be.
@@ -77,7 +77,7 @@ pub(super) fn lay_out(cx: &mut Cx, name: &Name, common: &Common) -> Result {
     if name.is_empty() {
         return Ok(());
     }
-    let ident = Ident { name: name.clone(), span: common.span };
+    let ident = Ident { name: *name, span: common.span };
     if let Ok(Some(namesake)) = names::search::find_in(cx, cx.scope, &ident) {
         let may_share = !matches!(cx.program[namesake].kind, SymbolKind::Constant(_))
             && !cx.drafts.facts[namesake].given.intersects(decl::any!(INTRINSIC | EXTERNAL));

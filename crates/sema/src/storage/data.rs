@@ -24,8 +24,8 @@ pub fn data(cx: &mut Cx, decls: &[ast::Decl]) {
             }
             DeclKind::Type(declaration) => {
                 for entity in &declaration.entities {
-                    if let Some(ast::Init::Data(values)) = &entity.init {
-                        cx.attempt(|cx| initialize(cx, &[entity.name.clone().into()], values, entity.name.span));
+                    if let Some(ast::Init::Data(values)) = entity.init.as_deref() {
+                        cx.attempt(|cx| initialize(cx, &[entity.name.into()], values, entity.name.span));
                     }
                 }
             }

@@ -27,7 +27,7 @@ pub fn analyze<'a>(cx: &mut Cx<'a>, unit: &'a ast::Unit) {
             let qualified =
                 |own: &Ident| Ident { name: format!("{}@{}", ancestor.name, own.name).into(), span: own.span };
             in_unit(cx, ScopeKind::Submodule, Some(&qualified(name)), |cx| {
-                let parent = parent.as_ref().map_or_else(|| ancestor.clone(), qualified);
+                let parent = parent.as_ref().map_or_else(|| *ancestor, qualified);
                 cx.attempt(|cx| modules::attach_to_parent(cx, &parent));
                 module(cx, body);
             });
@@ -45,9 +45,9 @@ pub fn analyze<'a>(cx: &mut Cx<'a>, unit: &'a ast::Unit) {
 }
 
 fn in_unit<'a>(cx: &mut Cx<'a>, kind: ScopeKind, name: Option<&Ident>, work: impl FnOnce(&mut Cx<'a>)) {
-    let scope = cx.add_scope(kind, name.map_or(Name::default(), |ident| ident.name.clone()), Some(cx.scope));
+    let scope = cx.add_scope(kind, name.map_or(Name::default(), |ident| ident.name), Some(cx.scope));
     if let Some(ident) = name {
-        let symbol = cx.add_symbol(ident.name.clone(), ident.span, cx.scope, SymbolKind::Other);
+        let symbol = cx.add_symbol(ident.name, ident.span, cx.scope, SymbolKind::Other);
         cx.tables[scope].own.push(symbol);
         cx.attempt(|cx| claim_global(cx, &cx.options.external_name(&ident.name), ident, Global::Unit));
     }

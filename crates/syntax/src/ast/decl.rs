@@ -218,9 +218,9 @@ pub struct TypeDecl {
 pub struct Entity {
     pub name: Ident,
     pub shape: Option<ArraySpec>,
-    pub coshape: Option<ArraySpec>,
-    pub length: Option<ParamValue>,
-    pub init: Option<Init>,
+    pub coshape: Option<Box<ArraySpec>>,
+    pub length: Option<Box<ParamValue>>,
+    pub init: Option<Box<Init>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -225,7 +225,7 @@ impl Expr {
     /// The expression as an identifier, if it is just a name.
     pub fn as_ident(&self) -> Option<Ident> {
         match &self.kind {
-            ExprKind::Name(name) => Some(Ident { name: name.clone(), span: self.span }),
+            ExprKind::Name(name) => Some(Ident { name: *name, span: self.span }),
             _ => None,
         }
     }

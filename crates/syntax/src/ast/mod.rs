@@ -26,7 +26,7 @@ use oxfort_source::{Name, Span};
 use serde::{Deserialize, Serialize};
 
 /// A name, in lower case, with its place.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ident {
     pub name: Name,
     pub span: Span,

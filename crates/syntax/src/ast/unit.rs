@@ -10,6 +10,8 @@ pub struct File {
     pub units: Vec<Unit>,
     /// How many it has, so that tables can be made big enough at once.
     pub statements: usize,
+    /// Where the parser has taken a name, in the order of its work. A place comes twice where it went back.
+    pub names: Vec<Span>,
     /// The place of each name that an END or a like statement repeats, and the place that it repeats.
     pub repeated_names: Vec<(Span, Span)>,
 }

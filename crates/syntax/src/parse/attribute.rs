@@ -132,22 +132,22 @@ fn dimension(c: &mut Cursor) -> Parsed<Dimension> {
 pub(super) fn shaped_entity(c: &mut Cursor) -> Parsed<Entity> {
     let name = c.name()?;
     let shape = c.parse_if(c.at("("), array_spec)?;
-    Ok(Entity { shape, coshape: c.parse_if(c.at("["), coarray_spec)?, ..Entity::named(name) })
+    Ok(Entity { shape, coshape: c.parse_if(c.at("["), coarray_spec)?.map(Box::new), ..Entity::named(name) })
 }
 
 /// An entity of a type declaration, which has `colons` if it has `::`.
 pub(super) fn declared_entity(c: &mut Cursor, colons: bool) -> Parsed<Entity> {
     let mut entity = shaped_entity(c)?;
-    entity.length = c.after("*", star_length)?;
+    entity.length = c.after("*", star_length)?.map(Box::new);
     if c.at("=") && !colons {
         return fail(c.next_span(), "a declaration with an initial value needs `::` after its type");
     }
-    entity.init = if c.eat("=>") {
+    let init = if c.eat("=>") {
         Some(Init::Target(expr(c)?))
     } else if c.eat("=") {
         Some(Init::Value(expr(c)?))
     } else {
         c.parse_if(c.at("/") && !colons, data_values)?.map(Init::Data)
     };
-    Ok(entity)
+    Ok(Entity { init: init.map(Box::new), ..entity })
 }

@@ -199,7 +199,7 @@ fn keywords(letter: u8) -> &'static [(&'static str, Kind)] {
 }
 
 /// A statement whose kind is known.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Classified<'a> {
     pub kind: Kind,
     /// The construct name before it.
@@ -222,16 +222,17 @@ pub(super) fn classify(mut cursor: Cursor) -> Classified {
 
 impl<'a> Classified<'a> {
     /// Settles what only the innermost open construct can: a construct's name may begin like a keyword's last word,
-    /// as in `end block data` and, in fixed form, `else wherever`.
-    pub fn within(self, innermost: Construct) -> Classified<'a> {
+    /// as in `end block data` and, in fixed form, `else wherever`. Gives the statement if that changes it.
+    #[inline]
+    pub fn within(&self, innermost: Construct) -> Option<Classified<'a>> {
         let (keyword, kind) = match (self.kind, innermost) {
             (Kind::EndUnit, Construct::Block) => ("end block", Kind::Ends(innermost)),
             (Kind::Divides(Construct::Where), Construct::If) => ("else", Kind::Divides(innermost)),
-            _ => return self,
+            _ => return None,
         };
         let mut rest = self.start;
         let has_name = rest.keyword(keyword) && rest.ahead(|c| c.skip_name() && c.at_end());
-        if has_name { Classified { kind, rest, ..self } } else { self }
+        has_name.then_some(Classified { kind, rest, ..*self })
     }
 }
 

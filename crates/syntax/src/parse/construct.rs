@@ -69,7 +69,7 @@ pub(super) fn construct(s: &mut Stream, construct: Construct, first: &Classified
             }
         }),
     };
-    stmts.extend(kind.map(|kind| Stmt { label, name: first.name.clone(), kind, span: opening.span }));
+    stmts.extend(kind.map(|kind| Stmt { label, name: first.name, kind, span: opening.span }));
     stmts.extend(landing(end_label));
 }
 

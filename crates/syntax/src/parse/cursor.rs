@@ -2,6 +2,7 @@
 //!
 //! There are no tokens: Fortran reserves no words, and in fixed form only the grammar says where a word ends.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use oxfort_source::lanes::run_length;
@@ -32,23 +33,18 @@ pub(super) fn fail<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
 
 /// What all the statements of a file share.
 pub(super) struct Code<'a> {
-    text: &'a Text,
-    /// The text without its high bits, from which names are cut with no further check.
-    ascii: String,
+    pub text: &'a Text,
     pub options: &'a Options,
-}
-
-impl<'a> Code<'a> {
-    pub fn new(text: &'a Text, options: &'a Options) -> Code<'a> {
-        let ascii = String::from_utf8(text.bytes.iter().map(|byte| byte & 0x7f).collect()).unwrap_or_default();
-        Code { text, ascii, options }
-    }
+    /// Where names have been taken, some more than once.
+    pub names: RefCell<Vec<Span>>,
 }
 
 /// It never rests on a blank. To try something and go back, work on a copy.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     code: &'a Code<'a>,
+    /// Those of the code, at one remove less.
+    bytes: &'a [u8],
     statement: &'a Range<usize>,
     position: usize,
     depth: u32,
@@ -59,7 +55,8 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(code: &'a Code, statement: &'a Range<usize>) -> Cursor<'a> {
-        Cursor { code, statement, position: statement.start, depth: 0, long_links: 0, implied_do_at: statement.end }
+        let (bytes, position) = (&code.text.bytes[..], statement.start);
+        Cursor { code, bytes, statement, position, depth: 0, long_links: 0, implied_do_at: statement.end }
     }
 
     pub fn options(&self) -> &'a Options {
@@ -75,12 +72,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn rest(&self) -> &'a [u8] {
-        &self.code.text.bytes[self.position..self.statement.end]
+        &self.bytes[self.position..self.statement.end]
     }
 
     /// The rest, with its zero and the statements after it.
     fn onward(&self) -> &'a [u8] {
-        &self.code.text.bytes[self.position..]
+        &self.bytes[self.position..]
     }
 
     pub fn at_end(&self) -> bool {
@@ -89,7 +86,7 @@ impl<'a> Cursor<'a> {
 
     /// The next byte, or 0 at the end.
     pub fn peek(&self) -> u8 {
-        self.code.text.bytes[self.position]
+        self.bytes[self.position]
     }
 
     pub fn advance(&mut self, length: usize) {
@@ -183,7 +180,7 @@ impl<'a> Cursor<'a> {
     /// ends, unless the pattern ends in `#`, which lets a number follow. A last `(` must follow, and is not taken.
     pub fn keyword(&mut self, pattern: &str) -> bool {
         let mut position = self.position;
-        let byte_at = |position: usize| self.code.text.bytes[position];
+        let byte_at = |position: usize| self.bytes[position];
         for letter in pattern.bytes() {
             match letter {
                 b' ' => position += usize::from(byte_at(position) == b' '),
@@ -253,8 +250,8 @@ impl<'a> Cursor<'a> {
 
     /// Takes `length` bytes, which are ASCII.
     #[inline]
-    pub fn take(&mut self, length: usize) -> Name {
-        let word = Name::new(&self.code.ascii[self.position..self.position + length]);
+    pub fn take(&mut self, length: usize) -> &'a str {
+        let word = str::from_utf8(&self.onward()[..length]).unwrap_or_default();
         self.advance(length);
         word
     }
@@ -264,13 +261,27 @@ impl<'a> Cursor<'a> {
         if !self.at_name() {
             return self.expected("a name");
         }
-        let start = self.position;
-        let name = self.take(self.word_length());
-        let span = self.span_from(start);
-        if name.len() > NAME_LENGTH_LIMIT {
-            return fail(span, format!("a name has at most {NAME_LENGTH_LIMIT} characters"));
+        self.name_of(self.word_length())
+    }
+
+    /// The length of the name that comes next, and the byte that follows it directly.
+    #[inline]
+    pub fn next_name(&self) -> Option<(usize, u8)> {
+        let length = self.at_name().then(|| self.word_length())?;
+        Some((length, self.onward()[length]))
+    }
+
+    /// Takes the name that comes next, whose length is known.
+    #[inline]
+    pub fn name_of(&mut self, length: usize) -> Parsed<Ident> {
+        #[cold]
+        fn too_long(span: Span) -> Parsed<Ident> {
+            fail(span, format!("a name has at most {NAME_LENGTH_LIMIT} characters"))
         }
-        Ok(Ident { name, span })
+        let (text, span) = (self.onward(), self.code.text.span(self.position..self.position + length));
+        self.code.names.borrow_mut().push(span);
+        self.advance(length);
+        if length > NAME_LENGTH_LIMIT { too_long(span) } else { Ok(Ident { name: Name::starting(text, length), span }) }
     }
 
     pub fn optional_name(&mut self) -> Parsed<Option<Ident>> {

@@ -228,7 +228,7 @@ pub(super) fn procedure(c: &mut Cursor) -> Parsed<ProcedureDecl> {
     let (attrs, _) = attributes(c)?;
     let entity = |c: &mut Cursor| {
         let name = c.name()?;
-        Ok(Entity { init: c.after("=>", expr)?.map(Init::Target), ..Entity::named(name) })
+        Ok(Entity { init: c.after("=>", expr)?.map(|target| Init::Target(target).into()), ..Entity::named(name) })
     };
     Ok(ProcedureDecl { interface, attrs, entities: c.list(entity)? })
 }

@@ -122,12 +122,7 @@ fn binding_statement(statement: &Classified, ty: &mut DerivedType) -> Parsed<()>
             if c.at("=>") && (interface.is_some() || !colons) {
                 return fail(c.next_span(), "a binding with `=>` needs `::`, and cannot name an interface");
             }
-            Ok(Binding {
-                interface: interface.clone(),
-                attrs: attrs.clone(),
-                name,
-                procedure: c.after("=>", Cursor::name)?,
-            })
+            Ok(Binding { interface, attrs: attrs.clone(), name, procedure: c.after("=>", Cursor::name)? })
         };
         ty.bindings.extend(c.whole(|c| c.list(binding))?);
     } else if c.keyword("generic") {

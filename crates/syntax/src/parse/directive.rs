@@ -94,7 +94,7 @@ fn argument(c: &mut Cursor, shape: Shape) -> Parsed<AccArgument> {
             Shape::Wait => wait(c)?,
             Shape::DeviceTypes => AccArgument::DeviceTypes(c.list(|c| {
                 let start = c.position();
-                if c.eat("*") { Ok(Ident { name: Name::new_static("*"), span: c.span_from(start) }) } else { c.name() }
+                if c.eat("*") { Ok(Ident { name: Name::new("*"), span: c.span_from(start) }) } else { c.name() }
             })?),
         })
     })

@@ -146,10 +146,9 @@ fn unary(c: &mut Cursor, lowest: Precedence) -> Parsed<Expr> {
 #[inline]
 pub(super) fn primary(c: &mut Cursor) -> Parsed<Expr> {
     // Most are names, which begin a literal only as its prefix.
-    if c.at_name() && !c.rest().get(c.word_length()).copied().is_some_and(is_quote) {
-        designator(c)
-    } else {
-        other_primary(c)
+    match c.next_name() {
+        Some((length, next)) if !is_quote(next) => subobject(c.position(), c.name_of(length)?, c),
+        _ => other_primary(c),
     }
 }
 
@@ -179,8 +178,17 @@ fn other_primary(c: &mut Cursor) -> Parsed<Expr> {
 
 /// A name, with any subscripts, arguments, image selectors and components after it.
 pub(super) fn designator(c: &mut Cursor) -> Parsed<Expr> {
-    let start = c.position();
-    let (mut value, mut links) = (Expr::from(c.name()?), 0);
+    subobject(c.position(), c.name()?, c)
+}
+
+/// The designator whose first name has been taken from `start`.
+#[inline]
+fn subobject(start: usize, name: Ident, c: &mut Cursor) -> Parsed<Expr> {
+    if matches!(c.peek(), b'(' | b'[' | b'%') { selected(start, name, c) } else { Ok(name.into()) }
+}
+
+fn selected(start: usize, name: Ident, c: &mut Cursor) -> Parsed<Expr> {
+    let (mut value, mut links) = (Expr::from(name), 0);
     while matches!(c.peek(), b'(' | b'[' | b'%') {
         c.link(&mut links)?;
         let base = Box::new(value);
@@ -274,16 +282,18 @@ pub(super) fn arguments(c: &mut Cursor) -> Parsed<Vec<Arg>> {
 #[inline]
 pub(super) fn argument(c: &mut Cursor) -> Parsed<Arg> {
     // Most are only a name.
-    if c.ahead(|c| c.skip_name() && matches!(c.peek(), b',' | b')')) {
-        return c.name().map(|name| Arg { keyword: None, span: name.span, value: ArgValue::Expr(name.into()) });
+    match c.next_name() {
+        Some((length, b',' | b')')) => {
+            c.name_of(length).map(|name| Arg { keyword: None, span: name.span, value: ArgValue::Expr(name.into()) })
+        }
+        name => other_argument(c, matches!(name, Some((_, b'=' | b' ')))),
     }
-    other_argument(c)
 }
 
 #[inline(never)]
-fn other_argument(c: &mut Cursor) -> Parsed<Arg> {
+fn other_argument(c: &mut Cursor, may_have_keyword: bool) -> Parsed<Arg> {
     let start = c.position();
-    let keyword = c.name_before("=").map(Box::new);
+    let keyword = if may_have_keyword { c.name_before("=").map(Box::new) } else { None };
     let value = match c.peek() {
         b'*' if c.eat("*") => match c.digit_count() {
             0 => ArgValue::Star { lower: None },

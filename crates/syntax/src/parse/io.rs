@@ -58,5 +58,5 @@ fn specifier(c: &mut Cursor, implied: Option<&'static str>) -> Parsed<IoSpecifie
 }
 
 fn positional(keyword: &'static str, value: Option<Expr>, span: Span) -> IoSpecifier {
-    IoSpecifier { keyword: Ident { name: Name::new_static(keyword), span }, positional: true, value, span }
+    IoSpecifier { keyword: Ident { name: Name::new(keyword), span }, positional: true, value, span }
 }

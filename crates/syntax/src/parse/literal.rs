@@ -44,7 +44,7 @@ pub(super) fn digits(c: &mut Cursor) -> Parsed<Expr> {
     if length == 0 {
         return c.expected("a number");
     }
-    Ok(Expr { kind: ExprKind::Integer { digits: c.take(length), kind: None }, span: c.span_from(start) })
+    Ok(Expr { kind: ExprKind::Integer { digits: c.take(length).into(), kind: None }, span: c.span_from(start) })
 }
 
 fn kind_suffix(c: &mut Cursor) -> Parsed<Option<Box<Expr>>> {
@@ -70,7 +70,7 @@ fn number(c: &mut Cursor) -> Parsed<ExprKind> {
         [b'e' | b'd' | b'q', b'+' | b'-', b'0'..=b'9', ..] => digits_from(end + 2),
         _ => end,
     };
-    let text = c.take(end);
+    let text = c.take(end).into();
     let kind = kind_suffix(c)?;
     Ok(if end == whole { ExprKind::Integer { digits: text, kind } } else { ExprKind::Real { text, kind } })
 }
@@ -91,7 +91,11 @@ fn quoted(c: &mut Cursor, prefix: &[u8]) -> Parsed<Option<ExprKind>> {
         [kind @ .., b'_'] if !kind.is_empty() => {
             let name = c.take(kind.len());
             let is_number = kind.iter().all(u8::is_ascii_digit);
-            let kind = if is_number { ExprKind::Integer { digits: name, kind: None } } else { ExprKind::Name(name) };
+            let kind = if is_number {
+                ExprKind::Integer { digits: name.into(), kind: None }
+            } else {
+                ExprKind::Name(name.into())
+            };
             let span = c.span_from(start);
             c.advance(1);
             Some(Box::new(Expr { kind, span }))

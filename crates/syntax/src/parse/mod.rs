@@ -33,8 +33,9 @@ use cursor::Code;
 use stream::Stream;
 
 pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
-    let code = Code::new(&source.text, options);
+    let statements = source.statements.len();
+    let code = Code { text: &source.text, options, names: Vec::with_capacity(6 * statements).into() };
     let mut stream = Stream::new(&code, &source.statements, diagnostics);
     let units = unit::units(&mut stream);
-    ast::File { units, statements: source.statements.len(), repeated_names: stream.repeated_names }
+    ast::File { units, statements, names: code.names.take(), repeated_names: stream.repeated_names }
 }

@@ -80,12 +80,13 @@ impl<'a> Stream<'a> {
         });
     }
 
+    #[inline]
     pub fn peek(&self) -> Option<Classified<'a>> {
         let (statement, _) = self.current.as_ref()?;
-        Some(match self.open.last() {
-            Some(Open::Construct(innermost)) => statement.clone().within(*innermost),
-            _ => statement.clone(),
-        })
+        match self.open.last() {
+            Some(&Open::Construct(innermost)) if let Some(settled) = statement.within(innermost) => Some(settled),
+            _ => Some(*statement),
+        }
     }
 
     /// Moves past the current statement, and gives its label.

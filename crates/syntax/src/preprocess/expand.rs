@@ -171,7 +171,7 @@ impl<'a, 'file> Expander<'a, 'file> {
             text.bytes().for_each(|byte| out.push(byte, span.start()));
             return Ok(());
         };
-        let name = Name::from(String::from_utf8_lossy(&out.bytes[start..]));
+        let name = Name::starting(&out.bytes[start..], out.len() - start);
         let outermost = self.frames.is_empty();
         let error =
             |message: String| Box::new(Diagnostic::error(span, message).with_label(definition.span, "defined here"));

@@ -9,7 +9,7 @@ mod free;
 
 use std::ops::Range;
 
-use oxfort_source::lanes::run_length;
+use oxfort_source::lanes::{line_length, run_length};
 use oxfort_source::{Diagnostic, Diagnostics, SourceMap, Span};
 
 use crate::ast::Label;
@@ -101,7 +101,7 @@ fn lines(map: &mut SourceMap, input: &Input, builder: &mut Builder) -> bool {
     let mut next = 0;
     while next < all.len() {
         let start = next;
-        let end = start + run_length(&all[start..], |lanes| !lanes.any_of(b"\n"));
+        let end = start + line_length(&all[start..]);
         next = end + 1;
         if options.form == SourceForm::Fixed && fixed::is_plain_comment(&all[start..end]) {
             continue;

@@ -6,8 +6,8 @@ mod shapes;
 
 use std::ops::Range;
 
-use oxfort_source::Name;
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use self::condense::{Condensed, Fate, Placed, condense};
 use self::grammar::Finding;
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     fn parsed(&mut self, placed: &Placed, kind: Kind, role: Role, is_member: bool) -> usize {
         let (name, is_inside) = (&self.text[placed.range.clone()], self.function.contains(&placed.start));
         let entity = match if kind == Kind::Variable && is_inside { Kind::Local } else { kind } {
-            kind if is_member => self.builder.entity(name, Name::from_iter(["member:", name]), kind),
+            kind if is_member => self.builder.entity(name, SmolStr::from_iter(["member:", name]), kind),
             kind @ (Kind::Local | Kind::Argument) => self.local(name, placed.start, kind),
             Kind::Unknown => self.used(name, placed.start),
             kind => self.global(name, kind),

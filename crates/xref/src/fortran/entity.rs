@@ -5,7 +5,7 @@ use oxfort_sema::tree::{
     Variable,
 };
 use oxfort_source::Name;
-use smol_str::format_smolstr;
+use smol_str::{SmolStr, format_smolstr};
 
 use crate::builder::global_key;
 use crate::facts::Kind;
@@ -65,9 +65,9 @@ pub(super) fn is_local(program: &Program, id: SymbolId, kind: Kind) -> bool {
 }
 
 /// The name and the key of any other entity.
-pub(super) fn identity(program: &Program, named: &Named) -> (Name, Name) {
+pub(super) fn identity(program: &Program, named: &Named) -> (Name, SmolStr) {
     let id = match named {
-        Named::Module(name) => return (name.clone(), format_smolstr!("/{name}")),
+        Named::Module(name) => return (*name, format_smolstr!("/{name}")),
         Named::Member(id, name) => {
             // A binding and those that override it are one entity.
             let has_binding = |&id: &DerivedId| {
@@ -77,10 +77,10 @@ pub(super) fn identity(program: &Program, named: &Named) -> (Name, Name) {
             let owner = component(program, *id, name).map(|(owner, _)| owner);
             // A parent component has the name of its type.
             if let Some(parent) = owner.and_then(|it| program[it].parent).filter(|&it| program[it].name == *name) {
-                return (name.clone(), format_smolstr!("{}/{name}", scope_key(program, program[parent].scope)));
+                return (*name, format_smolstr!("{}/{name}", scope_key(program, program[parent].scope)));
             }
             let owner = &program[owner.or(program.lineage(*id).filter(has_binding).last()).unwrap_or(*id)];
-            return (name.clone(), format_smolstr!("{}/{}%{name}", scope_key(program, owner.scope), owner.name));
+            return (*name, format_smolstr!("{}/{}%{name}", scope_key(program, owner.scope), owner.name));
         }
         Named::Symbol(id) => *id,
     };
@@ -91,7 +91,7 @@ pub(super) fn identity(program: &Program, named: &Named) -> (Name, Name) {
     let nearby = (1..all).flat_map(|distance| [at.wrapping_sub(distance), at + distance]).filter(|&it| it < all);
     let function = is_own_result(program, id).then(|| nearby.map(SymbolId::from_u32).find(is_function)).flatten();
     let symbol = &program[function.unwrap_or(id)];
-    let name = symbol.name.clone();
+    let name = symbol.name;
     let key = match &symbol.kind {
         SymbolKind::Procedure(it) if it.kind != ProcedureKind::Internal => global_key(&it.link_name),
         SymbolKind::Intrinsic(_) => format_smolstr!("intrinsic:{name}"),

@@ -25,6 +25,8 @@ use crate::project::Compiler;
 pub(crate) struct Parsed {
     pub view: View,
     tree: ast::File,
+    /// The parser has taken all of the text, since no preprocessor or error kept any from it.
+    is_whole: bool,
     language: Language,
     options: oxfort_sema::Options,
     diagnostics: Diagnostics,
@@ -46,6 +48,7 @@ pub struct Analysis {
     pub program: Program,
     pub diagnostics: Diagnostics,
     tree: ast::File,
+    is_whole: bool,
     language: Language,
     modules: oxfort_modfile::Directories,
 }
@@ -88,6 +91,7 @@ pub(crate) fn parse(
     Some(Parsed {
         view: View::new(map, viewed)?,
         tree,
+        is_whole: !syntax.preprocess && diagnostics.is_empty(),
         language: syntax.form.into(),
         options,
         diagnostics,
@@ -117,14 +121,14 @@ fn modules(tree: &ast::File) -> (Vec<String>, Vec<String>) {
 impl Parsed {
     /// Goes as far as errors allow.
     pub fn analyze(self, module_path: Vec<PathBuf>, purpose: Purpose) -> Analysis {
-        let Parsed { view, tree, language, options, mut diagnostics, .. } = self;
+        let Parsed { view, tree, is_whole, language, options, mut diagnostics, .. } = self;
         let visible = purpose == Purpose::Editor;
         // What the parser left out gives false errors in `sema`.
         let is_checked = visible && !diagnostics.has_errors();
         let options = oxfort_sema::Options { references: true, visible, names_only: !is_checked, ..options };
         let mut modules = oxfort_modfile::Directories::new(module_path);
         let program = oxfort_sema::analyze(&tree, &options, &mut modules, &mut diagnostics);
-        Analysis { view, program, diagnostics, tree, language, modules }
+        Analysis { view, program, diagnostics, tree, is_whole, language, modules }
     }
 }
 

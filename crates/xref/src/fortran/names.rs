@@ -47,22 +47,27 @@ pub fn read(analysis: &Analysis, text: &str) -> (Facts, Entities) {
     let entities = Entities { of_symbols, of_others: FxHashMap::default(), meanings: Vec::new() };
     let mut reader = Reader { view, program, builder: Builder::new(*language), entities };
     reader.builder.facts.occurrences.reserve(program.references.len() + program.symbols.len());
+    reader.builder.facts.entities.reserve(program.symbols.len().min(program.references.len()));
     reader.definitions();
     reader.references(text);
     reader.procedures();
     tree.units.iter().for_each(|unit| reader.unit(unit));
     // Analysis comes to some places several times. What it learnt last counts, but a definition stays one.
     let occurrences = &mut reader.builder.facts.occurrences;
-    radsort::sort_by_key(occurrences, |it| (it.range.start as u32) << 1 | u32::from(it.role == Role::Called));
+    radsort::sort_by_key(occurrences, |it| (it.range().start as u32) << 1 | u32::from(it.role == Role::Called));
     occurrences.dedup_by(|later, first| {
-        let is_same = (&later.range, later.entity) == (&first.range, first.entity);
+        let is_same = (later.range(), later.entity()) == (first.range(), first.entity());
         if is_same && later.role != Role::Named && first.role != Role::Defined {
             first.role = later.role;
         }
         is_same
     });
     reader.repeated_names(&tree.repeated_names);
-    (reader.builder.finish(text), reader.entities)
+    let facts = match analysis.is_whole {
+        true => reader.builder.finish_among(text, tree.names.iter().filter_map(|&span| view.place(span))),
+        false => reader.builder.finish(text),
+    };
+    (facts, reader.entities)
 }
 
 struct Reader<'a> {
@@ -114,7 +119,7 @@ impl Reader<'_> {
         }
         for (id, definition) in program.types.iter().filter(|(_, definition)| !program[definition.scope].imported) {
             for component in definition.components.iter().skip(usize::from(definition.parent.is_some())) {
-                self.declare(&Named::Member(id, component.name.clone()), component.span, Role::Defined);
+                self.declare(&Named::Member(id, component.name), component.span, Role::Defined);
             }
         }
     }
@@ -144,14 +149,15 @@ impl Reader<'_> {
         }
     }
 
-    /// The occurrences must be in order.
+    /// The occurrences must be in order, and stay so.
     fn repeated_names(&mut self, places: &[(Span, Span)]) {
         let (facts, mut repeated) = (&mut self.builder.facts, Vec::new());
         for (range, first) in places.iter().filter_map(|&(it, first)| self.view.place(it).zip(self.view.place(first))) {
-            let named = facts.at(first.start).iter().filter(|it| it.range == first);
-            repeated.extend(named.map(|it| Occurrence { range: range.clone(), role: Role::Named, ..*it }));
+            let named = facts.at(first.start).iter().filter(|it| it.range() == first);
+            repeated.extend(named.map(|it| Occurrence::new(range.clone(), it.entity(), Role::Named)));
         }
         facts.occurrences.extend(repeated);
+        facts.occurrences.sort_by_key(|it| it.range().start);
     }
 
     fn region(&mut self, entity: usize, first: Span, last: Span) {
@@ -171,12 +177,12 @@ impl Reader<'_> {
     fn unit(&mut self, unit: &Unit) {
         if let Unit::Submodule { ancestor, parent, .. } = unit {
             for host in parent.iter().chain([ancestor]) {
-                self.declare(&Named::Module(host.name.clone()), host.span, Role::Named);
+                self.declare(&Named::Module(host.name), host.span, Role::Named);
             }
         }
         let (entity, name, body, span) = match unit {
             Unit::Module { name, body, span } | Unit::Submodule { name, body, span, .. } => {
-                (self.entity(&Named::Module(name.name.clone())), name, body, span)
+                (self.entity(&Named::Module(name.name)), name, body, span)
             }
             Unit::Program { name: Some(name), body, span } => {
                 (self.builder.entity(&name.name, "#program".into(), Kind::Program), name, body, span)

@@ -26,6 +26,7 @@ const WRITTEN: Action = Action::Has(Effect::Written);
 
 /// The occurrences must already say whether they are on the device.
 pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, facts: &mut Facts) -> Summary {
+    facts.passed.reserve(facts.occurrences.len());
     let mut writes =
         Writes { view, program, entities, facts, actions: vec![Vec::new(); program.symbols.len()], latest: 0 };
     program.bodies.iter().for_each(|body| writes.stmts(&body.stmts));
@@ -33,7 +34,7 @@ pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, fact
     for &procedure in program.bodies.iter().flat_map(|body| body.procedure.iter().chain(&body.entries)) {
         writes.summarize(procedure, &mut summary);
     }
-    let mut passed = Vec::from_iter(facts.passed.iter().map(|&(at, dummy)| (facts.occurrences[at].entity, dummy)));
+    let mut passed = Vec::from_iter(facts.passed.iter().map(|&(at, dummy)| (facts.occurrences[at].entity(), dummy)));
     passed.sort_unstable();
     passed.dedup();
     let argument = |all: &[(usize, Dummy)]| (facts.entities[all[0].0].name.clone(), all.len());
@@ -99,8 +100,8 @@ impl Writes<'_> {
     /// As [`Facts::first_from`]. The answer is mostly just after the last one.
     fn first_from(&mut self, offset: usize) -> usize {
         let (before, after) = self.facts.occurrences.split_at(self.latest);
-        let is_ahead = before.last().is_none_or(|it| it.range.start < offset);
-        let near = is_ahead.then(|| after.iter().take(NEAR).position(|it| it.range.start >= offset)).flatten();
+        let is_ahead = before.last().is_none_or(|it| it.range().start < offset);
+        let near = is_ahead.then(|| after.iter().take(NEAR).position(|it| it.range().start >= offset)).flatten();
         self.latest = near.map_or_else(|| self.facts.first_from(offset), |distance| self.latest + distance);
         self.latest
     }
@@ -109,8 +110,8 @@ impl Writes<'_> {
     fn named(&mut self, named: Named, span: Span, action: Action) -> Option<&Occurrence> {
         let (entity, range) = self.entities.get(&named).zip(self.view.place(span))?;
         let first = self.first_from(range.start);
-        let mut within = self.facts.occurrences[first..].iter().take_while(|it| it.range.start < range.end);
-        let at = first + within.position(|it| it.entity == entity)?;
+        let mut within = self.facts.occurrences[first..].iter().take_while(|it| it.range().start < range.end);
+        let at = first + within.position(|it| it.entity() == entity)?;
         let occurrence = &mut self.facts.occurrences[at];
         match action {
             Action::Has(effect) => {
@@ -141,7 +142,7 @@ impl Writes<'_> {
             let &Part::Component(reference) = part else { continue };
             let component = &self.program[reference];
             if let Some(id) = holder {
-                self.named(Named::Member(id, component.name.clone()), variable.span, action);
+                self.named(Named::Member(id, component.name), variable.span, action);
             }
             // A parent component is a step that the source need not name.
             if reference.index > 0 || self.program[reference.owner].parent.is_none() {

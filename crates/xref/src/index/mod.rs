@@ -91,7 +91,7 @@ impl Index {
     pub fn document(&self, path: &str) -> Option<Document> {
         let (state, file) = (self.state(), self.file(path)?);
         let (text, is_current) = (read_text(&file)?, state.files.get(path)?.stamp == Stamp::of(&file));
-        let fits = |facts: &Facts| facts.occurrences.iter().all(|it| text.get(it.range.clone()).is_some());
+        let fits = |facts: &Facts| facts.occurrences.iter().all(|it| text.get(it.range()).is_some());
         let mut facts = state.facts(path).filter(|facts| is_current && fits(facts)).unwrap_or_default();
         state.effects.apply(&mut facts);
         Some(Document::new(path.into(), text, facts))

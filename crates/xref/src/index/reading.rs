@@ -96,7 +96,7 @@ impl Reader<'_> {
         let analysis = self.analyze(&host.path, self.parse(path, &reading.text, Some(host))?, Purpose::Index);
         let Findings { facts, summary, meanings } = analysis.findings(&reading.text);
         let is_fortran = |entity: usize| meanings.get(entity).is_some_and(Option::is_some);
-        facts.occurrences.iter().find(|it| it.role != Role::Named && is_fortran(it.entity))?;
+        facts.occurrences.iter().find(|it| it.role != Role::Named && is_fortran(it.entity()))?;
         (reading.facts, reading.summary) = (Some(facts), summary);
         Some(())
     }

@@ -23,6 +23,7 @@ pub enum Field {
     Full,
     Path,
     Defs,
+    /// It holds only the names that no other field does, and so is searched together with those.
     Refs,
     Writes,
     Calls,
@@ -37,7 +38,7 @@ pub enum Field {
 }
 
 impl Field {
-    const OF_NAMES: [Field; 5] = [Field::Defs, Field::Refs, Field::Writes, Field::Calls, Field::Device];
+    pub(crate) const OF_NAMES: [Field; 5] = [Field::Defs, Field::Refs, Field::Writes, Field::Calls, Field::Device];
 
     pub(crate) fn handle(self) -> tantivy::schema::Field {
         tantivy::schema::Field::from_field_id(self as u32)
@@ -111,11 +112,11 @@ fn names(text: &str, facts: &Facts, mut add: impl FnMut(Field, &str)) {
     let (mut of_entities, mut of_names) = (vec![0_u8; facts.entities.len()], FxHashMap::<&str, u8>::default());
     for occurrence in &facts.occurrences {
         let fields = Field::OF_NAMES.iter().rev().fold(0, |bits, field| bits << 1 | u8::from(field.takes(occurrence)));
-        of_entities[occurrence.entity] |= fields;
+        of_entities[occurrence.entity()] |= fields;
         // A name that USE gave goes by its own spelling too.
         let entity = facts.entity(occurrence);
         if !matches!(entity.kind, Kind::Argument | Kind::Local)
-            && let Some(spelling) = text.get(occurrence.range.clone())
+            && let Some(spelling) = text.get(occurrence.range())
             && !spelling.eq_ignore_ascii_case(&entity.name)
         {
             *of_names.entry(spelling).or_default() |= fields;
@@ -131,7 +132,8 @@ fn names(text: &str, facts: &Facts, mut add: impl FnMut(Field, &str)) {
     }
     let mut list = String::with_capacity(8 * of_names.len());
     for (bit, field) in Field::OF_NAMES.into_iter().enumerate() {
-        of_names.iter().filter(|(_, fields)| *fields >> bit & 1 == 1).for_each(|(name, _)| append(&mut list, name));
+        let is_in = |fields: u8| if field == Field::Refs { fields == 1 << bit } else { fields >> bit & 1 == 1 };
+        of_names.iter().filter(|(_, fields)| is_in(**fields)).for_each(|(name, _)| append(&mut list, name));
         add(field, &list.to_lowercase());
         list.clear();
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use oxfort_source::Name;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use super::store::{Places, Store};
 use crate::digest;
@@ -43,7 +43,7 @@ pub struct Record {
     pub provides: Vec<String>,
     pub uses: Vec<String>,
     /// The names that it passes to procedures that write them.
-    pub written: Vec<(Name, Effect)>,
+    pub written: Vec<(SmolStr, Effect)>,
     pub stored: Places,
 }
 

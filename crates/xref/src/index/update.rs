@@ -173,7 +173,9 @@ impl Update<'_> {
                     let wording = Wording::of(&text);
                     let places = Places {
                         wording: self.appender.append(&wording.parts())?,
-                        facts: self.appender.append(&[&postcard::to_vec(facts)?])?,
+                        facts: self
+                            .appender
+                            .append(&[&postcard::serialize_with_flavor(facts, Vec::with_capacity(text.len()))?])?,
                     };
                     analysed = Some((summary, places));
                     let may_be_there = !self.was_empty || self.analysed.contains_key(path);

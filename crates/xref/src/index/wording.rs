@@ -47,15 +47,22 @@ fn ends_code(byte: &u8) -> bool {
     byte & LAST_DIGIT != 0
 }
 
-/// What stands for a word in any letter case: its own bytes if they are few and ASCII, and else a digest.
+/// An odd number whose bits have no pattern: 2⁶⁴ over the golden ratio.
+const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What stands for a word in any letter case: its own bytes if they are ASCII and fit, and else a digest.
 #[inline]
-fn identity(text: &str, word: Range<usize>) -> u128 {
-    folded(text, word.clone()).unwrap_or_else(|| long_identity(&text[word]))
+fn identity(text: &str, word: Range<usize>) -> u64 {
+    let fold = |bytes: u128| {
+        let product = (bytes >> u64::BITS) * u128::from(SCATTER);
+        bytes as u64 ^ product as u64 ^ (product >> u64::BITS) as u64
+    };
+    folded(text, word.clone()).map_or_else(|| long_identity(&text[word]), fold)
 }
 
 #[cold]
-fn long_identity(word: &str) -> u128 {
-    u128::from(digest(word.to_lowercase_smolstr())) << 8
+fn long_identity(word: &str) -> u64 {
+    digest(word.to_lowercase_smolstr())
 }
 
 impl Wording {

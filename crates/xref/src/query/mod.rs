@@ -50,6 +50,10 @@ impl Condition {
     fn indexed(search: impl Search) -> Condition {
         Condition::Indexed(Box::new(search))
     }
+
+    fn any(conditions: impl IntoIterator<Item = Condition>) -> Condition {
+        Condition::Clauses(conditions.into_iter().map(|it| (Occur::Should, it)).collect())
+    }
 }
 
 pub struct Query {
@@ -149,12 +153,14 @@ impl Builder<'_> {
                 return Err(self.mistake(&format!("{other}:"), message));
             }
         };
-        let mut condition = self.search(field, &pattern)?;
-        if let Field::Writes | Field::Device = field {
-            let least = if field == Field::Device { Effect::WrittenOnDevice } else { Effect::Written };
-            let either = [condition, Condition::WritesByCall(pattern.clone(), least)];
-            condition = Condition::Clauses(either.map(|it| (Occur::Should, it)).into());
-        }
+        let search = |field| self.search(field, &pattern);
+        let or_by_call = |least| Ok(Condition::any([search(field)?, Condition::WritesByCall(pattern.clone(), least)]));
+        let condition = match field {
+            Field::Refs => Condition::any(Field::OF_NAMES.into_iter().map(search).collect::<Result<Vec<_>, _>>()?),
+            Field::Writes => or_by_call(Effect::Written)?,
+            Field::Device => or_by_call(Effect::WrittenOnDevice)?,
+            _ => search(field)?,
+        };
         self.terms.extend((is_wanted && (field == Field::Full || field.holds_names())).then_some((field, pattern)));
         Ok(condition)
     }

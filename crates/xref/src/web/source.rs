@@ -64,7 +64,7 @@ fn outline(document: &Document) -> Html {
         let entity = document.facts.entity(definition);
         let is_listed = entity.is_shared() || entity.kind.is_procedure() || entity.kind == Kind::Program;
         if is_listed && !matches!(entity.kind, Kind::Argument | Kind::Component) {
-            groups.entry(entity.kind).or_default().push((&entity.name, document.line_at(definition.range.start)));
+            groups.entry(entity.kind).or_default().push((&entity.name, document.line_at(definition.range().start)));
         }
     }
     html! {
@@ -93,7 +93,7 @@ fn listing(request: &Request, document: &Document, revision: Option<Revision>) -
     let painter = Painter {
         document,
         tokens: lex::tokens(text, language).map(|token| (token.range.clone(), token.class(text, language))).collect(),
-        defined_at: definitions.map(|it| (it.entity, document.line_at(it.range.start))).collect(),
+        defined_at: definitions.map(|it| (it.entity(), document.line_at(it.range().start))).collect(),
     };
     html! {
         div.code {
@@ -135,7 +135,7 @@ impl Painter<'_> {
             @for (range, class) in tokens {
                 @let range = range.start.max(line.start)..range.end.min(line.end);
                 (text[std::mem::replace(&mut done, range.end)..range.start])
-                @match self.document.facts.at(range.start).last().filter(|it| it.range == range) {
+                @match self.document.facts.at(range.start).last().filter(|it| it.range() == range) {
                     Some(occurrence) => (self.name(occurrence)),
                     None => span class=(format!("{class:?}").to_lowercase()) { (text[range]) },
                 }
@@ -148,7 +148,7 @@ impl Painter<'_> {
     fn name(&self, occurrence: &Occurrence) -> Html {
         let Document { path, text, facts, .. } = self.document;
         let (entity, is_definition) = (facts.entity(occurrence), occurrence.role == Role::Defined);
-        let target = match self.defined_at.get(&occurrence.entity) {
+        let target = match self.defined_at.get(&occurrence.entity()) {
             _ if entity.key.is_empty() => link("search", "", &[("refs", &entity.name)]),
             _ if is_definition => symbol_link(path, entity),
             Some(line) => format!("#{line}"),
@@ -156,7 +156,7 @@ impl Painter<'_> {
         };
         html! {
             a.name.definition[is_definition].written[occurrence.role == Role::Written] href=(target)
-                data-entity=(occurrence.entity) title=(facts.describe(occurrence)) { (text[occurrence.range.clone()]) }
+                data-entity=(occurrence.entity()) title=(facts.describe(occurrence)) { (text[occurrence.range()]) }
         }
     }
 }

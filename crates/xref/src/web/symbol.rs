@@ -29,7 +29,7 @@ pub fn page(request: &Request) -> Option<Reply> {
     };
     let definition = home.as_ref().and_then(|home| Some((home, home.definition(key)?)));
     let included = index.included_definition(&entity).map(|(file, range)| (file.line_at(range.start), file.path));
-    let place = included.or_else(|| definition.map(|(home, it)| (home.line_at(it.range.start), home.path.clone())));
+    let place = included.or_else(|| definition.map(|(home, it)| (home.line_at(it.range().start), home.path.clone())));
     if let Some((line, path)) = place.as_ref().filter(|_| request.get("go").is_some()) {
         return Some(Reply::Redirect(line_link(path, *line)));
     }
@@ -69,14 +69,14 @@ fn link_to(document: &Document, entity: &Entity) -> Link {
 
 fn callers<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
     let calls = document.facts.of(key).filter(|it| it.role == Role::Called);
-    calls.filter_map(|call| Some(link_to(document, document.facts.around(call.range.start)?)))
+    calls.filter_map(|call| Some(link_to(document, document.facts.around(call.range().start)?)))
 }
 
 fn callees<'a>(document: &'a Document, key: &'a str) -> impl Iterator<Item = Link> {
     let facts = &document.facts;
     let calls =
         facts.occurrences.iter().filter(|it| it.role == Role::Called && facts.entity(it).kind != Kind::Intrinsic);
-    let own = calls.filter(move |call| facts.around(call.range.start).is_some_and(|it| it.key == key));
+    let own = calls.filter(move |call| facts.around(call.range().start).is_some_and(|it| it.key == key));
     own.map(|call| link_to(document, facts.entity(call)))
 }
 
