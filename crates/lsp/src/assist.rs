@@ -20,6 +20,7 @@ const SENTINEL: &str = "$acc";
 pub fn hover(at: &Cursor) -> Option<Hover> {
     let occurrence = at.document.facts.at(at.offset).last()?;
     let text = describe::entity(&at.analysis.program, at.meaning(occurrence.entity())?, true);
+    let text = (!text.is_empty()).then_some(text)?;
     let value = format!("```fortran\n{text}\n```\n{}", at.document.facts.describe(occurrence));
     let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
     Some(Hover { contents, range: Some(protocol::range(at.document, &occurrence.range())) })

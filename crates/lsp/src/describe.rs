@@ -79,7 +79,7 @@ pub fn of_intrinsic(intrinsic: oxfort_sema::intrinsics::Intrinsic) -> Vec<Signat
 pub fn signatures(program: &Program, named: &Named) -> Vec<Signature> {
     let of_procedure = |&id: &SymbolId| Some(signature(program, &program[id].name, program[id].interface()?, None));
     match named {
-        Named::Module(_) => Vec::new(),
+        Named::Module(_) | Named::Unknown(_) => Vec::new(),
         Named::Member(id, name) => of_member(program, *id, name),
         Named::Symbol(id) => match &program[*id].kind {
             SymbolKind::Generic(generic) => generic.specifics.iter().filter_map(of_procedure).collect(),
@@ -102,7 +102,7 @@ impl Signature {
 /// The declaration of a data object, a component or a procedure pointer.
 pub fn object<'a>(program: &'a Program, named: &'a Named) -> Option<(&'a str, &'a Object)> {
     match named {
-        Named::Module(_) => None,
+        Named::Module(_) | Named::Unknown(_) => None,
         Named::Member(id, name) => Some((name, &fortran::component(program, *id, name)?.1.object)),
         Named::Symbol(id) => Some((&program[*id].name, program[*id].object()?)),
     }

@@ -16,7 +16,7 @@ pub fn definition_of(at: &Cursor, entity: &Entity) -> Option<Location> {
     let Cursor { workspace, document, .. } = *at;
     let within = |document: &Document| workspace.location(document, &document.definition(&entity.key)?.range());
     // A variable in COMMON is defined in each procedure that has it.
-    let before = document.facts.of(&entity.key).filter(|it| it.role == Role::Defined && it.range().start <= at.offset);
+    let before = document.facts.of(&entity.key).filter(|it| it.is_definition() && it.range().start <= at.offset);
     let nearest = before.last().and_then(|definition| workspace.location(document, &definition.range()));
     let included =
         || workspace.index.included_definition(entity).and_then(|(it, range)| workspace.location(&it, &range));
@@ -44,7 +44,7 @@ pub fn references(at: &Cursor, with_definition: bool) -> Option<Vec<Location>> {
 fn definitions(document: &Document) -> impl Iterator<Item = (&Occurrence, &Entity, Option<&Entity>)> {
     let facts = &document.facts;
     let is_listed =
-        |it: &&Occurrence| it.role == Role::Defined && !matches!(facts.entity(it).kind, Kind::Argument | Kind::Local);
+        |it: &&Occurrence| it.is_definition() && !matches!(facts.entity(it).kind, Kind::Argument | Kind::Local);
     facts.occurrences.iter().filter(is_listed).map(|it| {
         let around = facts.regions_at(it.range().start).find(|region| region.entity != it.entity());
         (it, facts.entity(it), around.map(|region| &facts.entities[region.entity]))

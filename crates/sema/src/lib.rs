@@ -8,6 +8,7 @@
 mod error;
 
 mod acc;
+mod access;
 mod call;
 mod check;
 pub mod constant;
@@ -21,6 +22,7 @@ mod lint;
 mod modules;
 mod names;
 mod options;
+mod salvage;
 mod stmt;
 mod storage;
 pub mod tree;
@@ -47,7 +49,10 @@ pub fn analyze(
     let mut cx = Cx::new(options, modules, &arena);
     // Room that is never written costs nothing, but growing copies.
     cx.program.symbols.reserve(file.statements / 2 + 64);
-    cx.program.references.reserve(if options.references { 6 * file.statements + 256 } else { 0 });
+    if options.references {
+        cx.program.references.reserve(2 * file.names.len());
+        cx.program.accesses.reserve(file.names.len());
+    }
     constant::with_range_check(!options.ignores_ranges, || file.units.iter().for_each(|it| unit::analyze(&mut cx, it)));
     if options.names_only {
         return cx.program;

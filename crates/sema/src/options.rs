@@ -33,12 +33,12 @@ pub struct Options {
     pub acc_nvidia: bool,
     /// The flags say whether the device has a memory of its own.
     pub acc_memory_is_chosen: bool,
-    /// Fills [`Program::references`](crate::tree::Program::references).
+    /// Fills [`Program::references`](crate::tree::Program::references) and the accesses.
     pub references: bool,
     /// Fills [`Program::visible`](crate::tree::Program::visible).
     pub visible: bool,
-    /// Gives no diagnostics, and so leaves out many checks. The tree shows what each statement defines and calls, but
-    /// many of its expressions are mere outlines.
+    /// Gives no diagnostics, and so leaves out many checks. The references and accesses are complete, but the
+    /// statements of the tree mean nothing.
     pub names_only: bool,
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::facts::{Facts, Occurrence, Role};
+use crate::facts::{Facts, Occurrence};
 
 #[derive(Clone)]
 pub struct Document {
@@ -35,7 +35,7 @@ impl Document {
     }
 
     pub fn definition(&self, key: &str) -> Option<&Occurrence> {
-        self.facts.of(key).find(|occurrence| occurrence.role == Role::Defined)
+        self.facts.of(key).find(|occurrence| occurrence.is_definition())
     }
 }
 

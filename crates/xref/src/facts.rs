@@ -75,6 +75,8 @@ pub struct Occurrence {
     entity: u32,
     pub role: Role,
     pub on_device: bool,
+    /// It is the first use of a variable that has no declaration.
+    pub(crate) declares: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,12 +109,18 @@ impl Occurrence {
     /// On the host.
     #[inline]
     pub(crate) fn new(range: Range<usize>, entity: usize, role: Role) -> Occurrence {
-        Occurrence { start: range.start as u32, end: range.end as u32, entity: entity as u32, role, on_device: false }
+        let [start, end, entity] = [range.start, range.end, entity].map(|it| it as u32);
+        Occurrence { start, end, entity, role, on_device: false, declares: false }
     }
 
     #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub fn is_definition(&self) -> bool {
+        self.role == Role::Defined || self.declares
     }
 
     /// Its position among the entities.
@@ -192,7 +200,12 @@ mod terse {
         let mut last = 0;
         to.collect_seq(all.iter().map(|it| {
             let distance = it.start - std::mem::replace(&mut last, it.start);
-            (distance, it.end - it.start, 2 * it.entity + u32::from(it.on_device), it.role)
+            (
+                distance,
+                2 * (it.end - it.start) + u32::from(it.declares),
+                2 * it.entity + u32::from(it.on_device),
+                it.role,
+            )
         }))
     }
 
@@ -200,7 +213,14 @@ mod terse {
         let mut start = 0;
         let occurrence = |(distance, length, number, role): (u32, u32, u32, Role)| {
             start += distance;
-            Occurrence { start, end: start + length, entity: number / 2, role, on_device: number % 2 == 1 }
+            Occurrence {
+                start,
+                end: start + length / 2,
+                declares: length % 2 == 1,
+                entity: number / 2,
+                role,
+                on_device: number % 2 == 1,
+            }
         };
         Ok(Vec::deserialize(from)?.into_iter().map(occurrence).collect())
     }

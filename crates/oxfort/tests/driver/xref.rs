@@ -184,6 +184,58 @@ fn calls_count_within_operands_and_beside_errors() {
 }
 
 #[test]
+fn a_write_counts_whatever_is_wrong_around_it() {
+    let source = "subroutine s(a, b, c, d, e, f, g, h)
+use lacking
+real :: a, b(9), c, d, e, f, g, h(9)
+namelist /group/ d
+if (flag) a = 1
+do i = 1, size_of(grid)
+  associate (outer => b)
+    associate (inner => outer(2))
+      inner = 2
+    end associate
+  end associate
+end do
+select case (mode)
+case (1)
+  read (unit, *) c
+end select
+read (*, group)
+x = table(e) + max(g, limit)
+call receive(f, world)
+call fill(h(first:), world)
+contains
+subroutine fill(y, k)
+real :: y(:)
+y = k
+end
+end
+";
+    let tree = Folder::with(&[
+        ("s.f90", source),
+        ("main.f90", "real a, b(9), c, d, e, f, g, h(9)\ncall s(a, b, c, d, e, f, g, h)\nend\n"),
+    ]);
+    let roles = ["written", "written", "written", "written", "passed", "passed", "read", "written"];
+    for (name, role) in ('a'..).zip(roles) {
+        assert_eq!(uses(&tree, &format!("path:main refs:{name}"))[1], format!("main.f90:2 local, {role}"), "{name}");
+    }
+    assert_eq!(uses(&tree, "path:s writes:c"), ["s.f90:15 argument, written"]);
+    assert_eq!(places(&tree, "calls:receive"), ["s.f90:19"]);
+    assert_eq!(uses(&tree, "calls:fill"), ["s.f90:20 subroutine, called"]);
+}
+
+#[test]
+fn the_first_use_of_an_undeclared_variable_is_its_definition_and_a_use() {
+    let source = "data m /1/; n = 5\n!$acc kernels\ndo i = 1, n\nend do\n!$acc end kernels\ncall s(k)\nend\nsubroutine s(j)\nj = 1\nend\n";
+    let tree = Folder::with(&[("a.f90", source)]);
+    assert_eq!(uses(&tree, "writes:n OR writes:k"), ["a.f90:1 local, written", "a.f90:6 local, written"]);
+    assert_eq!(places(&tree, "writes:m"), ["a.f90:1"]);
+    assert_eq!(uses(&tree, "writes:i"), ["a.f90:3 local, written on the device"]);
+    assert_eq!(places(&tree, "defs:n"), ["a.f90:1", "a.f90:3"]);
+}
+
+#[test]
 fn an_included_file_is_read_as_part_of_its_host() {
     let host = "subroutine a\n#include \"size.h\"\n#include \"state.h\"\n#include \"step.inc\"\nend\n";
     let (state, step) = ("integer, parameter :: limit = SIZE\ncommon /state/ heat(limit)\n", "heat = 0\n");

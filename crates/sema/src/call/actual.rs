@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, ArgValue, Ident};
 
 use super::{conditional, intrinsic};
 use crate::intrinsics::Intrinsic;
-use crate::tree::{Arg, Attrs, Expr, Interface, Program, SymbolId};
+use crate::tree::{Action, Arg, Attrs, Expr, Interface, Program, SymbolId};
 use crate::{Cx, Result, expr, stmt};
 
 #[derive(Clone)]
@@ -21,24 +21,27 @@ impl From<Expr> for Actual {
     }
 }
 
-pub fn analyze(cx: &mut Cx, args: &[ast::Arg]) -> Result<Vec<Actual>> {
-    each(cx, args, conditional::argument)
-}
-
 /// The arguments of a procedure that is named. With an implicit interface, their types select nothing.
 pub fn of(cx: &mut Cx, procedure: SymbolId, args: &[ast::Arg]) -> Result<Vec<Actual>> {
     let is_implicit = || cx.program[procedure].interface().is_some_and(|it| !cx.program[it].is_explicit);
-    if cx.options.names_only && is_implicit() { each(cx, args, expr::outline) } else { analyze(cx, args) }
+    if !(cx.options.names_only && is_implicit() && expr::are_plain(args)) {
+        return analyze(cx, args);
+    }
+    let callee = cx.program[procedure].procedure().map(|_| procedure);
+    for (position, arg) in (0..).zip(args.iter().filter_map(ast::Arg::as_expr)) {
+        expr::outline(cx, arg, Some(Action::Passed { callee, position }));
+    }
+    Ok(Vec::new())
 }
 
-fn each(cx: &mut Cx, args: &[ast::Arg], plain: fn(&mut Cx, &ast::Expr) -> Result<Expr>) -> Result<Vec<Actual>> {
+pub fn analyze(cx: &mut Cx, args: &[ast::Arg]) -> Result<Vec<Actual>> {
     let mut actuals = Vec::<Actual>::with_capacity(args.len());
     for arg in args {
         let follows_keyword = actuals.last().is_some_and(|last| last.keyword.is_some());
         let is_in_order = arg.keyword.is_some() || !follows_keyword;
         ensure!(is_in_order, arg.span, "an argument without a keyword cannot follow one with a keyword");
         let value = match &arg.value {
-            ArgValue::Expr(source) => Arg::Expr(plain(cx, source)?),
+            ArgValue::Expr(source) => Arg::Expr(conditional::argument(cx, source)?),
             ArgValue::ByValue(source) => {
                 let value = expr::value(cx, source)?;
                 let is_plain = value.is_scalar() && (!value.ty.is_character() || value.len == Some(1));

@@ -5,7 +5,7 @@ use oxfort_source::Span;
 use super::pair::Pair;
 use super::{Actual, Specific, actual, conditional};
 use crate::tree::{Arg, Call, Expr, ExprKind, Mention, Named, Shape, Type};
-use crate::{Cx, Error, Result, check, expr, names};
+use crate::{Cx, Error, Result, access, check, expr, names};
 
 pub(super) fn associate(cx: &mut Cx, specific: Specific, mut actuals: Vec<Actual>, span: Span) -> Result<Call> {
     let Specific { name, callee, interface: id, passed } = specific;
@@ -19,6 +19,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, mut actuals: Vec<Actual
     if !interface.is_explicit {
         actuals.iter_mut().try_for_each(|actual| without_interface(cx, &name, actual))?;
         let call = Call { callee, interface: id, args: actuals.into_iter().map(|actual| actual.value).collect() };
+        access::arguments(cx, &call);
         return conditional::check_count(&call.args, span).map(|()| call);
     }
     let positions = actual::positions(&cx.program, interface, &actuals, passed.as_ref().map(|(position, _)| *position))
@@ -52,6 +53,7 @@ pub(super) fn associate(cx: &mut Cx, specific: Specific, mut actuals: Vec<Actual
         };
     }
     let call = Call { callee, interface: id, args };
+    access::arguments(cx, &call);
     conditional::check_count(&call.args, span)?;
     if cx.program[id].is_elemental && cx.program[id].is_subroutine {
         check_elemental(cx, &call)?;

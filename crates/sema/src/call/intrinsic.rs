@@ -8,7 +8,7 @@ use crate::tree::{
     Arg, Body, CharLen, Expr, Intent, Interface, IntrinsicCall, Object, Procedure, ProcedureKind, ScopeKind, Stmt,
     StmtKind, Storage, SymbolId, SymbolKind, Type, Variable,
 };
-use crate::{Cx, Result, check, expr};
+use crate::{Cx, Result, access, check, expr};
 
 fn plain(Actual { keyword, value, span }: Actual) -> Result<intrinsics::Actual> {
     let Arg::Expr(value) = value else { fail!(span, "this cannot be an argument of an intrinsic procedure") };
@@ -76,7 +76,7 @@ fn own_length(cx: &Cx, inquiry: &Expr) -> Option<Expr> {
     intrinsics::function(cx.intrinsics(), Intrinsic::Max, operands.into(), len.span).ok()
 }
 
-fn check_effects(cx: &Cx, call: &IntrinsicCall, span: Span) -> Result {
+fn check_effects(cx: &mut Cx, call: &IntrinsicCall, span: Span) -> Result {
     use Intrinsic::{CFPointer, CFProcpointer, CFStrpointer, CFStrpointerAt};
     check::pure_call(cx, call.intrinsic.is_pure(), call.intrinsic.name(), span)?;
     let associates = matches!(call.intrinsic, CFPointer | CFProcpointer | CFStrpointer | CFStrpointerAt);
@@ -91,6 +91,7 @@ fn check_effects(cx: &Cx, call: &IntrinsicCall, span: Span) -> Result {
         ensure!(!is_own, arg.span, "argument `{name}` of `{}` cannot be coindexed", call.intrinsic.name());
     }
     let mut defined = present.filter(|&(position, _)| call.intrinsic.defines(position));
+    defined.clone().for_each(|(_, arg)| access::defined(cx, arg));
     defined.try_for_each(|(_, arg)| if associates { check::associable(cx, arg) } else { check::definable(cx, arg) })
 }
 

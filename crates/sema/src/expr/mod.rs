@@ -24,7 +24,7 @@ pub use self::convert::{
 pub use self::designator::{Member, component, member, named, reference};
 pub use self::enumeration::{are_comparable, ordinal};
 pub use self::operator::{choice, common_shape, intrinsic_binary};
-pub use self::outline::outline;
+pub use self::outline::{are_plain, outline, outlined};
 pub use self::parameters::{
     as_parameter, check_lengths, known_lengths, length_inquiry, length_values, parameters_among,
 };
@@ -33,7 +33,7 @@ pub use self::subscript::{integers, trip_count};
 use crate::constant::{MAX_ELEMENTS, MAX_JOINED, MAX_PRODUCTS};
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, ExprKind, ScopeId, Shape, StmtKind, SymbolId, Type};
-use crate::{Cx, Result, check};
+use crate::{Cx, Result, access, check};
 
 /// What the analysis of expressions remembers.
 #[derive(Default)]
@@ -134,6 +134,7 @@ pub fn designator(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
 /// A variable that is about to be defined.
 pub fn variable(cx: &mut Cx, source: &ast::Expr) -> Result<Expr> {
     let variable = reference(cx, source)?;
+    access::defined(cx, &variable);
     check::definable(cx, &variable)?;
     check_value(cx, &variable)?;
     Ok(variable)

@@ -6,7 +6,7 @@ use oxfort_syntax::ast;
 use super::formats;
 use crate::tree::io::{Format, IoItem, IoStmt, Member, Method, Statement};
 use crate::tree::{ComponentRef, DerivedId, Expr, NamelistItem, SymbolId, SymbolKind, Type};
-use crate::{Cx, Result, call, check, expr, names, stmt};
+use crate::{Cx, Result, access, call, check, expr, names, stmt};
 
 /// What the statement does with its items.
 #[derive(Clone, Copy)]
@@ -138,6 +138,7 @@ pub fn namelist(cx: &mut Cx, source: &ast::Expr, statement: Statement) -> Result
         names::capture(cx, variable);
         let variable = Expr::whole(&cx.program, variable, source.span);
         if usage.is_input {
+            access::defined(cx, &variable);
             check::definable(cx, &variable)?;
         }
         members.push(Member { name, method: method(cx, variable.ty, usage, source.span)?, variable });

@@ -11,7 +11,7 @@ use oxfort_syntax::ast::{self, IoKind};
 
 use crate::tree::io::{Format, IoStmt, Operand, Specifier, Statement};
 use crate::tree::{Expr, Type};
-use crate::{Cx, Result, check, expr, stmt};
+use crate::{Cx, Result, access, check, expr, stmt};
 
 pub fn statement(cx: &mut Cx, source: &ast::Io, span: Span) -> Result<IoStmt> {
     let statement = classify(source);
@@ -140,5 +140,9 @@ fn check_internal_file(cx: &mut Cx, file: &Expr, statement: Statement) -> Result
     ensure!(cx.program.is_variable(file), file.span, "an internal file must be a character variable");
     let has_vector = file.as_designator().is_some_and(|designator| designator.has_vector_subscript());
     ensure!(!has_vector, file.span, "an internal file cannot have a vector subscript");
-    if statement == Statement::Write { check::definable(cx, file) } else { Ok(()) }
+    if statement == Statement::Write {
+        access::defined(cx, file);
+        check::definable(cx, file)?;
+    }
+    Ok(())
 }

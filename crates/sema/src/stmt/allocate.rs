@@ -5,7 +5,7 @@ use oxfort_syntax::ast::{self, ArgValue, Ident};
 use super::assignment::bounds;
 use super::image;
 use crate::tree::{Allocate, AllocateSource, Allocation, CharLen, Expr, Object, Shape, Status, StmtKind, Traits, Type};
-use crate::{Cx, Result, check, constraints, decl, expr};
+use crate::{Cx, Result, access, check, constraints, decl, expr};
 
 pub fn allocate(
     cx: &mut Cx,
@@ -105,6 +105,7 @@ fn indirect(cx: &mut Cx, source: &ast::Expr) -> Result<(Expr, Object)> {
     let Some(declared) = declared else {
         fail!(source.span, "{} is neither allocatable nor a data pointer", check::name_of(&cx.program, &object))
     };
+    access::defined(cx, &object);
     check::associable(cx, &object)?;
     if declared.corank() > 0 {
         image::check_allowed(cx, source.span)?;
@@ -240,6 +241,7 @@ pub fn nullify(cx: &mut Cx, sources: &[ast::Expr]) -> Result<StmtKind> {
         let pointer = expr::reference(cx, source)?;
         let name = || check::name_of(&cx.program, &pointer);
         ensure!(cx.program.is_pointer(&pointer), source.span, "{} is not a pointer", name());
+        access::defined(cx, &pointer);
         check::associable(cx, &pointer)?;
         Ok(pointer)
     };

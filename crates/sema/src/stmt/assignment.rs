@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, ArgValue};
 use super::all;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, ExprKind, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
-use crate::{Cx, Error, Result, call, check, expr, lint, names};
+use crate::{Cx, Error, Result, access, call, check, expr, lint, names};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
     if cx.is_pure() {
@@ -24,6 +24,7 @@ pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span)
             Err(mut operands) => (value, target) = (operands.remove(1), operands.remove(0)),
         }
     }
+    access::defined(cx, &target);
     check::definable(cx, &target)?;
     expr::check_value(cx, &target)?;
     lint::assignment(cx, &value, target.ty, target.len);
@@ -61,6 +62,7 @@ pub fn pointer(cx: &mut Cx, source: &ast::Expr, target: &ast::Expr) -> Result<St
     let pointer = expr::reference(cx, name)?;
     let object = cx.program.declaration(&pointer).filter(|object| object.is_pointer()).cloned();
     let Some(object) = object else { fail!(name.span, "{} is not a pointer", check::name_of(&cx.program, &pointer)) };
+    access::defined(cx, &pointer);
     check::associable(cx, &pointer)?;
     ensure!(pointer.shape != Shape::AssumedRank, name.span, "a pointer of assumed rank cannot be assigned to");
     let bounds = pointer_bounds(cx, ranges, pointer.rank(), source.span)?;

@@ -6,10 +6,10 @@ use oxfort_syntax::ast::{self, GuardKind, Ident, RankValue};
 
 use super::{all, block};
 use crate::tree::{
-    ArraySpec, Attrs, Bounds, CharLen, Expr, Intent, MAX_RANK, Object, RankCase, RankTest, Shape, Stmt, StmtKind,
-    Storage, SymbolId, Type, TypeGuard, TypeTest,
+    Action, ArraySpec, Attrs, Bounds, CharLen, Expr, Intent, MAX_RANK, Object, RankCase, RankTest, Shape, Stmt,
+    StmtKind, Storage, SymbolId, Type, TypeGuard, TypeTest,
 };
-use crate::{Cx, Error, Result, check, decl, expr, names};
+use crate::{Cx, Error, Result, access, check, decl, expr, names};
 
 /// The characteristics that an associate name takes from its selector. One that cannot be defined is INTENT(IN).
 fn entity(cx: &Cx, selector: &Expr) -> Object {
@@ -42,18 +42,26 @@ fn entity(cx: &Cx, selector: &Expr) -> Object {
 }
 
 /// Declares an associate name. Without an entity its selector had an error, and its uses cause no more.
-fn declare(cx: &mut Cx, name: &Ident, entity: Option<Object>) -> Option<SymbolId> {
-    let Some(entity) = entity else {
+fn declare(cx: &mut Cx, name: &Ident, entity: Option<Object>, selector: Option<&Expr>) -> Option<SymbolId> {
+    let Some((entity, selector)) = entity.zip(selector) else {
         names::declare_failed(cx, name);
         return None;
     };
-    cx.attempt(|cx| names::declare_local(cx, name, entity, Storage::Associate))
+    let symbol = cx.attempt(|cx| names::declare_local(cx, name, entity, Storage::Associate))?;
+    access::note(cx, selector, Action::Selected(symbol));
+    Some(symbol)
 }
 
 /// A block that has an associate name of its own.
-fn guarded(cx: &mut Cx, name: &Ident, entity: Option<Object>, body: &[ast::Stmt]) -> Option<(SymbolId, Vec<Stmt>)> {
+fn guarded(
+    cx: &mut Cx,
+    name: &Ident,
+    entity: Option<Object>,
+    selector: Option<&Expr>,
+    body: &[ast::Stmt],
+) -> Option<(SymbolId, Vec<Stmt>)> {
     names::in_construct(cx, |cx| {
-        let symbol = declare(cx, name, entity);
+        let symbol = declare(cx, name, entity, selector);
         let body = block(cx, body);
         Some((symbol?, body))
     })
@@ -73,7 +81,7 @@ pub fn construct(cx: &mut Cx, associations: &[(Ident, ast::Expr)], body: &[ast::
     names::in_construct(cx, |cx| {
         let associate = |((name, _), selector): (&(Ident, _), Option<Expr>)| {
             let entity = selector.as_ref().map(|selector| entity(cx, selector));
-            declare(cx, name, entity).zip(selector)
+            declare(cx, name, entity, selector.as_ref()).zip(selector)
         };
         let names = associations.iter().zip(selectors).map(associate).collect();
         let body = block(cx, body);
@@ -102,7 +110,7 @@ pub fn coarrays(cx: &mut Cx, args: &[ast::Arg], body: &[ast::Stmt]) -> Result<St
         associations.push((name, object, selector));
     }
     names::in_construct(cx, |cx| {
-        let associate = |(name, object, selector)| Some((declare(cx, &name, Some(object))?, selector));
+        let associate = |(name, object, selector)| Some((declare(cx, &name, Some(object), Some(&selector))?, selector));
         let names = associations.into_iter().map(associate).collect();
         let body = block(cx, body);
         Ok(StmtKind::Associate { names: all(names)?, body })
@@ -135,7 +143,7 @@ pub fn select_type(cx: &mut Cx, source: &ast::Selector, sources: &[ast::TypeGuar
             };
             Object { ty, len: ty.is_character().then_some(CharLen::Assumed), ..entity(cx, selector) }
         });
-        let block = guarded(cx, &name, entity, &guard.body);
+        let block = guarded(cx, &name, entity, selector.as_ref(), &guard.body);
         guards.push(test.zip(block).map(|(test, (symbol, body))| TypeGuard { test, symbol, body }));
     }
     let mut guards = all(guards)?;
@@ -198,7 +206,7 @@ pub fn select_rank(cx: &mut Cx, source: &ast::Selector, sources: &[ast::RankCase
             };
             Object { array, attrs: declared.attrs - Attrs::OPTIONAL, ..declared }
         });
-        let block = guarded(cx, &name, entity, &case.body);
+        let block = guarded(cx, &name, entity, selector.as_ref(), &case.body);
         cases.push(test.zip(block).map(|(test, (symbol, body))| RankCase { test, symbol, body }));
     }
     let mut cases = all(cases)?;

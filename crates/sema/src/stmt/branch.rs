@@ -8,7 +8,7 @@ use crate::constant::Constant;
 use crate::tree::{
     BinaryOp, Case, CaseRange, Expr, Label, Object, ScopeKind, Stmt, StmtKind, Storage, SymbolKind, Type, Variable,
 };
-use crate::{Cx, Result, check, expr};
+use crate::{Cx, Result, access, check, expr};
 
 pub fn computed_goto(cx: &mut Cx, labels: &[ast::Label], index: &ast::Expr) -> Result<StmtKind> {
     let selector = expr::integer(cx, index)?;
@@ -25,6 +25,7 @@ fn label_variable(cx: &mut Cx, name: &Ident) -> Result<Expr> {
 /// The variable holds the label's own number.
 pub fn assign(cx: &mut Cx, label: ast::Label, name: &Ident) -> Result<StmtKind> {
     let target = label_variable(cx, name)?;
+    access::defined(cx, &target);
     check::definable(cx, &target)?;
     Ok(StmtKind::Assign { target, value: Expr::integer(label.value.into(), cx.options.kinds.integer, label.span) })
 }

@@ -50,7 +50,7 @@ pub fn loop_control(cx: &mut Cx, range: &ast::LoopRange) -> Result<LoopControl> 
     let mut has_real = ty.is_real();
     let mut bound = |source: &ast::Expr| {
         if cx.options.names_only {
-            return expr::outline(cx, source);
+            return expr::outlined(cx, source);
         }
         let value = expr::value(cx, source)?;
         expr::check_scalar(cx, &value, value.ty.is_integer() || value.ty.is_real(), "an integer")?;

@@ -16,8 +16,8 @@ use oxfort_syntax::ast;
 pub use self::flow::{Flow, branch_target, sealed};
 use self::flow::{Kind, within};
 pub use self::loops::loop_control;
-use crate::tree::{Label, Stmt, StmtKind};
-use crate::{Cx, Error, Result, acc, call, decl, expr, io, names};
+use crate::tree::{Action, Label, Stmt, StmtKind};
+use crate::{Cx, Error, Result, acc, call, decl, expr, io, names, salvage};
 
 /// The statements of `body` that follow its statement functions.
 pub fn execution_part(cx: &mut Cx, body: &ast::Body, stmts: &[ast::Stmt]) -> Vec<Stmt> {
@@ -35,6 +35,13 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
     for source in sources {
         let span = source.span;
         oxfort_source::activity::at(span);
+        if let ast::StmtKind::Assignment { target, value } = &source.kind
+            && cx.options.names_only
+        {
+            expr::outline(cx, target, Some(Action::Defined));
+            expr::outline(cx, value, None);
+            continue;
+        }
         let label = source.label.map(|label| Label(label.value)).filter(|&label| cx.flow.labels.is_target(label));
         if let Some(label) = label {
             stmts.push(Stmt { kind: StmtKind::Label(label), span });
@@ -42,16 +49,16 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
         if !matches!(source.kind, ast::StmtKind::Continue) {
             let outer = std::mem::take(&mut cx.exprs.image_effects);
             cx.exprs.coindexed.clear();
-            let kind = match &source.kind {
-                ast::StmtKind::Assignment { target, value } if cx.options.names_only => outlined(cx, target, value),
-                _ => statement(cx, source),
-            };
+            let (references, kind) = (cx.program.references.len(), statement(cx, source));
             for kind in std::mem::replace(&mut cx.exprs.image_effects, outer) {
                 stmts.push(Stmt { kind, span });
             }
             match kind {
                 Ok(kind) => stmts.push(Stmt { kind, span }),
-                Err(error) => _ = cx.report::<()>(Err(error)),
+                Err(error) => {
+                    cx.report::<()>(Err(error));
+                    salvage::statement(cx, source, references);
+                }
             }
         }
         if let Some(label) = cx.flow.labels.after(source) {
@@ -59,15 +66,6 @@ pub fn block(cx: &mut Cx, sources: &[ast::Stmt]) -> Vec<Stmt> {
         }
     }
     stmts
-}
-
-/// An error on one side of an assignment does not hide the other.
-fn outlined(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr) -> Result<StmtKind> {
-    match (cx.attempt(|cx| expr::outline(cx, target)), cx.attempt(|cx| expr::outline(cx, value))) {
-        (Some(target), Some(value)) => Ok(StmtKind::Assign { target, value }),
-        (Some(target), None) => Ok(StmtKind::Assign { value: target.clone(), target }),
-        (None, _) => Err(Error::Reported),
-    }
 }
 
 /// One statement or construct, without its label.
@@ -137,7 +135,7 @@ fn sequence(cx: &mut Cx, body: Vec<Stmt>) -> StmtKind {
 
 fn if_construct(cx: &mut Cx, arms: &[ast::IfArm], otherwise: &[ast::Stmt]) -> Result<StmtKind> {
     let mut arm = |arm: &ast::IfArm| {
-        let analyze = if cx.options.names_only { expr::outline } else { expr::condition };
+        let analyze = if cx.options.names_only { expr::outlined } else { expr::condition };
         let condition = cx.attempt(|cx| analyze(cx, &arm.condition));
         let body = block(cx, &arm.body);
         Some((condition?, body))

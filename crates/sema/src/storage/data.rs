@@ -9,7 +9,7 @@ use super::image::{write_elements, write_object};
 use super::place::{self, Place};
 use crate::constant::Constant;
 use crate::tree::{Designator, Expr, ExprKind, Object, Part, Subscript, Traits, Type};
-use crate::{Cx, Error, Result, check, constraints, decl, expr};
+use crate::{Cx, Error, Result, access, check, constraints, decl, expr};
 
 /// The values that are still to give, each with its repeat count.
 type Values = VecDeque<(Expr, u64)>;
@@ -57,6 +57,7 @@ fn object_list(cx: &mut Cx, objects: &[ast::Expr], values: &mut Values) -> Resul
         }
         check::local(source, "an object in DATA")?;
         let object = expr::reference(cx, source)?;
+        access::defined(cx, &object);
         initialize_object(cx, &object, values)?;
     }
     Ok(())

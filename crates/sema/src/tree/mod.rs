@@ -57,6 +57,8 @@ pub struct Program {
     pub late_values: rustc_hash::FxHashMap<SymbolId, Expr>,
     /// Each place that names something. Filled only on request.
     pub references: Vec<Reference>,
+    /// Filled together with those.
+    pub accesses: Vec<Access>,
     /// The names that each scope has itself or by USE. Filled only on request.
     pub visible: Vec<(ScopeId, oxfort_source::Name, SymbolId)>,
     /// What the OpenACC `declare` directives of each scope in this file list.

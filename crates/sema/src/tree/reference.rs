@@ -10,6 +10,8 @@ pub enum Named {
     /// A component or a binding that the type has, perhaps by inheritance.
     Member(DerivedId, Name),
     Module(Name),
+    /// A procedure that a missing module may have.
+    Unknown(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,5 +26,27 @@ pub enum Mention {
 pub struct Reference {
     pub named: Named,
     pub mention: Mention,
+    pub span: Span,
+}
+
+/// What is done to a variable, beyond reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Defined,
+    /// To a dummy that lets it be defined. There is no callee where that is chosen at run time.
+    Passed {
+        callee: Option<SymbolId>,
+        position: u32,
+    },
+    /// It is the selector of this associate name.
+    Selected(SymbolId),
+}
+
+/// A designator has one for its base, and one for each component.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub named: Named,
+    pub action: Action,
+    /// Of the whole designator.
     pub span: Span,
 }

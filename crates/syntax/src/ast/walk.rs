@@ -7,6 +7,9 @@ use super::{
 /// Is shown each statement and each expression, outer ones first. Type specifiers, the declarations of a BLOCK and
 /// the clauses of directives are passed over.
 pub trait Visitor: Sized {
+    /// Whether it is shown what is in the blocks of a construct.
+    const ENTERS_BLOCKS: bool = true;
+
     fn stmt(&mut self, stmt: &Stmt);
 
     fn expr(&mut self, expr: &Expr);
@@ -16,6 +19,12 @@ pub fn walk(visitor: &mut impl Visitor, stmts: &[Stmt]) {
     for stmt in stmts {
         visitor.stmt(stmt);
         walk_stmt(visitor, &stmt.kind);
+    }
+}
+
+fn nested<V: Visitor>(v: &mut V, block: &[Stmt]) {
+    if V::ENTERS_BLOCKS {
+        walk(v, block);
     }
 }
 
@@ -35,7 +44,7 @@ fn walk_stmt(v: &mut impl Visitor, kind: &StmtKind) {
         StmtKind::Io(io) => exprs(v, io.specifiers.iter().flat_map(|specifier| &specifier.value).chain(&io.items)),
         StmtKind::If { arms, otherwise } => {
             arms.iter().for_each(|arm| guarded(v, [&arm.condition], &arm.body));
-            otherwise.iter().for_each(|body| walk(v, body));
+            otherwise.iter().for_each(|body| nested(v, body));
         }
         StmtKind::Do(construct) => {
             match &construct.control {
@@ -44,7 +53,7 @@ fn walk_stmt(v: &mut impl Visitor, kind: &StmtKind) {
                 DoControl::While(condition) => expr(v, condition),
                 DoControl::Concurrent { header, .. } => concurrent(v, header),
             }
-            walk(v, &construct.body);
+            nested(v, &construct.body);
         }
         StmtKind::SelectCase { selector, cases } => {
             expr(v, selector);
@@ -53,12 +62,12 @@ fn walk_stmt(v: &mut impl Visitor, kind: &StmtKind) {
                     CaseValue::Single(value) => expr(v, value),
                     CaseValue::Range(lower, upper) => exprs(v, lower.iter().chain(upper)),
                 });
-                walk(v, &case.body);
+                nested(v, &case.body);
             }
         }
         StmtKind::SelectType { selector, guards } => {
             expr(v, &selector.value);
-            guards.iter().for_each(|guard| walk(v, &guard.body));
+            guards.iter().for_each(|guard| nested(v, &guard.body));
         }
         StmtKind::SelectRank { selector, cases } => {
             expr(v, &selector.value);
@@ -67,21 +76,21 @@ fn walk_stmt(v: &mut impl Visitor, kind: &StmtKind) {
             }
         }
         StmtKind::Associate { associations, body } => guarded(v, associations.iter().map(|(_, value)| value), body),
-        StmtKind::Block { body, .. } => walk(v, body),
+        StmtKind::Block { body, .. } => nested(v, body),
         StmtKind::Where(arms) => arms.iter().for_each(|arm| guarded(v, &arm.mask, &arm.body)),
         StmtKind::Forall { header, body } => {
             concurrent(v, header);
-            walk(v, body);
+            nested(v, body);
         }
         StmtKind::ComputedGoto { index: value, .. } | StmtKind::ArithmeticIf { value, .. } => expr(v, value),
         StmtKind::Return(value) | StmtKind::Pause(value) => exprs(v, value),
         StmtKind::Stop { code, quiet, .. } => exprs(v, code.iter().chain(quiet)),
         StmtKind::Image { args, body, end_args, .. } => {
             arguments(v, args);
-            walk(v, body);
+            nested(v, body);
             arguments(v, end_args);
         }
-        StmtKind::AccConstruct(construct) => walk(v, &construct.body),
+        StmtKind::AccConstruct(construct) => nested(v, &construct.body),
         StmtKind::Continue
         | StmtKind::Cycle(_)
         | StmtKind::Exit(_)
@@ -95,7 +104,7 @@ fn walk_stmt(v: &mut impl Visitor, kind: &StmtKind) {
 
 fn guarded<'a>(v: &mut impl Visitor, heads: impl IntoIterator<Item = &'a Expr>, body: &[Stmt]) {
     exprs(v, heads);
-    walk(v, body);
+    nested(v, body);
 }
 
 fn range(v: &mut impl Visitor, range: &LoopRange) {

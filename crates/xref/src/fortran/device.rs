@@ -10,8 +10,7 @@ pub fn mark(Analysis { view, program, tree, .. }: &Analysis, facts: &mut Facts) 
     let mut spans = Vec::new();
     for body in &program.bodies {
         let interface = body.procedure.and_then(|procedure| program[procedure].interface());
-        let first = body.stmts.first().filter(|_| interface.is_some_and(|it| program[it].routine.is_some()));
-        spans.extend(first.map(|first| (first.span, body.end_span)));
+        spans.extend(interface.is_some_and(|it| program[it].routine.is_some()).then_some((body.span, body.end_span)));
     }
     for unit in &tree.units {
         match unit {

@@ -25,6 +25,7 @@ pub(super) fn is_own_result(program: &Program, id: SymbolId) -> bool {
 pub fn kind(program: &Program, named: &Named) -> Kind {
     let symbol = match named {
         Named::Module(_) => return Kind::Module,
+        Named::Unknown(_) => return Kind::Unknown,
         Named::Member(id, name) => return component(program, *id, name).map_or(Kind::Binding, |_| Kind::Component),
         Named::Symbol(id) if is_own_result(program, *id) => return Kind::Function,
         Named::Symbol(id) => &program[*id],
@@ -68,6 +69,7 @@ pub(super) fn is_local(program: &Program, id: SymbolId, kind: Kind) -> bool {
 pub(super) fn identity(program: &Program, named: &Named) -> (Name, SmolStr) {
     let id = match named {
         Named::Module(name) => return (*name, format_smolstr!("/{name}")),
+        Named::Unknown(name) => return (*name, SmolStr::default()),
         Named::Member(id, name) => {
             // A binding and those that override it are one entity.
             let has_binding = |&id: &DerivedId| {

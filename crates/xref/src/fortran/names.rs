@@ -53,12 +53,17 @@ pub fn read(analysis: &Analysis, text: &str) -> (Facts, Entities) {
     reader.procedures();
     tree.units.iter().for_each(|unit| reader.unit(unit));
     // Analysis comes to some places several times. What it learnt last counts, but a definition stays one.
-    let occurrences = &mut reader.builder.facts.occurrences;
+    let Facts { occurrences, entities, .. } = &mut reader.builder.facts;
     radsort::sort_by_key(occurrences, |it| (it.range().start as u32) << 1 | u32::from(it.role == Role::Called));
     occurrences.dedup_by(|later, first| {
         let is_same = (later.range(), later.entity()) == (first.range(), first.entity());
-        if is_same && later.role != Role::Named && first.role != Role::Defined {
-            first.role = later.role;
+        match (first.role, later.role) {
+            _ if !is_same => {}
+            (Role::Defined, Role::Read) if entities[first.entity()].kind != Kind::Argument => {
+                (first.role, first.declares) = (Role::Read, true)
+            }
+            (Role::Defined, _) | (_, Role::Named) => {}
+            (_, role) => first.role = role,
         }
         is_same
     });

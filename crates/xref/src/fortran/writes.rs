@@ -1,11 +1,8 @@
 //! Which occurrences write their entity, or pass it to a procedure that may.
 
-use oxfort_sema::tree::io::{IoItem, IoStmt, Operand, Statement};
-use oxfort_sema::tree::{
-    Attrs, Call, Callee, DoControl, Expr, ExprKind, Intent, IntrinsicCall, Named, Object, Part, ProcedureKind, Program,
-    Status, Stmt, StmtKind, Storage, SymbolId, Visitor,
-};
+use oxfort_sema::tree::{Access, Action, Attrs, Intent, Named, Object, ProcedureKind, Program, Storage, SymbolId};
 use oxfort_source::Span;
+use rustc_hash::FxHashMap;
 
 use super::names::Entities;
 use super::{Analysis, View};
@@ -13,23 +10,23 @@ use crate::digest;
 use crate::effects::{Dummy, Effect, Summary};
 use crate::facts::{Facts, Occurrence};
 
-/// What a statement does to a variable, beyond reading it.
+/// What an access comes to, as far as one file shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Action {
+enum Outcome {
     Has(Effect),
     PassedTo(Dummy),
 }
 
 /// How many occurrences are tried in turn before all are searched.
 const NEAR: usize = 16;
-const WRITTEN: Action = Action::Has(Effect::Written);
+const WRITTEN: Outcome = Outcome::Has(Effect::Written);
 
 /// The occurrences must already say whether they are on the device.
 pub fn mark(Analysis { view, program, .. }: &Analysis, entities: &Entities, facts: &mut Facts) -> Summary {
-    facts.passed.reserve(facts.occurrences.len());
+    facts.passed.reserve(program.accesses.len());
     let mut writes =
-        Writes { view, program, entities, facts, actions: vec![Vec::new(); program.symbols.len()], latest: 0 };
-    program.bodies.iter().for_each(|body| writes.stmts(&body.stmts));
+        Writes { view, program, entities, facts, outcomes: vec![Vec::new(); program.symbols.len()], latest: 0 };
+    writes.accesses();
     let mut summary = Summary::default();
     for &procedure in program.bodies.iter().flat_map(|body| body.procedure.iter().chain(&body.entries)) {
         writes.summarize(procedure, &mut summary);
@@ -58,7 +55,7 @@ struct Writes<'a> {
     entities: &'a Entities,
     facts: &'a mut Facts,
     /// Of each symbol, in all files of the compilation.
-    actions: Vec<Vec<Action>>,
+    outcomes: Vec<Vec<Outcome>>,
     /// The position of the occurrence that was last looked for.
     latest: usize,
 }
@@ -73,11 +70,11 @@ impl Writes<'_> {
         })
     }
 
-    fn actions_on(&self, symbol: SymbolId) -> Vec<Action> {
-        let mut actions = self.actions[symbol.as_u32() as usize].clone();
-        actions.sort_unstable();
-        actions.dedup();
-        actions
+    fn outcomes_on(&self, symbol: SymbolId) -> Vec<Outcome> {
+        let mut outcomes = self.outcomes[symbol.as_u32() as usize].clone();
+        outcomes.sort_unstable();
+        outcomes.dedup();
+        outcomes
     }
 
     fn summarize(&self, procedure: SymbolId, summary: &mut Summary) {
@@ -87,10 +84,10 @@ impl Writes<'_> {
             let (dummy, declared) =
                 (Dummy::new(digest, position), self.program[symbol].object().and_then(declared_effect));
             let mut effect = declared.unwrap_or(Effect::Read);
-            for action in if declared == Some(Effect::Read) { Vec::new() } else { self.actions_on(symbol) } {
-                match action {
-                    Action::Has(other) => effect = effect.max(other),
-                    Action::PassedTo(other) => summary.forwarded.push((other, dummy)),
+            for outcome in if declared == Some(Effect::Read) { Vec::new() } else { self.outcomes_on(symbol) } {
+                match outcome {
+                    Outcome::Has(other) => effect = effect.max(other),
+                    Outcome::PassedTo(other) => summary.forwarded.push((other, dummy)),
                 }
             }
             summary.dummies.push((dummy, effect));
@@ -107,144 +104,55 @@ impl Writes<'_> {
     }
 
     /// Marks the first occurrence within `span`, and gives it.
-    fn named(&mut self, named: Named, span: Span, action: Action) -> Option<&Occurrence> {
-        let (entity, range) = self.entities.get(&named).zip(self.view.place(span))?;
+    fn named(&mut self, named: &Named, span: Span, outcome: Outcome) -> Option<&Occurrence> {
+        let (entity, range) = self.entities.get(named).zip(self.view.place(span))?;
         let first = self.first_from(range.start);
         let mut within = self.facts.occurrences[first..].iter().take_while(|it| it.range().start < range.end);
         let at = first + within.position(|it| it.entity() == entity)?;
         let occurrence = &mut self.facts.occurrences[at];
-        match action {
-            Action::Has(effect) => {
+        match outcome {
+            Outcome::Has(effect) => {
                 occurrence.role = occurrence.role.max(effect.role());
                 occurrence.on_device |= effect == Effect::WrittenOnDevice;
             }
-            Action::PassedTo(dummy) => self.facts.passed.push((at, dummy)),
+            Outcome::PassedTo(dummy) => self.facts.passed.push((at, dummy)),
         }
         Some(occurrence)
     }
 
-    fn symbol(&mut self, symbol: SymbolId, span: Span, action: Action) {
-        let on_device = self.named(Named::Symbol(symbol), span, action).is_some_and(|it| it.on_device);
+    fn apply(&mut self, access: &Access, outcome: Outcome) {
+        let on_device = self.named(&access.named, access.span, outcome).is_some_and(|it| it.on_device);
         // Only what is done to these reaches another variable.
-        if self.program[symbol].variable().is_some_and(|it| matches!(it.storage, Storage::Dummy | Storage::Associate)) {
-            let action = if on_device && action == WRITTEN { Action::Has(Effect::WrittenOnDevice) } else { action };
-            self.actions[symbol.as_u32() as usize].push(action);
+        if let Named::Symbol(symbol) = access.named
+            && self.program[symbol]
+                .variable()
+                .is_some_and(|it| matches!(it.storage, Storage::Dummy | Storage::Associate))
+        {
+            let outcome = if on_device && outcome == WRITTEN { Outcome::Has(Effect::WrittenOnDevice) } else { outcome };
+            self.outcomes[symbol.as_u32() as usize].push(outcome);
         }
     }
 
-    /// Marks the base and the components of an expression, if it is a variable.
-    fn variable(&mut self, variable: &Expr, action: Action) {
-        let Some((designator, symbol)) = variable.as_designator().zip(variable.base_symbol()) else { return };
-        let Some(base) = self.program[symbol].variable() else { return };
-        self.symbol(symbol, variable.span, action);
-        let mut holder = base.object.ty.derived();
-        for part in &designator.parts {
-            let &Part::Component(reference) = part else { continue };
-            let component = &self.program[reference];
-            if let Some(id) = holder {
-                self.named(Named::Member(id, component.name), variable.span, action);
-            }
-            // A parent component is a step that the source need not name.
-            if reference.index > 0 || self.program[reference.owner].parent.is_none() {
-                holder = component.object.ty.derived();
-            }
-        }
-    }
-
-    fn written<'e>(&mut self, variables: impl IntoIterator<Item = &'e Expr>) {
-        variables.into_iter().for_each(|variable| self.variable(variable, WRITTEN));
-    }
-
-    fn call(&mut self, call: &Call) {
-        let callee = if let Callee::Direct(symbol) = call.callee { self.digest(symbol) } else { None };
-        let dummies = &self.program[call.interface].dummies;
-        for (position, arg) in call.args.iter().enumerate() {
-            let dummy = dummies.get(position).and_then(|&dummy| self.program[dummy?].object());
-            let declared = dummy.and_then(declared_effect);
-            let Some(variable) = arg.expr().filter(|_| declared != Some(Effect::Read)) else { continue };
-            if let Some(effect) = declared.or(callee.is_none().then_some(Effect::Unknown)) {
-                self.variable(variable, Action::Has(effect));
-            }
-            if let Some(callee) = callee {
-                self.variable(variable, Action::PassedTo(Dummy::new(callee, position)));
-            }
-        }
-    }
-
-    fn intrinsic(&mut self, call: &IntrinsicCall) {
-        let defined = call.args.iter().enumerate().filter(|(position, _)| call.intrinsic.defines(*position));
-        self.written(defined.filter_map(|(_, arg)| arg.as_ref()));
-    }
-
-    fn status(&mut self, status: &Status) {
-        self.written(status.stat.iter().chain(&status.errmsg));
-    }
-
-    fn io(&mut self, io: &IoStmt) {
-        for (specifier, value) in &io.specifiers {
-            if let Some(Operand::IntegerVariable | Operand::LogicalVariable | Operand::TextVariable) =
-                specifier.operand(io.statement)
-            {
-                self.written([value]);
-            }
-        }
-        match io.statement {
-            Statement::Read => self.inputs(&io.items),
-            _ => self.written(&io.internal_file),
-        }
-    }
-
-    fn inputs(&mut self, items: &[IoItem]) {
-        items.iter().for_each(|item| match item {
-            IoItem::Value(variable, _) => self.written([variable]),
-            IoItem::ImpliedDo { items, .. } => self.inputs(items),
-        });
-    }
-
-    /// What was done to an associate name was done to its selector.
-    fn associated(&mut self, name: SymbolId, selector: &Expr) {
-        self.actions_on(name).into_iter().for_each(|action| self.variable(selector, action));
-    }
-}
-
-impl Visitor for Writes<'_> {
-    fn stmt(&mut self, stmt: &Stmt) {
-        stmt.walk(self);
-        match &stmt.kind {
-            StmtKind::Assign { target, .. } => self.written([target]),
-            StmtKind::PointerAssign(assignment) => self.written([&assignment.pointer]),
-            StmtKind::Call(call) => self.call(call),
-            StmtKind::Intrinsic(call) => self.intrinsic(call),
-            StmtKind::Allocate(allocate) => {
-                self.written(allocate.items.iter().map(|item| &item.object));
-                self.status(&allocate.status);
-            }
-            StmtKind::Deallocate { objects, status } => {
-                self.written(objects);
-                self.status(status);
-            }
-            StmtKind::Nullify(pointers) => self.written(pointers),
-            StmtKind::Do(construct) => {
-                if let DoControl::Counted(control) = &construct.control {
-                    self.symbol(control.variable, stmt.span, WRITTEN);
+    fn accesses(&mut self) {
+        let (accesses, mut callees) = (&self.program.accesses, FxHashMap::default());
+        for access in accesses {
+            let outcome = match access.action {
+                Action::Defined => WRITTEN,
+                Action::Passed { callee, position } => {
+                    let digest = callee.and_then(|it| *callees.entry(it).or_insert_with(|| self.digest(it)));
+                    digest.map_or(Outcome::Has(Effect::Unknown), |it| {
+                        Outcome::PassedTo(Dummy::new(it, position as usize))
+                    })
                 }
-            }
-            StmtKind::Io(io) => self.io(io),
-            StmtKind::Associate { names, .. } => names.iter().for_each(|(name, it)| self.associated(*name, it)),
-            StmtKind::SelectType { selector, guards } => {
-                guards.iter().for_each(|it| self.associated(it.symbol, selector))
-            }
-            StmtKind::SelectRank { selector, cases } => {
-                cases.iter().for_each(|it| self.associated(it.symbol, selector))
-            }
-            _ => {}
+                Action::Selected(_) => continue,
+            };
+            self.apply(access, outcome);
         }
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        if let ExprKind::Call(call) = &expr.kind {
-            self.call(call);
+        // What was done to an associate name was done to its selector, which may be another such name further out.
+        for access in accesses.iter().rev() {
+            if let Action::Selected(name) = access.action {
+                self.outcomes_on(name).into_iter().for_each(|outcome| self.apply(access, outcome));
+            }
         }
-        expr.walk(self);
     }
 }

@@ -59,7 +59,7 @@ impl Field {
     /// Whether an occurrence puts its name into this field.
     pub(crate) fn takes(self, occurrence: &Occurrence) -> bool {
         match self {
-            Field::Defs => occurrence.role == Role::Defined,
+            Field::Defs => occurrence.is_definition(),
             Field::Writes => occurrence.role == Role::Written,
             Field::Calls => occurrence.role == Role::Called,
             Field::Device => occurrence.on_device,

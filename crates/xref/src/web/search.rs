@@ -4,7 +4,6 @@ use maud::{Html, html};
 
 use super::layout::{self, hit_lines, line_link, link};
 use super::{Reply, Request};
-use crate::facts::Role;
 use crate::hits;
 use crate::query::{FIELDS, Mistake, Query};
 
@@ -57,7 +56,7 @@ pub fn results(request: &Request, jumps: bool) -> Reply {
         && let Some(document) = index.document(only)
     {
         let mut found = hits::of_query(&document, &query);
-        found.retain(|hit| request.get("defs").is_none() || hit.occurrence.is_some_and(|it| it.role == Role::Defined));
+        found.retain(|hit| request.get("defs").is_none() || hit.occurrence.is_some_and(|it| it.is_definition()));
         if let [hit] = &found[..] {
             return Reply::Redirect(line_link(only, hit.line));
         }

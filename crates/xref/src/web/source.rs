@@ -60,7 +60,7 @@ pub fn page(request: &Request) -> Option<Reply> {
 /// The list of what the file defines for others.
 fn outline(document: &Document) -> Html {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for definition in document.facts.occurrences.iter().filter(|it| it.role == Role::Defined) {
+    for definition in document.facts.occurrences.iter().filter(|it| it.is_definition()) {
         let entity = document.facts.entity(definition);
         let is_listed = entity.is_shared() || entity.kind.is_procedure() || entity.kind == Kind::Program;
         if is_listed && !matches!(entity.kind, Kind::Argument | Kind::Component) {
@@ -89,7 +89,7 @@ fn listing(request: &Request, document: &Document, revision: Option<Revision>) -
     for (line, remark) in if has_regions { index.remarks(path) } else { Vec::new() } {
         remarks.entry(line).or_default().push(remark);
     }
-    let definitions = document.facts.occurrences.iter().rev().filter(|it| it.role == Role::Defined);
+    let definitions = document.facts.occurrences.iter().rev().filter(|it| it.is_definition());
     let painter = Painter {
         document,
         tokens: lex::tokens(text, language).map(|token| (token.range.clone(), token.class(text, language))).collect(),
@@ -147,7 +147,7 @@ impl Painter<'_> {
     /// A use leads to the definition, and a definition to the symbol's page.
     fn name(&self, occurrence: &Occurrence) -> Html {
         let Document { path, text, facts, .. } = self.document;
-        let (entity, is_definition) = (facts.entity(occurrence), occurrence.role == Role::Defined);
+        let (entity, is_definition) = (facts.entity(occurrence), occurrence.is_definition());
         let target = match self.defined_at.get(&occurrence.entity()) {
             _ if entity.key.is_empty() => link("search", "", &[("refs", &entity.name)]),
             _ if is_definition => symbol_link(path, entity),
