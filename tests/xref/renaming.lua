@@ -3,7 +3,7 @@ local function session()
   local id = vim.lsp.start_client({ cmd = { os.getenv("FC"), "lsp" }, root_dir = vim.fn.getcwd() })
   local client = vim.lsp.get_client_by_id(id)
   assert(vim.wait(60000, function() return client.initialized end), "the server did not start")
-  for _, file in ipairs({ "shapes.f90", "discs.f90", "main.f90" }) do
+  for _, file in ipairs({ "shapes.f90", "discs.f90", "main.f90", "cards.f" }) do
     vim.cmd("edit " .. file)
     vim.lsp.buf_attach_client(0, id)
   end
@@ -29,6 +29,8 @@ local function session()
   refused("types of the variables in main.f90", "main.f90", 10, "total", "mass")
   refused("already defined in shapes.f90", "discs.f90", 1, "discs", "reporting")
   refused("NAMELIST", "main.f90", 7, "steps", "stages")
+  refused("across the last column", "cards.f", 1, "x", "xmax")
+  assert(ask("rename", "cards.f", 1, "x", "z").result, "a name of the same length moves nothing")
   refused("is not a name", "shapes.f90", 23, "operator", "plus")
   vim.cmd("buffer main.f90")
   local call = vim.fn.getline(13)

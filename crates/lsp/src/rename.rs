@@ -40,7 +40,7 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
             check(&user, &entity, &places, name)?;
             for place in places {
                 let (_, ranges) = edits.entry(user.path.clone()).or_insert_with(|| (user.clone(), BTreeMap::new()));
-                ranges.insert(place.range().start, place.range().clone());
+                ranges.insert(place.range().start, place.range());
                 let others = facts.at(place.range().start).iter().map(|other| facts.entity(other));
                 let is_reachable = |other: &&Entity| other.is_shared() || user.path == at.document.path;
                 pending.extend(others.filter(|other| other.name == entity.name).filter(is_reachable).cloned());
@@ -49,7 +49,8 @@ pub fn rename(at: Option<Cursor>, name: &str) -> Result<WorkspaceEdit, String> {
     }
     let renamed =
         edits.iter().map(|(path, (user, ranges))| (path.clone(), replaced(&user.text, ranges.values(), name)));
-    let objection = at.workspace.index.objection(&at.workspace.texts(), &renamed.collect());
+    let names = [&*entity.name.to_lowercase(), &name.to_lowercase()];
+    let objection = at.workspace.index.objection(&at.workspace.texts(), &renamed.collect(), names);
     objection.map_err(|error| error.to_string())?.map_or(Ok(()), Err)?;
     let changes = edits.into_iter().filter_map(|(path, (user, ranges))| {
         let edits = ranges.values().map(|range| TextEdit::new(protocol::range(&user, range), name.into()));

@@ -29,7 +29,7 @@ pub fn parse(map: &mut SourceMap, file: FileId, options: &Options, diagnostics: 
         Input::file(map, file)
     };
     let source = prescan::prescan(map, &input, options, diagnostics);
-    let tree = parse::parse(&source, options, diagnostics);
+    let tree = parse::parse(source, options, diagnostics);
     if let Some(edition) = options.edition {
         edition.check(map, &tree, diagnostics);
     }

@@ -12,6 +12,8 @@ pub struct File {
     pub statements: usize,
     /// Where the parser has taken a name, in the order of its work. A place comes twice where it went back.
     pub names: Vec<Span>,
+    /// The statements as the parser saw them: in lower case, and without comments, margins or spare blanks.
+    pub code: Vec<u8>,
     /// The place of each name that an END or a like statement repeats, and the place that it repeats.
     pub repeated_names: Vec<(Span, Span)>,
 }

@@ -32,10 +32,11 @@ use crate::{Options, ast};
 use cursor::Code;
 use stream::Stream;
 
-pub(crate) fn parse(source: &Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
+pub(crate) fn parse(source: Source, options: &Options, diagnostics: &mut Diagnostics) -> ast::File {
     let statements = source.statements.len();
     let code = Code { text: &source.text, options, names: Vec::with_capacity(6 * statements).into() };
     let mut stream = Stream::new(&code, &source.statements, diagnostics);
     let units = unit::units(&mut stream);
-    ast::File { units, statements, names: code.names.take(), repeated_names: stream.repeated_names }
+    let (repeated_names, names) = (stream.repeated_names, code.names.take());
+    ast::File { units, statements, names, code: source.text.bytes, repeated_names }
 }

@@ -141,6 +141,10 @@ impl Analysis {
         Findings { meanings: entities.meanings, facts, summary }
     }
 
+    pub(crate) fn into_code(self) -> Vec<u8> {
+        self.tree.code
+    }
+
     pub(crate) fn write_modules(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         std::fs::create_dir_all(folder)?;
         self.modules.write(&self.program, folder)

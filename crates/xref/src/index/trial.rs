@@ -7,7 +7,7 @@ use std::path::Path;
 use oxfort_sema::tree::{SymbolKind, Type};
 use oxfort_source::{Name, Severity};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Index;
 use super::reading::Reader;
@@ -21,6 +21,7 @@ pub type Texts = BTreeMap<String, String>;
 
 #[derive(Default)]
 struct Meaning {
+    code: Vec<u8>,
     errors: Vec<String>,
     /// How many variables and constants it has of each type and kind. Implicit typing goes by their names.
     types: FxHashMap<(Discriminant<Type>, Option<u8>), usize>,
@@ -30,8 +31,10 @@ struct Meaning {
 }
 
 impl Meaning {
-    fn objection(&self, after: &Meaning, path: &str) -> Option<String> {
-        if after.errors.len() > self.errors.len() {
+    fn objection(&self, after: &Meaning, path: &str, names: [&str; 2]) -> Option<String> {
+        if !is_renaming([&self.code, &after.code], names.map(str::as_bytes)) {
+            Some(format!("code in {path} would move across the last column of its line"))
+        } else if after.errors.len() > self.errors.len() {
             let new = after.errors.iter().find(|error| !self.errors.contains(error)).or(after.errors.last())?;
             Some(format!("{path} would have an error: {new}"))
         } else if after.types != self.types {
@@ -42,9 +45,28 @@ impl Meaning {
     }
 }
 
+/// Whether the second text is the first, with the second name at some places of the first name.
+fn is_renaming([before, after]: [&[u8]; 2], [old, new]: [&[u8]; 2]) -> bool {
+    let (mut pending, mut tried) = (vec![(0, 0)], FxHashSet::default());
+    while let Some((mut at, mut other)) = pending.pop() {
+        loop {
+            if before[at..].starts_with(old) && after[other..].starts_with(new) && tried.insert((at, other)) {
+                pending.push((at + old.len(), other + new.len()));
+            }
+            match (before.get(at), after.get(other)) {
+                (None, None) => return true,
+                (byte, same) if byte == same => (at, other) = (at + 1, other + 1),
+                _ => break,
+            }
+        }
+    }
+    false
+}
+
 impl Index {
     /// Why the tree would mean something else with the `renamed` texts. The `open` ones stand for what is on the disk.
-    pub fn objection(&self, open: &Texts, renamed: &Texts) -> Result<Option<String>> {
+    /// `names` are the old one and the new one, in lower case.
+    pub fn objection(&self, open: &Texts, renamed: &Texts, names: [&str; 2]) -> Result<Option<String>> {
         let (state, scratch) = (self.state(), tempfile::tempdir()?);
         let reader = Reader { index: self, state: &state };
         let pool = rayon::ThreadPoolBuilder::new().stack_size(self.project.compiler.stack_bytes()).build()?;
@@ -66,7 +88,7 @@ impl Index {
             };
             let meanings: Vec<_> = pool.install(|| wave.par_iter().map(both).collect());
             for (path, [before, after]) in wave.into_iter().zip(meanings) {
-                if let Some(objection) = before.objection(&after, path) {
+                if let Some(objection) = before.objection(&after, path, names) {
                     return Ok(Some(objection));
                 }
                 changed.extend((before.module_files != after.module_files).then_some(path));
@@ -101,6 +123,6 @@ impl Reader<'_> {
         }
         let written = analysis.write_modules(&folder(path)).unwrap_or_default();
         meaning.module_files = written.iter().flat_map(std::fs::read).collect();
-        Some(meaning)
+        Some(Meaning { code: analysis.into_code(), ..meaning })
     }
 }
