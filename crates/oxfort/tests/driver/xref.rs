@@ -226,6 +226,21 @@ end
 }
 
 #[test]
+fn a_missing_module_hides_no_write_in_a_masked_or_concurrent_construct() {
+    let source = "use lacking
+real :: u(9), v(9), w(9)
+where (u > 0) u = fill
+forall (i = 1:9, u(i) > fill) v(i) = fill
+do concurrent (i = 1:last)
+  w(i) = 0
+end do
+end
+";
+    let tree = Folder::with(&[("a.f90", source)]);
+    assert_eq!(places(&tree, "writes:u OR writes:v OR writes:w"), ["a.f90:3", "a.f90:4", "a.f90:6"]);
+}
+
+#[test]
 fn the_first_use_of_an_undeclared_variable_is_its_definition_and_a_use() {
     let source = "data m /1/; n = 5\n!$acc kernels\ndo i = 1, n\nend do\n!$acc end kernels\ncall s(k)\nend\nsubroutine s(j)\nj = 1\nend\n";
     let tree = Folder::with(&[("a.f90", source)]);

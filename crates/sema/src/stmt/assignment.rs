@@ -6,7 +6,7 @@ use oxfort_syntax::ast::{self, ArgValue};
 use super::all;
 use crate::intrinsics::Intrinsic;
 use crate::tree::{Expr, ExprKind, PointerAssign, PointerBounds, Shape, Stmt, StmtKind, Type, Where};
-use crate::{Cx, Error, Result, access, call, check, expr, lint, names};
+use crate::{Cx, Error, Result, access, call, check, expr, lint, names, salvage};
 
 pub fn statement(cx: &mut Cx, target: &ast::Expr, value: &ast::Expr, span: Span) -> Result<StmtKind> {
     if cx.is_pure() {
@@ -133,8 +133,12 @@ pub fn masked(cx: &mut Cx, sources: &[ast::WhereArm], outer: Option<&Shape>) -> 
             shape = Some(mask.shape.clone());
         }
         let mut statement = |source: &ast::Stmt| {
-            let kind = cx.attempt(|cx| masked_statement(cx, source, shape.as_ref()))?;
-            Some(Stmt { kind, span: source.span })
+            let references = cx.program.references.len();
+            let kind = cx.attempt(|cx| masked_statement(cx, source, shape.as_ref()));
+            if kind.is_none() {
+                salvage::statement(cx, source, references);
+            }
+            Some(Stmt { kind: kind?, span: source.span })
         };
         let body = arm.body.iter().filter_map(&mut statement).collect();
         match mask {

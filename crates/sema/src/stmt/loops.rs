@@ -2,6 +2,7 @@
 
 use oxfort_syntax::ast::{self};
 
+use super::all;
 use super::block;
 use super::flow::{Kind, within};
 use super::locality::{check_locality, locality};
@@ -105,8 +106,7 @@ fn concurrent<T>(
             names::declare_local(cx, &range.variable, Object::scalar(ty), Storage::Local)
         };
         let variables = source.ranges.iter().zip(&types).map(declare).collect::<Result<Vec<_>>>()?;
-        let mut indices = Vec::new();
-        for ((range, &variable), ty) in source.ranges.iter().zip(&variables).zip(types) {
+        let index = |cx: &mut Cx, range: &ast::LoopRange, variable, ty| {
             let mut bound = |source: &ast::Expr| {
                 let value = expr::integer(cx, source)?;
                 let uses_index = value.any(|part| part.base_symbol().is_some_and(|symbol| variables.contains(&symbol)));
@@ -114,16 +114,14 @@ fn concurrent<T>(
                 expr::convert(value, ty)
             };
             let (start, end) = (bound(&range.start)?, bound(&range.end)?);
-            indices.push(checked(LoopControl {
-                variable,
-                start,
-                end,
-                step: range.step.as_ref().map(bound).transpose()?,
-            })?);
-        }
-        let mask =
-            source.mask.as_ref().map(|mask| within(cx, None, kind, |cx| expr::condition(cx, mask)).0).transpose()?;
-        let body = body(cx, &indices);
-        Ok((ConcurrentHeader { indices, mask }, body))
+            checked(LoopControl { variable, start, end, step: range.step.as_ref().map(bound).transpose()? })
+        };
+        let ranges = source.ranges.iter().zip(&variables).zip(types);
+        let indices = all(ranges.map(|((range, &it), ty)| cx.attempt(|cx| index(cx, range, it, ty))).collect());
+        let condition = |mask| cx.attempt(|cx| within(cx, None, kind, |cx| expr::condition(cx, mask)).0);
+        let mask = source.mask.as_ref().map(condition).map(|mask| mask.ok_or(Error::Reported)).transpose();
+        // An error in the header does not hide the body.
+        let body = body(cx, indices.as_deref().unwrap_or_default());
+        Ok((ConcurrentHeader { indices: indices?, mask: mask? }, body))
     })
 }
